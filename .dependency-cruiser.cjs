@@ -1,4 +1,4 @@
-const PURE = "history|ranking|policy|backtest";
+const PURE = "history|ranking|policy|training|backtest";
 
 const mayImportOnly = (folder, allowed) => ({
   name: `${folder}-imports`,
@@ -12,7 +12,8 @@ module.exports = {
     mayImportOnly("history", []),
     mayImportOnly("ranking", ["history"]),
     mayImportOnly("policy", ["history", "ranking"]),
-    mayImportOnly("backtest", ["history", "ranking", "policy"]),
+    mayImportOnly("training", ["history", "ranking", "policy"]),
+    mayImportOnly("backtest", ["history", "ranking", "policy", "training"]),
     mayImportOnly("store", [PURE]),
     mayImportOnly("github", [PURE]),
     {

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readWeightsFile } from "../src/backtest/blend/weights-file.js";
 import { changeTimes, pullAsOf } from "../src/history/as-of.js";
 import { readHistoryFile } from "../src/history/history-file.js";
 import { InputError } from "../src/history/input-error.js";
@@ -9,6 +8,7 @@ import { type Time, YEAR } from "../src/history/time.js";
 import type { Login, PullRequest } from "../src/history/types.js";
 import { TRAINED_ON } from "../src/ranking/blend/shipped.js";
 import { saveTuning } from "../src/store/models.js";
+import { readWeightsFile } from "../src/training/blend/weights-file.js";
 import type { RepositoryHandle } from "../stand-in/index.js";
 import { heading } from "./print.js";
 import type { Rig } from "./rig.js";

@@ -1,7 +1,7 @@
 import { program } from "commander";
-import { readWeightsFile } from "../src/backtest/blend/weights-file.js";
 import { readHistoryFile } from "../src/history/history-file.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
+import { readWeightsFile } from "../src/training/blend/weights-file.js";
 import { printAblation } from "./blend/ablation.js";
 import { type Loop, simulateYear } from "./blend/closed-loop.js";
 import { historyPath, TEST_SPAN, weightsPath } from "./blend/histories.js";

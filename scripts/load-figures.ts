@@ -2,12 +2,12 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { program } from "commander";
 import { mean } from "simple-statistics";
-import { readWeightsFile } from "../src/backtest/blend/weights-file.js";
 import { measure } from "../src/backtest/metrics.js";
 import { replay } from "../src/backtest/run-backtest.js";
 import { readRawHistory } from "../src/history/history-file.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
 import { TRAINED_ON } from "../src/ranking/blend/shipped.js";
+import { readWeightsFile } from "../src/training/blend/weights-file.js";
 
 const SPAN = { from: Date.UTC(2019, 5), to: Date.UTC(2021, 11) };
 const COLUMNS = [

@@ -1,5 +1,5 @@
 import { max, median } from "simple-statistics";
-import { Graphs } from "#built/bot/knowledge/graphs.js";
+import { Graphs } from "#built/bot/caches/graphs.js";
 import { pullAsOf } from "#built/history/as-of.js";
 import { duration, type Figure, megabytes, rounded, within } from "../support/figures.js";
 import { type Fixtures, LABELS, type RepositoryName } from "../support/fixtures.js";

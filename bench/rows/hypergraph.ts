@@ -35,7 +35,7 @@ function compare(graphName: string, pulls: PullRequest[], options: HypergraphOpt
   let agreements = 0;
 
   openings.forEach(({ pull, at, catchUp }, turn) => {
-    const query: Query = { pull, at, surroundings: {} };
+    const query: Query = { pull, at, context: {} };
     let ranking: Candidate[] = [];
     const time = timeOf(() => {
       catchUp();

@@ -21,9 +21,7 @@ export async function* innerLoop(fixtures: Fixtures): AsyncGenerator<Figure> {
   const { index, openings } = lastOpenings(await fixtures.history("django"), 1);
   const { pull, at, catchUp } = openings[0]!;
   catchUp();
-  const { graph } = index
-    .view(LiveGraph)
-    .pose({ pull, at, surroundings: {} }, { ...LIVE_OPTIONS, newestPulls: Infinity });
+  const { graph } = index.view(LiveGraph).pose({ pull, at, context: {} }, { ...LIVE_OPTIONS, newestPulls: Infinity });
   const matrix = sameEntries(graph);
   const values = new Float64Array(matrix.starts.length - 1).fill(1);
   const sums = new Float64Array(values.length);

@@ -1,8 +1,8 @@
-import { Timeline } from "#built/backtest/timeline.js";
 import { changeTimes, pullAsOf } from "#built/history/as-of.js";
 import { DAY, type Time } from "#built/history/time.js";
 import type { PullRequest } from "#built/history/types.js";
 import type { HistoryIndex } from "#built/ranking/history-index.js";
+import { Timeline } from "#built/training/timeline.js";
 import { generateHistory } from "../../demo/generate-history.js";
 
 export const LARGE: number = 100_000;

@@ -1,11 +1,11 @@
 import { mean, sum } from "simple-statistics";
-import type { Example } from "../../src/backtest/blend/examples.js";
-import { surprise } from "../../src/backtest/blend/gradient.js";
-import { readWeightsFile } from "../../src/backtest/blend/weights-file.js";
 import { INPUTS } from "../../src/ranking/blend/inputs.js";
 import { toNetwork } from "../../src/ranking/blend/model.js";
 import { judge, type Network } from "../../src/ranking/blend/network.js";
 import { INPUT_GROUPS, type Input } from "../../src/ranking/blend/scene.js";
+import type { Example } from "../../src/training/blend/examples.js";
+import { surprise } from "../../src/training/blend/gradient.js";
+import { readWeightsFile } from "../../src/training/blend/weights-file.js";
 import { TEST_SPAN, weightsPath } from "./histories.js";
 import { printTable } from "./markdown.js";
 import { centred, collectExamples, train } from "./training.js";

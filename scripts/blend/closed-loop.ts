@@ -1,7 +1,5 @@
-import { selfTuningBlend } from "../../src/backtest/blend/self-tuning.js";
 import { measure } from "../../src/backtest/metrics.js";
 import type { OverallMetrics, Prediction } from "../../src/backtest/result.js";
-import { type Random, seededRandom } from "../../src/backtest/sampling.js";
 import { pullAsOf } from "../../src/history/as-of.js";
 import { DAY, HOUR, MINUTE, type Time, YEAR } from "../../src/history/time.js";
 import type { Login, PullRequest } from "../../src/history/types.js";
@@ -9,6 +7,8 @@ import type { Config } from "../../src/policy/config/schema.js";
 import { decide } from "../../src/policy/decide.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
+import { selfTuningBlend } from "../../src/training/blend/self-tuning.js";
+import { type Random, seededRandom } from "../../src/training/sampling.js";
 
 /** How often someone who is about reviews when asked. */
 const OBLIGING = 0.8;

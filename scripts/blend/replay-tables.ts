@@ -1,5 +1,4 @@
 import { mean } from "simple-statistics";
-import { readWeightsFile } from "../../src/backtest/blend/weights-file.js";
 import { measure } from "../../src/backtest/metrics.js";
 import type { OverallMetrics, RankerResult } from "../../src/backtest/result.js";
 import { runBacktest } from "../../src/backtest/run-backtest.js";
@@ -8,6 +7,7 @@ import { readRawHistory } from "../../src/history/history-file.js";
 import type { Span } from "../../src/history/time.js";
 import type { PullRequest } from "../../src/history/types.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
+import { readWeightsFile } from "../../src/training/blend/weights-file.js";
 import { historyPath, TEST_SPAN, TRAINING_NAMES, weightsPath } from "./histories.js";
 import { printTable } from "./markdown.js";
 

@@ -1,15 +1,15 @@
 import { Matrix } from "ml-matrix";
-import { type Example, toExample, toQuestion } from "../../src/backtest/blend/examples.js";
-import { Learner } from "../../src/backtest/blend/learner.js";
-import { openings } from "../../src/backtest/openings.js";
-import { type Random, seededRandom, weightedSampler } from "../../src/backtest/sampling.js";
-import { Timeline } from "../../src/backtest/timeline.js";
 import { readHistoryFile } from "../../src/history/history-file.js";
 import type { Span } from "../../src/history/time.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
 import { INPUTS, measureField } from "../../src/ranking/blend/inputs.js";
 import { type Network, OUTPUTS } from "../../src/ranking/blend/network.js";
 import type { Input } from "../../src/ranking/blend/scene.js";
+import { type Example, toExample, toQuestion } from "../../src/training/blend/examples.js";
+import { Learner } from "../../src/training/blend/learner.js";
+import { openings } from "../../src/training/openings.js";
+import { type Random, seededRandom, weightedSampler } from "../../src/training/sampling.js";
+import { Timeline } from "../../src/training/timeline.js";
 import { historyPath, TRAINING_NAMES } from "./histories.js";
 
 const HIDDEN_UNITS = 16;

@@ -9,12 +9,12 @@ import { OfflineWorld } from "../policy/offline-world.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Ranker } from "../ranking/ranker.js";
-import { selfTuningBlend } from "./blend/self-tuning.js";
+import { selfTuningBlend } from "../training/blend/self-tuning.js";
+import { selfTrainingTeamFeatures } from "../training/team-features/self-training.js";
+import { Timeline } from "../training/timeline.js";
 import { measure } from "./metrics.js";
 import { monthlyRanker, PAPER_RANKERS } from "./paper-protocol.js";
 import type { BacktestResult, Contestant, Prediction, Protocol } from "./result.js";
-import { selfTrainingTeamFeatures } from "./team-study/self-training.js";
-import { Timeline } from "./timeline.js";
 import { actualReviewers, isScored } from "./truth.js";
 
 const KEPT_PLACES = 10;

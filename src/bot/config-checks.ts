@@ -1,10 +1,10 @@
+import { configCheck, noConfigCheck } from "../engine/messages/config-check.js";
 import { ensureCheckRun } from "../github/check-runs.js";
 import { changesConfig, readConfigFiles } from "../github/config-files.js";
+import { parseConfigFiles } from "./caches/config-in-force.js";
 import { job, type Payloads } from "./jobs/catalogue.js";
-import { parseConfigFiles } from "./knowledge/config-in-force.js";
-import { locateRepository } from "./knowledge/installations.js";
-import { configCheck, noConfigCheck } from "./messages/config-check.js";
-import type { Visit } from "./rounds/visit.js";
+import { locateRepository } from "./jobs/installation.js";
+import type { PullContext } from "./pull-context.js";
 import type { Services } from "./services.js";
 
 /** Reports on the config files as they are at a commit. */
@@ -20,15 +20,15 @@ export async function checkCommit(services: Services, { sha, ...where }: Payload
   await ensureCheckRun(client, { repository, sha, appId: services.github.id }, configCheck(problems));
 }
 
-export function queueCheck(source: Pick<Visit, "services" | "repository">, sha: string): Promise<void> {
+export function queueCheck(source: Pick<PullContext, "services" | "repository">, sha: string): Promise<void> {
   const { installationId, id: repositoryId } = source.repository;
   return source.services.queue.add(job("check", { installationId, repositoryId, sha }));
 }
 
 /** Tells a pull request why nobody was requested, without failing it for a fault that is not its own. */
-export function reportNoConfigInForce(visit: Visit): Promise<void> {
-  const { services, client, repository, pull, problems } = visit;
+export function reportNoConfigInForce(context: PullContext): Promise<void> {
+  const { services, client, repository, pull, problems } = context;
   // A commit gets one check run, and the verdict on its own files matters more.
-  if (changesConfig(pull.files)) return queueCheck(visit, pull.headSha);
+  if (changesConfig(pull.files)) return queueCheck(context, pull.headSha);
   return ensureCheckRun(client, { repository, sha: pull.headSha, appId: services.github.id }, noConfigCheck(problems));
 }

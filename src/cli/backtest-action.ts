@@ -6,7 +6,7 @@ import { type BacktestPlan, runBacktest } from "../backtest/run-backtest.js";
 import { chooseSpan } from "../backtest/span.js";
 import { cleanPull } from "../history/clean.js";
 import { replaceFile } from "../history/replace-file.js";
-import { surroundingsOf } from "../policy/surroundings.js";
+import { repositoryContextOf } from "../policy/repository-context.js";
 import { TRAINED_ON } from "../ranking/blend/shipped.js";
 import type { BacktestOptions } from "./backtest.js";
 import { backtestJson, backtestTable } from "./backtest-output.js";
@@ -41,8 +41,8 @@ export async function backtestAction(source: string, options: BacktestOptions): 
   const pulls = await loadSource(source, { from: start && monthStart(start, -12) });
   const span = chooseSpan(pulls, options);
   if (options.study) {
-    const surroundings = surroundingsOf(settings.config, { teams: [] }, settings.codeowners);
-    return runTeamStudy(pulls.map(cleanPull), span, { ...options, surroundings });
+    const context = repositoryContextOf(settings.config, { teams: [] }, settings.codeowners);
+    return runTeamStudy(pulls.map(cleanPull), span, { ...options, context });
   }
 
   const plan = { ...settings, pulls, span, protocol: options.protocol, contestants };

@@ -1,6 +1,6 @@
-import { readWeightsFile } from "../backtest/blend/weights-file.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import { type Config, DEFAULT_CONFIG } from "../policy/config/schema.js";
+import { readWeightsFile } from "../training/blend/weights-file.js";
 import type { OfflineOptions } from "./arguments.js";
 
 export interface OfflineSettings {

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import type { StudyPart, StudyResult, StudyRow } from "../backtest/team-study/study.js";
 import type { Span } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
-import type { Surroundings } from "../ranking/ranker.js";
+import type { RepositoryContext } from "../ranking/ranker.js";
+import type { StudyPart, StudyResult, StudyRow } from "../training/team-features/study.js";
 
 const TITLES: Record<StudyPart, string> = {
   learners: "each learner with all features, as tuned on the year before",
@@ -17,7 +17,7 @@ export interface TeamStudyOptions {
   study?: StudyPart | "all";
   json?: boolean;
   /** Teams, locations and modules from the config. */
-  surroundings?: Surroundings;
+  context?: RepositoryContext;
 }
 
 export function addTeamStudyOptions(command: Command): void {
@@ -29,12 +29,12 @@ export function addTeamStudyOptions(command: Command): void {
 export async function runTeamStudy(
   pulls: readonly PullRequest[],
   span: Span,
-  { study = "all", json, surroundings = {} }: TeamStudyOptions,
+  { study = "all", json, context = {} }: TeamStudyOptions,
 ): Promise<void> {
-  const { studyTeamFeatures } = await import("../backtest/team-study/study.js");
+  const { studyTeamFeatures } = await import("../training/team-features/study.js");
   const parts = study === "all" ? PARTS : [study];
   const onProgress = (step: string): void => console.error(`Study: ${step}`);
-  const result = studyTeamFeatures(pulls, span, { parts, surroundings, onProgress });
+  const result = studyTeamFeatures(pulls, span, { parts, context, onProgress });
   console.log(json ? JSON.stringify(result, undefined, 2) : await formatStudy(result, parts));
 }
 

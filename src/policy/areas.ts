@@ -18,7 +18,7 @@ export interface Area {
 }
 
 /** The largest parts of a pull request: its modules where they are declared, else its directories. */
-export function areasOf(index: HistoryIndex, { pull, at, surroundings }: Query): Area[] {
+export function areasOf(index: HistoryIndex, { pull, at, context }: Query): Area[] {
   const changes = index.view(Changes).byPath;
   const hasPast = (path: string): boolean => (changes.get(path)?.countBetween(at - YEAR, at, pull) ?? 0) > 0;
   const parts = new Map<string, { path: string; files: number }>();
@@ -26,7 +26,7 @@ export function areasOf(index: HistoryIndex, { pull, at, surroundings }: Query):
     const [, ...directories] = pathAndDirectories(file);
     const path = (directories.length > 0 ? directories : [file]).find(hasPast);
     if (path === undefined) continue;
-    const key = surroundings.moduleOf?.(file) ?? path;
+    const key = context.moduleOf?.(file) ?? path;
     const part = parts.get(key) ?? { path, files: 0 };
     parts.set(key, {
       path: directories.find((above) => part.path.startsWith(above) && hasPast(above)) ?? part.path,

@@ -5,19 +5,22 @@ import type { Round } from "./picking.js";
 /** GitHub's limit for one pull request. */
 const MAX_ASSIGNEES = 10;
 
-export function pickAssignees({ config, situation, roster, field, panel }: Round): Login[] {
+export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet }: Round): Login[] {
   if (situation.goal.kind !== "fill") return [];
   const { author } = situation.pull;
-  const picked = panel.picks.map((pick) => pick.login);
+  const picked = reviewerSet.picks.map((pick) => pick.login);
   const assignees = new Set(config.assign.author && isPerson(author) ? [author] : []);
   if (config.assign.reviewers) for (const login of picked) assignees.add(login);
-  const excluded = roster.expand(config.exclude);
+  const excluded = resolver.expand(config.exclude);
   const reviewing = [...situation.reviewers.requested, ...picked].filter(
-    (login) => !field.eligibility.standingExclusionOf(login) && !excluded.has(nameKey(login)),
+    (login) => !candidatePool.eligibility.standingExclusionOf(login) && !excluded.has(nameKey(login)),
   );
   for (const { from, count } of config.assign.groups) {
-    const group = roster.expand(from);
-    const choices = new Set([...reviewing.filter((login) => group.has(nameKey(login))), ...field.choices(group)]);
+    const group = resolver.expand(from);
+    const choices = new Set([
+      ...reviewing.filter((login) => group.has(nameKey(login))),
+      ...candidatePool.choices(group),
+    ]);
     for (const login of [...choices].slice(0, count === "all" ? undefined : count)) assignees.add(login);
   }
   return [...assignees].slice(0, MAX_ASSIGNEES);

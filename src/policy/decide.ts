@@ -3,14 +3,14 @@ import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Query, Ranker } from "../ranking/ranker.js";
 import { areasOf } from "./areas.js";
 import { pickAssignees } from "./assignees.js";
+import { CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { allTeams, reviewingTeams } from "./config/team-names.js";
-import { commandTeam, Field } from "./field.js";
-import { Panel } from "./panel.js";
+import { NameResolver } from "./name-resolver.js";
 import { pickReviewers, type Round } from "./picking.js";
 import { buildQuery } from "./query.js";
-import { Roster } from "./roster.js";
+import { ReviewerSet } from "./reviewer-set.js";
 import { skipReason } from "./skip.js";
 import type { Considered, Decision, Situation, Warning } from "./types.js";
 
@@ -36,7 +36,7 @@ export function decide(input: DecisionInput): Decision {
   }
 
   const { query, round, candidates } = rankAndPick(input);
-  const { picks, teamPicks } = round.panel;
+  const { picks, teamPicks } = round.reviewerSet;
   if (input.evidence !== false) {
     const best = candidates.filter((candidate) => !candidate.exclusion).slice(0, EXPLAINED_CANDIDATES);
     const evidence = gatherEvidence(index, query, new Set([...picks, ...best].map(({ login }) => login)));
@@ -48,7 +48,7 @@ export function decide(input: DecisionInput): Decision {
 /** Where one person stands, ranked or not: the unranked have a score of 0. `login` may be typed in any way. */
 export function explainPerson(input: DecisionInput, login: string): Considered {
   const { query, round, candidates } = rankAndPick(input);
-  const person = round.field.candidate(login);
+  const person = round.candidatePool.candidate(login);
   const considered = candidates.find((candidate) => candidate.login === person.login) ?? consider(round, person);
   return { ...considered, evidence: gatherEvidence(input.index, query, [person.login]).get(person.login) ?? [] };
 }
@@ -57,40 +57,40 @@ function rankAndPick(input: DecisionInput): { query: Query; round: Round; candid
   const { index, ranker, config, codeowners, situation } = input;
   const query = buildQuery(index, config, situation, codeowners);
   const ranking = ranker.rank(query);
-  const roster = new Roster(config, situation.directory);
-  const field = new Field(config, situation, roster, ranking);
-  const panel = new Panel(config, situation, roster, field.eligibility);
-  const round = { config, situation, roster, field, panel, areas: areasOf(index, query) };
+  const resolver = new NameResolver(config, situation.directory);
+  const candidatePool = new CandidatePool(config, situation, resolver, ranking);
+  const reviewerSet = new ReviewerSet(config, situation, resolver, candidatePool.eligibility);
+  const round = { config, situation, resolver, candidatePool, reviewerSet, areas: areasOf(index, query) };
   pickReviewers(round);
 
-  const everyone = new Set([...ranking, ...panel.picks.map(({ login }) => field.candidate(login))]);
+  const everyone = new Set([...ranking, ...reviewerSet.picks.map(({ login }) => candidatePool.candidate(login))]);
   const candidates = Array.from(everyone, (candidate) => consider(round, candidate));
   markPassedOver(round, candidates);
   return { query, round, candidates };
 }
 
-function consider({ field, panel }: Round, candidate: Candidate): Considered {
-  const picked = panel.picks.some(({ login }) => login === candidate.login);
-  const exclusion = picked ? undefined : field.exclusionOf(candidate.login);
+function consider({ candidatePool, reviewerSet }: Round, candidate: Candidate): Considered {
+  const picked = reviewerSet.picks.some(({ login }) => login === candidate.login);
+  const exclusion = picked ? undefined : candidatePool.exclusionOf(candidate.login);
   return exclusion ? { ...candidate, evidence: [], exclusion } : { ...candidate, evidence: [] };
 }
 
 /** A pick by rank is the best left after load, so whoever could be asked and stands above it lost to load alone. */
-function markPassedOver({ panel }: Round, candidates: Considered[]): void {
-  const byRank = new Set(panel.picks.filter(({ basis }) => basis.kind === "rank").map(({ login }) => login));
+function markPassedOver({ reviewerSet }: Round, candidates: Considered[]): void {
+  const byRank = new Set(reviewerSet.picks.filter(({ basis }) => basis.kind === "rank").map(({ login }) => login));
   const lowestPick = candidates.findLastIndex(({ login }) => byRank.has(login));
   for (const candidate of candidates.slice(0, Math.max(0, lowestPick))) {
-    if (!candidate.exclusion && !panel.has(candidate.login)) candidate.passedOverForLoad = true;
+    if (!candidate.exclusion && !reviewerSet.has(candidate.login)) candidate.passedOverForLoad = true;
   }
 }
 
-function warningsOf({ config, situation, roster }: Round): Warning[] {
-  const asked = commandTeam(situation, roster);
-  const unknown = new Set(allTeams(config).filter((name) => !roster.team(name)));
+function warningsOf({ config, situation, resolver }: Round): Warning[] {
+  const asked = commandTeam(situation, resolver);
+  const unknown = new Set(allTeams(config).filter((name) => !resolver.team(name)));
   if (asked && !asked.known) unknown.add(asked.name);
   const warnings = Array.from(unknown, (team): Warning => ({ kind: "unknown-team", team }));
   for (const name of reviewingTeams(config)) {
-    const team = roster.team(name);
+    const team = resolver.team(name);
     if (team && !team.canWrite) warnings.push({ kind: "team-lacks-access", team: name, secret: team.secret });
   }
   return warnings;

@@ -2,7 +2,7 @@ import { GHOST, isBot, nameKey } from "../history/people.js";
 import { DAY, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "./config/schema.js";
-import { type Group, groupOf, type Roster } from "./roster.js";
+import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
 import type { Exclusion, Situation } from "./types.js";
 
 /** Who can be asked on one pull request, and if not, why. */
@@ -15,19 +15,21 @@ export class Eligibility {
   constructor(
     private readonly config: Config,
     private readonly situation: Situation,
-    private readonly roster: Roster,
+    private readonly resolver: NameResolver,
   ) {
     const { pull, reviewers, goal, at } = situation;
     const absent = config.absences.filter((absence) => covers(absence, at)).map((absence) => absence.who);
-    this.bots = new Set(config.bots.map((key) => roster.presentKey(key)));
-    this.limits = new Map(Object.entries(config.limits.people).map(([key, limit]) => [roster.presentKey(key), limit]));
+    this.bots = new Set(config.bots.map((key) => resolver.presentKey(key)));
+    this.limits = new Map(
+      Object.entries(config.limits.people).map(([key, limit]) => [resolver.presentKey(key), limit]),
+    );
     this.lists = [
       ["already-reviewed", groupOf(pull.reviews.map((review) => review.by))],
       ["already-requested", groupOf(reviewers.requested)],
       ["removed", groupOf([...reviewers.removed, ...(goal.kind === "replace" ? goal.people : [])])],
       ["refused", groupOf(reviewers.refused)],
-      ["excluded", roster.expand(config.exclude)],
-      ["away", groupOf([...situation.away, ...roster.expand(absent)])],
+      ["excluded", resolver.expand(config.exclude)],
+      ["away", groupOf([...situation.away, ...resolver.expand(absent)])],
       ["busy", groupOf(situation.busy)],
     ];
   }
@@ -48,7 +50,7 @@ export class Eligibility {
     if (key === GHOST) return "no-access";
     if (key === nameKey(this.situation.pull.author)) return "author";
     if (isBot(login) || isBot(key) || this.bots.has(key)) return "bot";
-    const access = this.roster.accessOf(login);
+    const access = this.resolver.accessOf(login);
     if (!access) return "no-access";
     return access === "read" && !this.config.allowReadOnly ? "read-only" : undefined;
   }

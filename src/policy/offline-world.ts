@@ -8,8 +8,8 @@ import { workloads } from "../ranking/team/workload.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { PICK_HALF_LIFE } from "./load.js";
+import { slugOf } from "./name-resolver.js";
 import { buildQuery } from "./query.js";
-import { slugOf } from "./roster.js";
 import type { Decision, Situation, Team, Workload } from "./types.js";
 
 /** Stands in for GitHub where there is only a history: everyone has access, and nobody is requested or away. */
@@ -19,7 +19,7 @@ export class OfflineWorld {
   constructor(private readonly index: HistoryIndex) {}
 
   situation(pull: PullRequest, at: Time): Situation {
-    const query: Query = { pull, at, surroundings: {} };
+    const query: Query = { pull, at, context: {} };
     const { spellings, reviewers } = this.index.view(KnownPeople);
     const openWork = workloads(this.index, query);
     const loads = new Map<Login, Workload>();
@@ -37,12 +37,7 @@ export class OfflineWorld {
 
   query(pull: PullRequest, at: Time, config: Config, codeowners?: Codeowners): Query {
     const { spellings } = this.index.view(KnownPeople);
-    return buildQuery(
-      this.index,
-      config,
-      this.unloadedSituation({ pull, at, surroundings: {} }, spellings),
-      codeowners,
-    );
+    return buildQuery(this.index, config, this.unloadedSituation({ pull, at, context: {} }, spellings), codeowners);
   }
 
   private unloadedSituation(query: Query, spellings: ReadonlyMap<string, Login>): Situation {

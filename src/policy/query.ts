@@ -5,7 +5,7 @@ import type { Query } from "../ranking/ranker.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { filesThatCount } from "./ignored-files.js";
-import { surroundingsOf } from "./surroundings.js";
+import { repositoryContextOf } from "./repository-context.js";
 import type { Situation } from "./types.js";
 
 export function buildQuery(index: HistoryIndex, config: Config, situation: Situation, codeowners?: Codeowners): Query {
@@ -13,7 +13,7 @@ export function buildQuery(index: HistoryIndex, config: Config, situation: Situa
   return {
     pull: asRanked(index, config, pull, at),
     at,
-    surroundings: { ...surroundingsOf(config, directory, codeowners), elsewhere, pathCommits },
+    context: { ...repositoryContextOf(config, directory, codeowners), elsewhere, pathCommits },
   };
 }
 

@@ -1,8 +1,8 @@
 import { nameKey } from "../history/people.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
+import { NameResolver } from "./name-resolver.js";
 import { matchesWildcard, parseWildcard } from "./patterns/wildcard.js";
-import { Roster } from "./roster.js";
 import type { Directory, Skip } from "./types.js";
 
 type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "baseBranch">;
@@ -20,7 +20,7 @@ export function skipReason(
 
   // An app is "renovate[bot]" in some places and "renovate" in others, and people write either.
   const withoutAppSuffix = (key: string): string => key.replace(/\[bot\]$/, "");
-  const authors = [...new Roster(config, directory).expand(skip.authors)].map(withoutAppSuffix);
+  const authors = [...new NameResolver(config, directory).expand(skip.authors)].map(withoutAppSuffix);
   if (authors.includes(withoutAppSuffix(nameKey(pull.author)))) return { kind: "author" };
 
   const branch = pull.baseBranch;

@@ -59,7 +59,7 @@ interface PathRecord {
  * before that an index may have gaps, and "the last 9 changes" would not be true.
  */
 export function gatherEvidence(index: HistoryIndex, query: Query, logins: Iterable<Login>): Map<Login, Evidence[]> {
-  const { pull, at, surroundings } = query;
+  const { pull, at, context } = query;
   const view = index.view(Changes);
   const recordOf = (path: string, relevance: number, spans: number[]): PathRecord => ({
     path,
@@ -72,8 +72,8 @@ export function gatherEvidence(index: HistoryIndex, query: Query, logins: Iterab
   const byAuthor = pull.author === GHOST ? undefined : view.byAuthor.get(pull.author);
   const authorChanges = byAuthor?.latest(at, RECENT_SPANS.at(-1)!, pull, YEAR) ?? [];
   const ownedFiles = pull.files
-    .slice(0, surroundings.ownersOf ? MAX_OWNER_LOOKUPS : 0)
-    .map((path) => ({ path, owners: surroundings.ownersOf!(path) }));
+    .slice(0, context.ownersOf ? MAX_OWNER_LOOKUPS : 0)
+    .map((path) => ({ path, owners: context.ownersOf!(path) }));
 
   const evidence = new Map<Login, Evidence[]>();
   for (const login of logins) {
@@ -87,8 +87,8 @@ export function gatherEvidence(index: HistoryIndex, query: Query, logins: Iterab
     for (const span of FALLBACK_SPANS) {
       if (facts.length === 0) facts.push(...pathFacts([recordOf(WHOLE_REPOSITORY, 1, [span])], [span], login));
     }
-    if (surroundings.maintainers?.has(login)) facts.push({ evidence: { kind: "maintainer" }, strength: 0 });
-    if (surroundings.elsewhere?.get(login)?.recentReviews) {
+    if (context.maintainers?.has(login)) facts.push({ evidence: { kind: "maintainer" }, strength: 0 });
+    if (context.elsewhere?.get(login)?.recentReviews) {
       facts.push({ evidence: { kind: "reviews-in-organisation" }, strength: 0 });
     }
     evidence.set(
@@ -121,9 +121,9 @@ function authorFacts(authorChanges: Change[], login: Login): Fact[] {
   return strongest(facts, 1);
 }
 
-function commitFacts({ pull, at, surroundings }: Query, login: Login): Fact[] {
+function commitFacts({ pull, at, context }: Query, login: Login): Fact[] {
   const commitsByPath = new Map<string, number>();
-  for (const commit of surroundings.pathCommits ?? []) {
+  for (const commit of context.pathCommits ?? []) {
     if (commit.by !== login || commit.at >= at) continue;
     for (const path of commit.paths) commitsByPath.set(path, (commitsByPath.get(path) ?? 0) + 1);
   }

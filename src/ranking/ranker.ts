@@ -26,7 +26,7 @@ export interface WorkElsewhere {
 }
 
 /** What is known beyond the repository's pull requests. A missing field means unknown, not none. */
-export interface Surroundings {
+export interface RepositoryContext {
   /** Members by team name. */
   teams?: ReadonlyMap<string, readonly Login[]>;
   locations?: ReadonlyMap<Login, string>;
@@ -48,7 +48,7 @@ export interface Query {
    */
   pull: PullRequest;
   at: Time;
-  surroundings: Surroundings;
+  context: RepositoryContext;
 }
 
 export interface Candidate {

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { selfTuningBlend } from "../../src/backtest/blend/self-tuning.js";
-import { openings } from "../../src/backtest/openings.js";
-import { Timeline } from "../../src/backtest/timeline.js";
 import { pullAsOf } from "../../src/history/as-of.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { createBlendRanker } from "../../src/ranking/blend/blend-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
+import { selfTuningBlend } from "../../src/training/blend/self-tuning.js";
+import { openings } from "../../src/training/openings.js";
+import { Timeline } from "../../src/training/timeline.js";
 import { teamHistory } from "./team.js";
 
 /** With requests, later files and close times, as live. */
@@ -33,7 +33,7 @@ describe("the blend's ranking", () => {
         const history = liveHistory(60, seed);
         const at = history[position].createdAt + days * DAY + 1;
         const known = history.filter(({ createdAt }) => createdAt < at).map((pull) => pullAsOf(pull, at));
-        const query = { pull: known[position], at, surroundings: {} };
+        const query = { pull: known[position], at, context: {} };
         const rankWith = (pulls) => createBlendRanker(new HistoryIndex(pulls)).rank(query);
         expectSameRanking(rankWith(known), rankWith(known.toSpliced(position, 1)));
       }),
@@ -43,7 +43,7 @@ describe("the blend's ranking", () => {
 
   it("does not depend on the order of arrival, or on versions since replaced", () => {
     const [asked, ...history] = liveHistory(41, 1).toReversed();
-    const query = { pull: pullAsOf(asked, asked.createdAt), at: asked.createdAt + 5 * DAY, surroundings: {} };
+    const query = { pull: pullAsOf(asked, asked.createdAt), at: asked.createdAt + 5 * DAY, context: {} };
     const expected = createBlendRanker(new HistoryIndex(history)).rank(query);
     const shuffled = fc.shuffledSubarray(history, { minLength: history.length });
     fc.assert(

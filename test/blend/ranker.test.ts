@@ -77,8 +77,8 @@ describe("the blend", () => {
   it("is not swayed by facts that training never saw", () => {
     const [history, asked] = [teamHistory(200), pull(999, 104, { author: "eli" })];
     const work = { openAuthored: 90, openReviewing: 90, recentReviews: 0, recentReviewsOfAuthor: 0 };
-    const surroundings = { teams: new Map([["red", ["eli", "max"]]]), elsewhere: new Map([["max", work]]) };
-    expect(rank(history, asked, surroundings)).toEqual(rank(history, asked));
+    const context = { teams: new Map([["red", ["eli", "max"]]]), elsewhere: new Map([["max", work]]) };
+    expect(rank(history, asked, context)).toEqual(rank(history, asked));
   });
 });
 

@@ -1,9 +1,9 @@
-import { seededRandom } from "../../src/backtest/sampling.js";
 import { DAY, HOUR } from "../../src/history/time.js";
 import type { PullRequest } from "../../src/history/types.js";
 import { createBlendRanker } from "../../src/ranking/blend/blend-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import type { Surroundings } from "../../src/ranking/ranker.js";
+import type { RepositoryContext } from "../../src/ranking/ranker.js";
+import { seededRandom } from "../../src/training/sampling.js";
 import { pull as plainPull } from "../history/builders.js";
 
 export const START = Date.UTC(2024, 0, 1, 9);
@@ -23,8 +23,8 @@ export function pull(number: number, day: number, fields: Partial<PullRequest> &
 export const series = (count: number, make: (number: number) => PullRequest) =>
   Array.from({ length: count }, (_, position) => make(position + 1));
 
-export function rank(history: PullRequest[], asked: PullRequest, surroundings: Surroundings = {}, model?: unknown) {
-  const query = { pull: asked, at: asked.createdAt, surroundings };
+export function rank(history: PullRequest[], asked: PullRequest, context: RepositoryContext = {}, model?: unknown) {
+  const query = { pull: asked, at: asked.createdAt, context };
   return createBlendRanker(new HistoryIndex(history), model).rank(query);
 }
 

@@ -3,18 +3,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { TRAINING_NAMES, weightsPath } from "../../scripts/blend/histories.js";
-import { toExample, toQuestion } from "../../src/backtest/blend/examples.js";
-import { gradient, surprise, weightOf } from "../../src/backtest/blend/gradient.js";
-import { tuneBlend } from "../../src/backtest/blend/tune.js";
-import { readWeightsFile } from "../../src/backtest/blend/weights-file.js";
-import { openings } from "../../src/backtest/openings.js";
-import { Timeline } from "../../src/backtest/timeline.js";
 import { InputError } from "../../src/history/input-error.js";
 import { DAY } from "../../src/history/time.js";
 import { networkOrShipped } from "../../src/ranking/blend/blend-ranker.js";
 import { measureField } from "../../src/ranking/blend/inputs.js";
 import { FEEDBACK } from "../../src/ranking/blend/network.js";
 import shipped from "../../src/ranking/blend/shipped-weights.json" with { type: "json" };
+import { toExample, toQuestion } from "../../src/training/blend/examples.js";
+import { gradient, surprise, weightOf } from "../../src/training/blend/gradient.js";
+import { tuneBlend } from "../../src/training/blend/tune.js";
+import { readWeightsFile } from "../../src/training/blend/weights-file.js";
+import { openings } from "../../src/training/openings.js";
+import { Timeline } from "../../src/training/timeline.js";
 import { pull, rank, START, series, teamHistory } from "./team.js";
 
 describe("tuning", () => {

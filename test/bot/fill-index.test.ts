@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
-import { fillIndex } from "../../src/bot/knowledge/fill-index.js";
+import { fillIndex } from "../../src/bot/caches/fill-index.js";
 import { PullCatalogue } from "../../src/ranking/blend/pull-catalogue.js";
 import { Changes } from "../../src/ranking/changes.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
@@ -14,7 +14,7 @@ const areas = ["api", "web"].map((directory) => ({
   people: ["ana", "bob", "cy"].map((name) => `${directory}-${name}`),
 }));
 const pulls = generateHistory({ areas, pulls: 450, days: 700, endsAt: NOW, seed: 1 });
-const query = { pull: { ...pulls[0], number: 451, createdAt: NOW }, at: NOW, surroundings: {} };
+const query = { pull: { ...pulls[0], number: 451, createdAt: NOW }, at: NOW, context: {} };
 
 it("lets other work run while it fills an index", async () => {
   const index = new HistoryIndex();

@@ -21,7 +21,7 @@ export function pull(number: number, openedOnDay: number, fields: Partial<PullRe
 
 export const acts = (onDay: number, ...people: string[]) => people.map((by) => ({ by, at: day(onDay) }));
 
-export const queryFor = (opened: PullRequest, at = opened.createdAt) => ({ pull: opened, at, surroundings: {} });
+export const queryFor = (opened: PullRequest, at = opened.createdAt) => ({ pull: opened, at, context: {} });
 
 const person = fc.constantFrom("ann", "bob", "cy", "dee", "eve", "fay");
 const path = fc

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
+import { Graphs } from "../../src/bot/caches/graphs.js";
 import { job } from "../../src/bot/jobs/catalogue.js";
-import { Graphs } from "../../src/bot/knowledge/graphs.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
@@ -239,7 +239,7 @@ describe("ranking from stored history", () => {
     const at = rig().clock.now + 1;
     const events = { commits: [], reviews: [], comments: [], reviewComments: [] };
     const pull = { number: 9_999, author: "ana", createdAt: at, files: [pathOf(1)], laterFiles: [], ...events };
-    return { pull, at, surroundings: {} };
+    return { pull, at, context: {} };
   };
 
   it("is the same from a graph kept live, from a cold load and from a file", async () => {

@@ -38,7 +38,7 @@ describe("the files that the ranker sees", () => {
   });
 });
 
-describe("surroundings", () => {
+describe("context", () => {
   const codeowners = parseCodeowners(
     "* @gus\n/api/ @BOB @acme/Backend @acme/readers @acme/hidden @fay @gone Eve@example.com",
   );
@@ -52,25 +52,25 @@ describe("surroundings", () => {
       team("hidden", ["gus"], { secret: true }),
     ];
     const { directory } = inputOf({ teams, access: { fay: "read", cy: "maintain" } }).situation;
-    const { surroundings } = queryOf({
+    const { context } = queryOf({
       yaml,
       codeowners,
       directory: { ...directory, emails: new Map([["eve@example.com", "eve"]]) },
     });
-    expect(surroundings.ownersOf("api/a.ts")).toEqual(["Bob", "cy", "eve"]);
-    expect(surroundings.maintainers).toEqual(new Set(["cy"]));
-    expect(surroundings.teams.get("own")).toEqual(["Bob"]);
-    expect(surroundings.locations).toEqual(new Map([["Bob", "Oslo"]]));
+    expect(context.ownersOf("api/a.ts")).toEqual(["Bob", "cy", "eve"]);
+    expect(context.maintainers).toEqual(new Set(["cy"]));
+    expect(context.teams.get("own")).toEqual(["Bob"]);
+    expect(context.locations).toEqual(new Map([["Bob", "Oslo"]]));
   });
 
   it("takes modules from config, then CODEOWNERS, through one function that rankers can cache by", () => {
-    const { moduleOf } = queryOf({ yaml, codeowners }).surroundings;
+    const { moduleOf } = queryOf({ yaml, codeowners }).context;
     expect(["api/billing/a", "web/billing/a", "api/a", "web/a"].map(moduleOf)).toEqual([
       "billing",
       "wide",
       "/api/",
       undefined,
     ]);
-    expect(queryOf({ yaml, codeowners }).surroundings.moduleOf).toBe(moduleOf);
+    expect(queryOf({ yaml, codeowners }).context.moduleOf).toBe(moduleOf);
   });
 });

@@ -5,8 +5,8 @@ import { gatherEvidence } from "../../src/ranking/evidence.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { day, histories, PEOPLE, pull, queryOf, reviewed } from "./histories.js";
 
-const evidenceOf = (pulls, subject, surroundings = {}) =>
-  Object.fromEntries(gatherEvidence(new HistoryIndex(pulls), queryOf(subject, surroundings), PEOPLE));
+const evidenceOf = (pulls, subject, context = {}) =>
+  Object.fromEntries(gatherEvidence(new HistoryIndex(pulls), queryOf(subject, context), PEOPLE));
 const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 
 it("names the narrow directory with a real record, not a busy parent or a file changed once", () => {
@@ -28,15 +28,15 @@ it("reaches further back for someone with no recent or related work", () => {
   ]);
 });
 
-it("speaks from the surroundings when there is no history", () => {
+it("speaks from the context when there is no history", () => {
   const commit = (at) => ({ by: "cho", at, paths: ["src/db/pool.ts", "other.ts"] });
-  const surroundings = {
+  const context = {
     ownersOf: () => ["ben"],
     pathCommits: [commit(day(1)), commit(day(2)), commit(day(10))],
     maintainers: new Set(["ben"]),
     elsewhere: new Map([["eli", { recentReviews: 2 }]]),
   };
-  expect(evidenceOf([], pull(9, { commits: [{ by: "dev", at: day(8), lines: 1 }] }), surroundings)).toEqual({
+  expect(evidenceOf([], pull(9, { commits: [{ by: "dev", at: day(8), lines: 1 }] }), context)).toEqual({
     ana: [],
     ben: [{ kind: "code-owner", path: "src/db/pool.ts" }, { kind: "maintainer" }],
     cho: [{ kind: "committed-path", path: "src/db/pool.ts", count: 2 }],
@@ -66,11 +66,7 @@ it("states only what a plain reading of the history confirms, and something of e
     const earlier = pulls
       .filter((old) => old !== subject && old.createdAt < at)
       .sort((first, second) => second.createdAt - first.createdAt || second.number - first.number);
-    for (const [login, facts] of gatherEvidence(
-      new HistoryIndex(pulls),
-      { pull: subject, at, surroundings: {} },
-      PEOPLE,
-    )) {
+    for (const [login, facts] of gatherEvidence(new HistoryIndex(pulls), { pull: subject, at, context: {} }, PEOPLE)) {
       const active = earlier.some(
         (old) => old.createdAt >= at - YEAR && Object.values(actors).some((of) => of(old).includes(login)),
       );

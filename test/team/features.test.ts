@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Timeline } from "../../src/backtest/timeline.js";
 import { pullAsOf } from "../../src/history/as-of.js";
 import { DAY, HOUR, YEAR } from "../../src/history/time.js";
 import { gatherEvidence } from "../../src/ranking/evidence.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { teamFeatures } from "../../src/ranking/team/features.js";
 import { moduleOfPath } from "../../src/ranking/team/modules.js";
+import { Timeline } from "../../src/training/timeline.js";
 import { day, histories, PEOPLE, pull, queryOf, reviewed } from "./histories.js";
 
-const featuresOf = (pulls, subject, surroundings = {}) =>
-  Object.fromEntries(teamFeatures(new HistoryIndex(pulls), queryOf(subject, surroundings), PEOPLE));
+const featuresOf = (pulls, subject, context = {}) =>
+  Object.fromEntries(teamFeatures(new HistoryIndex(pulls), queryOf(subject, context), PEOPLE));
 const column = (features, name) => PEOPLE.map((login) => features[login][name]);
 
 describe("code ownership", () => {
@@ -43,7 +43,7 @@ describe("code ownership", () => {
   it("takes maintainers from owners, then permissions, then merges in the module, then any merges", () => {
     const merges = [pull(1, { mergedBy: "dev" }), pull(2, { mergedBy: "eli", files: ["web/a.ts"] })];
     const maintainers = new Set(["cho"]);
-    const found = (pulls, surroundings) => column(featuresOf(pulls, pull(9), surroundings), "isMaintainer");
+    const found = (pulls, context) => column(featuresOf(pulls, pull(9), context), "isMaintainer");
     expect(found(merges, { maintainers, ownersOf: () => ["ben"] })).toEqual([0, 1, 0, 0, 0]);
     expect(found(merges, { maintainers, ownersOf: () => [] })).toEqual([0, 0, 1, 0, 0]);
     expect(found(merges, {})).toEqual([0, 0, 0, 1, 0]);
@@ -77,7 +77,7 @@ describe("team relationship", () => {
     expect(unknown).toEqual(["isMaintainer", "sameTeam", "sameLocation", "teamReviewer", "teamAuthor", "linesChanged"]);
   });
 
-  it("holds a stated team until it is restated, and prefers the surroundings", () => {
+  it("holds a stated team until it is restated, and prefers the context", () => {
     const history = [
       pull(1, { people: { ana: { teams: ["DB"] }, ben: { teams: ["db"] }, cho: { teams: ["web"] } } }),
       pull(2, { people: { ben: { location: "Oslo" } } }),
@@ -157,12 +157,12 @@ describe("for any history", () => {
         answer(live, {
           pull: pulls[0],
           at: arriving.createdAt + DAY,
-          surroundings: arriving.mergedBy ? { moduleOf } : {},
+          context: arriving.mergedBy ? { moduleOf } : {},
         });
         live.upsert(arriving);
       }
       for (const subject of pulls.slice(0, 4)) {
-        const query = { pull: subject, at: subject.createdAt + 30 * DAY, surroundings: { moduleOf } };
+        const query = { pull: subject, at: subject.createdAt + 30 * DAY, context: { moduleOf } };
         const without = new HistoryIndex(pulls.filter((other) => other !== subject));
         expect(answer(live, query)).toEqual(answer(without, query));
       }

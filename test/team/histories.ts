@@ -18,7 +18,7 @@ export function reviewed(number, reviewers, fields = {}) {
   return { ...base, reviews: reviewers.map((by) => ({ by, at: base.createdAt + 1000 })) };
 }
 
-export const queryOf = (subject, surroundings = {}) => ({ pull: subject, at: subject.createdAt, surroundings });
+export const queryOf = (subject, context = {}) => ({ pull: subject, at: subject.createdAt, context });
 
 const person = fc.constantFrom(...PEOPLE);
 const events = fc.array(fc.record({ by: person, at: fc.integer({ min: 1, max: 20 * DAY }) }), { maxLength: 3 });

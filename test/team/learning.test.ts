@@ -1,10 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { datasetAsOf, undersample } from "../../src/backtest/team-study/examples.js";
-import { association, reliefWeights } from "../../src/backtest/team-study/importance.js";
-import { FOREST_CLASSIFIER, FOREST_REGRESSOR } from "../../src/backtest/team-study/learners/forest.js";
-import { LINEAR_REGRESSION, LINEAR_SVC, LOGISTIC_REGRESSION } from "../../src/backtest/team-study/learners/linear.js";
-import { NEAREST_NEIGHBOURS } from "../../src/backtest/team-study/learners/neighbours.js";
-import { feedbackScores, participationScores } from "../../src/backtest/team-study/metrics.js";
+import { datasetAsOf, undersample } from "../../src/training/team-features/examples.js";
+import { association, reliefWeights } from "../../src/training/team-features/importance.js";
+import { FOREST_CLASSIFIER, FOREST_REGRESSOR } from "../../src/training/team-features/learners/forest.js";
+import {
+  LINEAR_REGRESSION,
+  LINEAR_SVC,
+  LOGISTIC_REGRESSION,
+} from "../../src/training/team-features/learners/linear.js";
+import { NEAREST_NEIGHBOURS } from "../../src/training/team-features/learners/neighbours.js";
+import { feedbackScores, participationScores } from "../../src/training/team-features/metrics.js";
 import { day, pull, reviewed } from "./histories.js";
 
 const near = (figures) =>

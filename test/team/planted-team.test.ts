@@ -5,14 +5,14 @@ import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { mersenne } from "pure-rand/generator/mersenne";
 import { mean, sum } from "simple-statistics";
 import { beforeAll, expect, it } from "vitest";
-import { selfTrainingTeamFeatures } from "../../src/backtest/team-study/self-training.js";
-import { studyTeamFeatures } from "../../src/backtest/team-study/study.js";
-import { trainTeamFeatures } from "../../src/backtest/team-study/train.js";
-import { Timeline } from "../../src/backtest/timeline.js";
 import { pullAsOf } from "../../src/history/as-of.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { createTeamFeaturesRanker } from "../../src/ranking/team/team-features-ranker.js";
+import { selfTrainingTeamFeatures } from "../../src/training/team-features/self-training.js";
+import { studyTeamFeatures } from "../../src/training/team-features/study.js";
+import { trainTeamFeatures } from "../../src/training/team-features/train.js";
+import { Timeline } from "../../src/training/timeline.js";
 import { day, pull, queryOf, reviewed } from "./histories.js";
 
 const STAFF = Array.from({ length: 16 }, (_, position) => `dev-${position}`);
@@ -102,7 +102,7 @@ it("with too little history there is no model, and a ranking that claims no chan
 
 it("the study names the planted causes", () => {
   const parts = ["importance", "elimination", "months"];
-  const { participation, feedback } = studyTeamFeatures(pulls, SPAN, { parts, surroundings: {}, onProgress() {} });
+  const { participation, feedback } = studyTeamFeatures(pulls, SPAN, { parts, context: {}, onProgress() {} });
   const best = (rows, measure) => rows.toSorted((first, second) => second[measure] - first[measure])[0].feature;
   expect(best(participation.importance, "informationGain")).toBe("sameTeam");
   expect(best(feedback.importance, "rReliefF")).toBe("linesChanged");
@@ -114,7 +114,7 @@ it("the study names the planted causes", () => {
 });
 
 it("the study says what to change when a span leaves nothing to train or test on", () => {
-  const settings = { parts: ["learners"], surroundings: {}, onProgress() {} };
+  const settings = { parts: ["learners"], context: {}, onProgress() {} };
   expect(() => studyTeamFeatures(pulls, { from: day(5), to: day(300) }, settings)).toThrow(/later --from/);
   expect(() => studyTeamFeatures(pulls, { from: day(400), to: day(500) }, settings)).toThrow(/widen the span/);
 });

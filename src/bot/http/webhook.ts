@@ -2,9 +2,9 @@ import type { HttpBindings } from "@hono/node-server";
 import type { EmitterWebhookEvent } from "@octokit/webhooks";
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { noticesOf } from "../../github/notices.js";
+import { eventsOf } from "../../github/webhook-events.js";
 import type { JobSpec } from "../../store/queue/jobs.js";
-import { jobsFor } from "../jobs/from-notices.js";
+import { jobsFor } from "../jobs/from-events.js";
 import type { Services } from "../services.js";
 import { readBody } from "./read-body.js";
 
@@ -33,7 +33,7 @@ export async function receiveDelivery(
   }
   let jobs: JobSpec[];
   try {
-    jobs = noticesOf({ id, name, payload: JSON.parse(body.text) } as EmitterWebhookEvent).flatMap((notice) =>
+    jobs = eventsOf({ id, name, payload: JSON.parse(body.text) } as EmitterWebhookEvent).flatMap((notice) =>
       jobsFor(notice, id, pacing),
     );
   } catch {

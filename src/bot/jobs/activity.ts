@@ -3,10 +3,10 @@ import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
 import { findPullStates, type PullState } from "../../store/history/pull-state.js";
 import { isKnownAccount } from "../../store/people.js";
-import { locateRepository } from "../knowledge/installations.js";
-import { visitPull } from "../rounds/visit.js";
+import { readPullContext } from "../pull-context.js";
 import type { Services } from "../services.js";
 import type { Payloads } from "./catalogue.js";
+import { locateRepository } from "./installation.js";
 
 /** Stores a review or comment from its delivery alone, which costs no quota, unless it names something new to us. */
 export async function recordActivity(services: Services, notice: Payloads["activity"]): Promise<void> {
@@ -19,7 +19,7 @@ export async function recordActivity(services: Services, notice: Payloads["activ
   let state = await findState();
   // A late delivery may carry a login that has since changed, so only GitHub's present word can add or rename anyone.
   if (!state || !(await isKnownAccount(database.sql, person))) {
-    state = (await visitPull(services, notice)) && (await findState());
+    state = (await readPullContext(services, notice)) && (await findState());
     if (!state) return;
   }
   const events: SourcedEvents = { commits: [], reviews: [], comments: [], reviewComments: [] };

@@ -1,21 +1,21 @@
+import type { Command } from "../../engine/commands/parse.js";
 import type {
-  ActivityNotice,
+  CommentEvent,
+  DiscussionEvent,
   InPull,
   InRepository,
-  PullNotice,
-  PushNotice,
-  RemarkNotice,
-} from "../../github/notices.js";
+  PullEvent,
+  PushEvent,
+} from "../../github/webhook-events.js";
 import type { JobSpec } from "../../store/queue/jobs.js";
-import type { Command } from "../commands/parse.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
 export interface Payloads {
-  pull: PullNotice & { waited?: boolean; awaitsBackfill?: boolean };
-  activity: ActivityNotice;
-  command: Omit<RemarkNotice, "text" | "textBeforeEdit"> & { command: Command };
+  pull: PullEvent & { waited?: boolean; awaitsBackfill?: boolean };
+  activity: DiscussionEvent;
+  command: Omit<CommentEvent, "text" | "textBeforeEdit"> & { command: Command };
   silence: InPull;
-  push: PushNotice;
+  push: PushEvent;
   check: InRepository & { sha: string };
   installation: { installationId: number; afterDowntime?: boolean };
   directory: { installationId: number };

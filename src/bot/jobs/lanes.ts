@@ -1,15 +1,15 @@
 import type { Task } from "graphile-worker";
+import { runCommand } from "../../engine/commands/run.js";
 import { statusOf } from "../../github/client/client.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
 import { saveFailure } from "../../store/failures.js";
 import { raiseDirectoryVersion } from "../../store/installations.js";
 import type { LaneSpec } from "../../store/queue/lane.js";
-import { runCommand } from "../commands/run.js";
 import { checkCommit } from "../config-checks.js";
-import { reconcileInstallation } from "../knowledge/installations.js";
 import type { Services } from "../services.js";
 import { recordActivity } from "./activity.js";
 import { type JobName, job, type Payloads } from "./catalogue.js";
+import { reconcileInstallation } from "./installation.js";
 import { linkPulls } from "./link.js";
 import { handlePull } from "./pull.js";
 import { handlePush } from "./push.js";

@@ -1,14 +1,14 @@
+import { isOwedRound } from "../../engine/owed.js";
+import { findBegunRound } from "../../engine/past-rounds.js";
+import { pickCount } from "../../engine/retries.js";
+import { runRound } from "../../engine/round.js";
+import { findSkip } from "../../engine/skipping.js";
 import { changesConfig } from "../../github/config-files.js";
 import { discardDecision } from "../../store/decisions.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { queueCheck, reportNoConfigInForce } from "../config-checks.js";
-import { pickCount } from "../rounds/merge.js";
-import { isOwedRound } from "../rounds/owed.js";
-import { findBegunRound } from "../rounds/past-rounds.js";
-import { runRound } from "../rounds/round.js";
-import { findSkip } from "../rounds/skipping.js";
-import { type Visit, visitPull } from "../rounds/visit.js";
+import { type PullContext, readPullContext } from "../pull-context.js";
 import type { Services } from "../services.js";
 import { job, later, type Payloads } from "./catalogue.js";
 
@@ -18,14 +18,14 @@ const AUTOMATIC = "automatic";
 export async function handlePull(services: Services, notice: Payloads["pull"]): Promise<void> {
   const { sql } = services.database;
   if (notice.requestedByApp && (await isOwnRequest(sql, notice, notice.requestedByApp))) return;
-  const visit = await visitPull(services, notice);
-  if (!visit || visit.repository.archived) return;
-  if (notice.newCommits && changesConfig(visit.pull.files)) await queueCheck(visit, visit.pull.headSha);
-  await serve(visit, notice);
+  const context = await readPullContext(services, notice);
+  if (!context || context.repository.archived) return;
+  if (notice.newCommits && changesConfig(context.pull.files)) await queueCheck(context, context.pull.headSha);
+  await serve(context, notice);
 }
 
-async function serve(visit: Visit, notice: Payloads["pull"]): Promise<void> {
-  const { services, repository, pull, config } = visit;
+async function serve(context: PullContext, notice: Payloads["pull"]): Promise<void> {
+  const { services, repository, pull, config } = context;
   const { database, queue, pacing } = services;
   const state = (await findPullStates(database.sql, repository.id, [pull.number])).get(pull.number)!;
   if (state.served || config?.mode === "off") return;
@@ -34,18 +34,18 @@ async function serve(visit: Visit, notice: Payloads["pull"]): Promise<void> {
   if (!config) {
     if (!owed) return;
     await markHeld(database.sql, repository.id, [pull.number]);
-    return reportNoConfigInForce(visit);
+    return reportNoConfigInForce(context);
   }
 
-  const mustFinish = state.interrupted && (await findBegunRound(visit, AUTOMATIC));
+  const mustFinish = state.interrupted && (await findBegunRound(context, AUTOMATIC));
   if (!mustFinish) {
     if (pull.closedAt !== undefined) return;
-    if (await findSkip(visit, config)) return markHeld(database.sql, repository.id, [pull.number]);
+    if (await findSkip(context, config)) return markHeld(database.sql, repository.id, [pull.number]);
     if (!owed) return;
-    const wait = notice.waited ? 0 : await waitForOtherRequests(visit, notice);
+    const wait = notice.waited ? 0 : await waitForOtherRequests(context, notice);
     if (wait > 0) return queue.add(later(job("pull", { ...notice, waited: true }), wait));
   }
-  const { id, decision } = await runRound(visit, config, {
+  const { id, decision } = await runRound(context, config, {
     occasion: AUTOMATIC,
     goal: { kind: "fill" },
     mode: config.mode,
@@ -58,8 +58,8 @@ async function serve(visit: Visit, notice: Payloads["pull"]): Promise<void> {
 }
 
 /** How much longer to wait for requests that trail the opening, which must be counted. */
-async function waitForOtherRequests(visit: Visit, notice: Payloads["pull"]): Promise<number> {
-  const { services, client, repository, pull, codeownersFile } = visit;
+async function waitForOtherRequests(context: PullContext, notice: Payloads["pull"]): Promise<number> {
+  const { services, client, repository, pull, codeownersFile } = context;
   const { openingWait, codeownersWait } = services.pacing;
   const codeowners = await services.codeowners.of(client, repository, codeownersFile);
   const wait = pull.files.some((file) => codeowners?.ownersOf(file).length) ? codeownersWait : openingWait;

@@ -1,14 +1,14 @@
+import { STALE_AFTER } from "../../engine/owed.js";
 import type { Client } from "../../github/client/client.js";
 import { holdsDefaults, readConfigFilesOfEach } from "../../github/config-files.js";
 import { saveBranchCommits } from "../../store/history/branch-commits.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
 import { listHeldPulls } from "../../store/waiting-pulls.js";
+import { configInForce } from "../caches/config-in-force.js";
 import { queueCheck } from "../config-checks.js";
-import { configInForce } from "../knowledge/config-in-force.js";
-import { locateRepository } from "../knowledge/installations.js";
-import { STALE_AFTER } from "../rounds/owed.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
+import { locateRepository } from "./installation.js";
 
 export async function handlePush(services: Services, push: Payloads["push"]): Promise<void> {
   const { sql } = services.database;

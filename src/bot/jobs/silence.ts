@@ -1,14 +1,14 @@
+import { decisionsOn, findBegunRound, standingPicks } from "../../engine/past-rounds.js";
+import { ReviewerSelection } from "../../engine/reviewer-selection.js";
+import { runRound } from "../../engine/round.js";
+import { findSkip } from "../../engine/skipping.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Config } from "../../policy/config/schema.js";
 import { workingDaysBetween } from "../../policy/silence.js";
 import { findLastValidConfig } from "../../store/configs.js";
 import { type AwaitedPick, listSilentPicks } from "../../store/waiting-pulls.js";
-import { Deliberation } from "../rounds/deliberation.js";
-import { decisionsOn, findBegunRound, standingPicks } from "../rounds/past-rounds.js";
-import { runRound } from "../rounds/round.js";
-import { findSkip } from "../rounds/skipping.js";
-import { type Visit, visitPull } from "../rounds/visit.js";
+import { type PullContext, readPullContext } from "../pull-context.js";
 import type { Services } from "../services.js";
 import type { Payloads } from "./catalogue.js";
 
@@ -29,43 +29,46 @@ export async function findOverdue({ database, clock }: Services, repositoryId: n
 }
 
 export async function replaceSilentReviewers(services: Services, where: Payloads["silence"]): Promise<void> {
-  const visit = await visitPull(services, where);
-  if (visit?.config?.mode !== "request" || visit.repository.archived) return;
-  const { config } = visit;
-  const begun = await findBegunRound(visit, SILENCE);
-  const people = begun ? [] : await silentPicksOn(visit, config);
+  const context = await readPullContext(services, where);
+  if (context?.config?.mode !== "request" || context.repository.archived) return;
+  const { config } = context;
+  const begun = await findBegunRound(context, SILENCE);
+  const people = begun ? [] : await silentPicksOn(context, config);
   if (!begun && people.length === 0) return;
-  await runRound(visit, config, {
+  await runRound(context, config, {
     occasion: SILENCE,
     goal: begun?.goal ?? { kind: "replace", people },
     mode: "request",
   });
 }
 
-async function silentPicksOn(visit: Visit, config: Config): Promise<Login[]> {
-  const { services, repository, pull } = visit;
+async function silentPicksOn(context: PullContext, config: Config): Promise<Login[]> {
+  const { services, repository, pull } = context;
   // Nobody is expected to review a pull request while it is a draft or on hold.
   const readyFor = workingDaysBetween(pull.readyAt, services.clock());
-  if (pull.draft || readyFor < (config.replaceAfterWorkingDays ?? Infinity) || (await findSkip(visit, config)))
+  if (pull.draft || readyFor < (config.replaceAfterWorkingDays ?? Infinity) || (await findSkip(context, config)))
     return [];
   const overdue = (await findOverdue(services, repository.id)).filter(({ number }) => number === pull.number);
-  const decisions = await decisionsOn(visit);
+  const decisions = await decisionsOn(context);
   const ownPicks = standingPicks(pull, decisions);
   const silent = pull.accounts
     .filter(({ id, login }) => ownPicks.includes(login) && overdue.some(({ personId }) => personId === id))
     .map(({ login }) => login);
   const picks = decisions.flatMap(({ decision }) => decision.picks);
   const forRules = silent.filter((login) => picks.findLast((pick) => pick.login === login)?.basis.kind === "rule");
-  return [...(await withSubstitutes(visit, config, forRules)), ...silent.filter((login) => !forRules.includes(login))];
+  return [
+    ...(await withSubstitutes(context, config, forRules)),
+    ...silent.filter((login) => !forRules.includes(login)),
+  ];
 }
 
 /** A rule's group must stay represented, so its pick gives way only to another whom a rule picks. */
-async function withSubstitutes(visit: Visit, config: Config, people: readonly Login[]): Promise<Login[]> {
+async function withSubstitutes(context: PullContext, config: Config, people: readonly Login[]): Promise<Login[]> {
   if (people.length === 0) return [];
-  const deliberation = await Deliberation.begin(visit, config);
+  const selection = await ReviewerSelection.begin(context, config);
   const replaceable: Login[] = [];
   for (const login of people) {
-    const { picks } = await deliberation.preview({ kind: "replace", people: [...replaceable, login] });
+    const { picks } = await selection.preview({ kind: "replace", people: [...replaceable, login] });
     if (picks.filter(({ basis }) => basis.kind === "rule").length > replaceable.length) replaceable.push(login);
   }
   return replaceable;

@@ -1,3 +1,4 @@
+import { isOwedRound } from "../../engine/owed.js";
 import type { Client } from "../../github/client/client.js";
 import { isTooHeavy } from "../../github/client/graphql.js";
 import { readConfigFiles } from "../../github/config-files.js";
@@ -9,8 +10,7 @@ import { skipReason } from "../../policy/skip.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { saveSnapshots } from "../../store/history/save-snapshots.js";
 import { findRepository, finishSync, type Repository, saveSyncProgress } from "../../store/repositories.js";
-import { configInForce } from "../knowledge/config-in-force.js";
-import { isOwedRound } from "../rounds/owed.js";
+import { configInForce } from "../caches/config-in-force.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
 import { findOverdue } from "./silence.js";

@@ -8,7 +8,7 @@ import { findLastValidConfig } from "../../store/configs.js";
 import { countPulls } from "../../store/history/pull-state.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
-import { isLoadedByGitHub } from "../knowledge/codeowners-cache.js";
+import { isLoadedByGitHub } from "../caches/codeowners-cache.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
 import type { TuningOrder } from "./tuning-thread.js";

@@ -1,14 +1,14 @@
 import { constants, getPriority, setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
-import { tuneBlend } from "../../backtest/blend/tune.js";
-import { trainTeamFeatures } from "../../backtest/team-study/train.js";
 import type { Time } from "../../history/time.js";
 import { parseCodeowners } from "../../policy/codeowners.js";
 import type { Config } from "../../policy/config/schema.js";
-import { surroundingsOf } from "../../policy/surroundings.js";
+import { repositoryContextOf } from "../../policy/repository-context.js";
 import type { Directory } from "../../policy/types.js";
 import { type Connection, connect } from "../../store/database/database.js";
 import { loadHistory } from "../../store/history/load-history.js";
+import { tuneBlend } from "../../training/blend/tune.js";
+import { trainTeamFeatures } from "../../training/team-features/train.js";
 
 export interface TuningOrder {
   connection: Connection;
@@ -29,5 +29,5 @@ const { connection, repositoryId, openedSince, at, config, directory, codeowners
 const database = connect(connection, () => {});
 const { pulls } = await loadHistory(database.sql, repositoryId, { openedSince }).finally(() => database.close());
 const tune = config.ranker === "blend" ? tuneBlend : trainTeamFeatures;
-const surroundings = surroundingsOf(config, directory, codeowners ? parseCodeowners(codeowners) : undefined);
-parentPort!.postMessage(tune(pulls, at, surroundings, config));
+const context = repositoryContextOf(config, directory, codeowners ? parseCodeowners(codeowners) : undefined);
+parentPort!.postMessage(tune(pulls, at, context, config));

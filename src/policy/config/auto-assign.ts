@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isTeamName } from "../roster.js";
+import { isTeamName } from "../name-resolver.js";
 import type { ConfigFile } from "./schema.js";
 import { MAX_REVIEWERS, MAX_RULES, name, text } from "./values.js";
 

@@ -1,4 +1,4 @@
-import { isTeamName, slugOf } from "../roster.js";
+import { isTeamName, slugOf } from "../name-resolver.js";
 import type { Config } from "./schema.js";
 
 /** The GitHub teams that the config takes reviewers from, as written. */

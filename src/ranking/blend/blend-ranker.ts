@@ -22,7 +22,7 @@ export function networkOrShipped(model: unknown): Network {
   return toNetwork(model) ?? toNetwork(shippedWeights)!;
 }
 
-/** Mixes the model's verdict on a field with the surroundings. Scores add up to 1. */
+/** Mixes the model's verdict on a field with the repository context. Scores add up to 1. */
 export function rankField(index: HistoryIndex, query: Query, field: Field, network: Network): Candidate[] {
   const { shares, feedback } = judgeField(field, network);
   const say = sayOfSurroundings(field.recentlyReviewed);

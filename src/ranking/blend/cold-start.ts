@@ -9,9 +9,9 @@ const COMMIT_HALF_LIFE = 180 * DAY;
 const DIRECTORY_SHARE = 0.05;
 const OWNED_PATH_SAMPLE = 200;
 
-/** Where the surroundings keep a say however long the history: a new code owner must be able to come up. */
+/** Where the repository context keeps a weight however long the history: a new code owner must be able to come up. */
 const LEAST_SAY = 0.04;
-/** The number of recently reviewed pull requests that weigh as much as the surroundings. */
+/** The number of recently reviewed pull requests that weigh as much as the context. */
 const EVEN_AT = 3;
 /** Those who have only written or commented here keep some of the say before anyone has reviewed. */
 const MOST_SAY = 0.9;
@@ -19,11 +19,11 @@ const MOST_SAY = 0.9;
 type Votes = Iterable<[Login, number]>;
 
 /**
- * Shares, adding up to 1, for the people whom the surroundings point to. No training history has these facts, so their
+ * Shares, adding up to 1, for the people whom the context points to. No training history has these facts, so their
  * weights are set by hand: those about the changed files count for more than those about the repository.
  */
 export function sharesFromSurroundings(query: Query): Map<Login, number> {
-  const { maintainers = [], elsewhere = [] } = query.surroundings;
+  const { maintainers = [], elsewhere = [] } = query.context;
   const sources: [weight: number, votes: Votes][] = [
     [4, ownerVotes(query)],
     [4, commitVotes(query)],
@@ -38,23 +38,23 @@ export function sharesFromSurroundings(query: Query): Map<Login, number> {
   );
 }
 
-/** The part of a ranking that the surroundings decide, given how many recent reviews the model has to go on. */
+/** The part of a ranking that the context decides, given how many recent reviews the model has to go on. */
 export function sayOfSurroundings(recentlyReviewed: number): number {
   return Math.min(MOST_SAY, Math.max(LEAST_SAY, EVEN_AT / (EVEN_AT + recentlyReviewed)));
 }
 
-function* ownerVotes({ pull, surroundings }: Query): Votes {
+function* ownerVotes({ pull, context }: Query): Votes {
   for (const path of evenSample(pull.files, OWNED_PATH_SAMPLE)) {
-    const owners = surroundings.ownersOf?.(path) ?? [];
+    const owners = context.ownersOf?.(path) ?? [];
     for (const owner of owners) yield [owner, 1 / owners.length];
   }
 }
 
-function* commitVotes({ pull, at, surroundings }: Query): Votes {
+function* commitVotes({ pull, at, context }: Query): Votes {
   const changed = new Set(presentAndFormerPaths(pull));
   // A new file has no commits of its own, so those to its directory count too, for less.
   const directories = new Set([...changed].map(directoryOf));
-  for (const commit of surroundings.pathCommits ?? []) {
+  for (const commit of context.pathCommits ?? []) {
     const nearby = commit.paths.some((path) => directories.has(path)) ? DIRECTORY_SHARE : 0;
     const shared = commit.paths.filter((path) => changed.has(path)).length || nearby;
     if (commit.at <= at) yield [commit.by, Math.sqrt(shared) * 2 ** ((commit.at - at) / COMMIT_HALF_LIFE)];

@@ -26,17 +26,17 @@ export function candidateRows(index: HistoryIndex, query: Query): CandidateRows 
 
 /** The paper considers all of a company's staff. A public repository has no such list, so this stands in for it. */
 function candidates(index: HistoryIndex, query: Query): Login[] {
-  const { pull, surroundings } = query;
+  const { pull, context } = query;
   const ownership = index.view(Ownership).moveTo(query);
   const files = index.view(FileOwnership).moveTo(query);
-  const change = mainModule(pull.files, surroundings.moduleOf);
+  const change = mainModule(pull.files, context.moduleOf);
   const people = new Set([
     ...ownership.busiestReviewers(MAX_GENERAL_REVIEWERS),
     ...(change ? ownership.moduleReviewers.row(change.module).keys() : []),
     ...files.authors.sum(pull.files).keys(),
-    ...(ownership.maintainersOf(change, surroundings) ?? []),
+    ...(ownership.maintainersOf(change, context) ?? []),
     ...(authorTeam(index, query)?.members ?? []),
-    ...(surroundings.pathCommits ?? []).map((commit) => commit.by),
+    ...(context.pathCommits ?? []).map((commit) => commit.by),
   ]);
   return [...people].filter((login) => login !== pull.author && isPerson(login)).sort();
 }

@@ -31,17 +31,17 @@ export type TeamFeatures = Record<TeamFeatureName, number>;
 
 /** The team paper's features of each person, counted over the pull requests opened in the year before the query. */
 export function teamFeatures(index: HistoryIndex, query: Query, logins: Iterable<Login>): Map<Login, TeamFeatures> {
-  const { pull, surroundings } = query;
+  const { pull, context } = query;
   const ownership = index.view(Ownership).moveTo(query);
   // A renamed file's past is under its old name.
   const paths = new Set(presentAndFormerPaths(pull));
   const files = index.view(FileOwnership).moveTo(query);
   const fileReviewers = files.reviewers.sum(paths);
   const fileAuthors = files.authors.sum(paths);
-  const change = mainModule(pull.files, surroundings.moduleOf);
-  const maintainers = ownership.maintainersOf(change, surroundings);
+  const change = mainModule(pull.files, context.moduleOf);
+  const maintainers = ownership.maintainersOf(change, context);
   const team = authorTeam(index, query);
-  const teamModules = team ? ownership.modulesOf(team.members, surroundings.ownersOf) : [];
+  const teamModules = team ? ownership.modulesOf(team.members, context.ownersOf) : [];
   const teamReviewers = ownership.moduleReviewers.sum(teamModules);
   const teamAuthors = ownership.moduleAuthors.sum(teamModules);
   const workloadOf = workloads(index, query);

@@ -55,7 +55,7 @@ export function sameLocationAsAuthor(index: HistoryIndex, query: Query): (login:
   const profiles = index.view(Profiles);
   const hours = index.view(ActiveHours).moveTo(query);
   const placeOf = (login: Login): string | undefined =>
-    query.surroundings.locations?.get(login) ?? profiles.stated("location", login, query);
+    query.context.locations?.get(login) ?? profiles.stated("location", login, query);
   const authorPlace = placeOf(query.pull.author);
   const authorMiddle = hours.middleOfDay(query.pull.author);
   return (login: Login): number => {

@@ -1,7 +1,7 @@
-import type { Surroundings } from "../ranker.js";
+import type { RepositoryContext } from "../ranker.js";
 
 /** The module that config or CODEOWNERS gives a path; else its first two directories, as in "src/db/", or "". */
-export function moduleOfPath(path: string, moduleOf?: Surroundings["moduleOf"]): string {
+export function moduleOfPath(path: string, moduleOf?: RepositoryContext["moduleOf"]): string {
   const declared = moduleOf?.(path);
   if (declared !== undefined) return declared;
   const firstEnd = path.indexOf("/") + 1;
@@ -14,7 +14,10 @@ export interface ModuleChange {
 }
 
 /** In the paper a change belongs to one module. Here that is the one with most of its files, ties by name. */
-export function mainModule(paths: readonly string[], moduleOf: Surroundings["moduleOf"]): ModuleChange | undefined {
+export function mainModule(
+  paths: readonly string[],
+  moduleOf: RepositoryContext["moduleOf"],
+): ModuleChange | undefined {
   const changes = new Map<string, ModuleChange>();
   let main: ModuleChange | undefined;
   for (const path of paths) {

@@ -4,7 +4,7 @@ import { isPerson, peopleIn } from "../../history/people.js";
 import { YEAR } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
-import type { Query, Surroundings } from "../ranker.js";
+import type { Query, RepositoryContext } from "../ranker.js";
 import { type ModuleChange, mainModule } from "./modules.js";
 import { SlidingWindow } from "./sliding-window.js";
 import { Tally } from "./tally.js";
@@ -42,7 +42,7 @@ export class Ownership extends SlidingWindow {
   private readonly totals = new Tally();
   /** One path from each change, by which to ask who owns a module. */
   private readonly modulePaths = new Tally();
-  private moduleOf: Surroundings["moduleOf"];
+  private moduleOf: RepositoryContext["moduleOf"];
 
   constructor(index: HistoryIndex) {
     super(index, YEAR);
@@ -50,9 +50,9 @@ export class Ownership extends SlidingWindow {
 
   /** A different `moduleOf` function means counting the year again, so callers keep theirs between queries. */
   override moveTo(query: Query): this {
-    if (query.surroundings.moduleOf !== this.moduleOf) {
+    if (query.context.moduleOf !== this.moduleOf) {
       this.empty();
-      this.moduleOf = query.surroundings.moduleOf;
+      this.moduleOf = query.context.moduleOf;
     }
     return super.moveTo(query);
   }
@@ -65,18 +65,18 @@ export class Ownership extends SlidingWindow {
   }
 
   /** The module's code owners; else those with permission; else those who merge there, or anywhere. */
-  maintainersOf(change: ModuleChange | undefined, surroundings: Surroundings): ReadonlySet<Login> | undefined {
+  maintainersOf(change: ModuleChange | undefined, context: RepositoryContext): ReadonlySet<Login> | undefined {
     const paths = change?.paths.slice(0, MAX_OWNER_LOOKUPS) ?? [];
-    const owners = new Set(paths.flatMap((path) => surroundings.ownersOf?.(path) ?? []));
+    const owners = new Set(paths.flatMap((path) => context.ownersOf?.(path) ?? []));
     if (owners.size > 0) return owners;
-    if (surroundings.maintainers?.size) return surroundings.maintainers;
+    if (context.maintainers?.size) return context.maintainers;
     const moduleMergers = change && this.moduleMergers.row(change.module);
     const mergers = moduleMergers?.size ? moduleMergers : this.totals.row("merged");
     return mergers.size > 0 ? new Set(mergers.keys()) : undefined;
   }
 
   /** Of the modules that a team has changed, those where it wrote most changes or makes up most of the owners. */
-  modulesOf(team: ReadonlySet<Login>, ownersOf: Surroundings["ownersOf"]): string[] {
+  modulesOf(team: ReadonlySet<Login>, ownersOf: RepositoryContext["ownersOf"]): string[] {
     const modules: string[] = [];
     for (const [module, byTeam] of this.authorModules.sum(team)) {
       let byAnyone = 0;

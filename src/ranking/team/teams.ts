@@ -12,7 +12,7 @@ export interface AuthorTeam {
 
 /** The author's teammates: from GitHub or config, else from the history. Undefined when neither says. */
 export function authorTeam(index: HistoryIndex, query: Query): AuthorTeam | undefined {
-  const declared = [...(query.surroundings.teams?.values() ?? [])];
+  const declared = [...(query.context.teams?.values() ?? [])];
   const own = declared.filter((members) => members.includes(query.pull.author));
   if (own.length > 0) return { members: closestMembers(own), knows: () => true };
   const outsider = declared.length > 0 ? { members: new Set<Login>(), knows: () => true } : undefined;

@@ -64,7 +64,7 @@ export function workloads(index: HistoryIndex, query: Query): (login: Login) => 
   const year = index.view(UnclosedThisYear).moveTo(query);
   const { work } = year.closed > 0 ? year : index.view(UnclosedThisWeek).moveTo(query);
   return (login: Login): Workload => {
-    const elsewhere = query.surroundings.elsewhere?.get(login);
+    const elsewhere = query.context.elsewhere?.get(login);
     return {
       authored: work.count("authored", login) + (elsewhere?.openAuthored ?? 0),
       reviewing: work.count("reviewing", login) + (elsewhere?.openReviewing ?? 0),

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { FreshCache } from "../../bot/knowledge/fresh-cache.js";
+import { FreshCache } from "../../bot/caches/fresh-cache.js";
 import type { Services } from "../../bot/services.js";
 import { statusOf } from "../../github/client/client.js";
 import { viewerClient } from "../../github/sign-in.js";

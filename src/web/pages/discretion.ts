@@ -2,7 +2,7 @@ import type { Services } from "../../bot/services.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { teamsNamedIn } from "../../policy/config/team-names.js";
 import { withheldExclusions } from "../../policy/discretion.js";
-import { slugOf } from "../../policy/roster.js";
+import { slugOf } from "../../policy/name-resolver.js";
 import type { Considered, Decision, Exclusion } from "../../policy/types.js";
 import { findLastValidConfig } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";

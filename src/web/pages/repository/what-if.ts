@@ -1,8 +1,8 @@
-import { configInForce } from "../../../bot/knowledge/config-in-force.js";
-import { Deliberation } from "../../../bot/rounds/deliberation.js";
-import { mergeTries } from "../../../bot/rounds/merge.js";
-import { findSkip } from "../../../bot/rounds/skipping.js";
+import { configInForce } from "../../../bot/caches/config-in-force.js";
 import type { Services } from "../../../bot/services.js";
+import { mergeTries } from "../../../engine/retries.js";
+import { ReviewerSelection } from "../../../engine/reviewer-selection.js";
+import { findSkip } from "../../../engine/skipping.js";
 import { readConfigFiles } from "../../../github/config-files.js";
 import { findDefaultCodeowners } from "../../../github/default-codeowners.js";
 import { GHOST, nameKey } from "../../../history/people.js";
@@ -10,7 +10,7 @@ import type { PullSnapshot } from "../../../history/snapshot.js";
 import { type Time, YEAR } from "../../../history/time.js";
 import type { Login } from "../../../history/types.js";
 import type { Config } from "../../../policy/config/schema.js";
-import { ownersRequested } from "../../../policy/surroundings.js";
+import { ownersRequested } from "../../../policy/repository-context.js";
 import type { Decision } from "../../../policy/types.js";
 import { describeSkip } from "../../../policy/wording.js";
 import { Changes } from "../../../ranking/changes.js";
@@ -64,11 +64,11 @@ export async function decideWhatIf(
   const skip = await findSkip(visit, config);
   if (skip?.kind === "author") return describeSkip(skip);
 
-  const deliberation = await Deliberation.begin(visit, config);
+  const selection = await ReviewerSelection.begin(visit, config);
   const codeowners = await services.codeowners.of(client, repository, codeownersFile);
-  const owners = ownersRequested(config, deliberation.directory, codeowners, pull);
-  deliberation.reviewers = { ...deliberation.reviewers, ...owners };
-  const decision = await deliberation.preview({ kind: "command" });
+  const owners = ownersRequested(config, selection.directory, codeowners, pull);
+  selection.reviewers = { ...selection.reviewers, ...owners };
+  const decision = await selection.preview({ kind: "command" });
   return {
     decision: mergeTries(undefined, decision),
     unknown: question.paths.filter((_, position) => !known[position]),

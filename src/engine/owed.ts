@@ -1,0 +1,25 @@
+import type { PullSnapshot } from "../history/snapshot.js";
+import { DAY, type Time } from "../history/time.js";
+import type { PullState } from "../store/history/pull-state.js";
+
+/** After this long, people have made their own arrangements, and a request would only be noise. */
+export const STALE_AFTER: number = 2 * DAY;
+
+/**
+ * Whether a pull request that is not skipped is still owed its automatic round. `invitedAt` is when a delivery said it
+ * was opened, reopened or marked ready.
+ */
+export function isOwedRound(
+  pull: PullSnapshot,
+  state: PullState,
+  times: { now: Time; installedAt: Time; invitedAt?: Time },
+): boolean {
+  if (state.served) return false;
+  if (state.interrupted) return true;
+  const reasons = [
+    times.invitedAt,
+    pull.readyAt > times.installedAt ? pull.readyAt : undefined,
+    state.held ? pull.updatedAt : undefined,
+  ];
+  return pull.closedAt === undefined && reasons.some((at) => at !== undefined && at > times.now - STALE_AFTER);
+}

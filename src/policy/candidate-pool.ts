@@ -1,0 +1,70 @@
+import { nameKey } from "../history/people.js";
+import type { Login } from "../history/types.js";
+import type { Candidate } from "../ranking/ranker.js";
+import type { Config } from "./config/schema.js";
+import { Eligibility } from "./eligibility.js";
+import { orderAfterLoad } from "./load.js";
+import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
+import type { Exclusion, Situation } from "./types.js";
+
+/** The people that one decision chooses among. */
+export class CandidatePool {
+  readonly eligibility: Eligibility;
+  /** Undefined when anyone may be picked. */
+  readonly pool: Group | undefined;
+  private readonly exclusions = new Map<Login, Exclusion | undefined>();
+  private readonly ranked: ReadonlyMap<string, Candidate>;
+
+  constructor(
+    private readonly config: Config,
+    private readonly situation: Situation,
+    private readonly resolver: NameResolver,
+    private readonly ranking: readonly Candidate[],
+  ) {
+    this.eligibility = new Eligibility(config, situation, resolver);
+    const configured = config.pool.length > 0 ? resolver.expand(config.pool) : undefined;
+    this.pool = commandTeam(situation, resolver)?.members ?? configured;
+    this.ranked = new Map(ranking.map((candidate) => [nameKey(candidate.login), candidate]));
+  }
+
+  exclusionOf(login: Login): Exclusion | undefined {
+    return this.exclusionBeyondPool(login) ?? (this.inPool(login) ? undefined : "outside-pool");
+  }
+
+  inPool(login: Login): boolean {
+    return this.pool?.has(nameKey(login)) ?? true;
+  }
+
+  /** Those of a group who can be asked, ranked or not, in order of preference. Without a group, everyone ranked. */
+  choices(group: Group | undefined): Login[] {
+    const people = group ? Array.from(group, (key) => this.candidate(key)) : this.ranking;
+    const eligible = people.filter(({ login }) => !this.exclusionBeyondPool(login));
+    return orderAfterLoad(eligible, this.situation.workloads, this.config.spreadLoad);
+  }
+
+  /** Someone's entry in the ranking, or one with a score of 0. */
+  candidate(typed: string): Candidate {
+    return this.ranked.get(nameKey(typed)) ?? { login: this.resolver.spell(typed), score: 0 };
+  }
+
+  private exclusionBeyondPool(login: Login): Exclusion | undefined {
+    if (!this.exclusions.has(login)) this.exclusions.set(login, this.eligibility.exclusionOf(login));
+    return this.exclusions.get(login);
+  }
+}
+
+interface CommandTeam {
+  name: string;
+  known: boolean;
+  members: Group;
+}
+
+/** The team that a command names. A secret team is treated as unknown, or the reply would list its members. */
+export function commandTeam({ goal }: Situation, resolver: NameResolver): CommandTeam | undefined {
+  if (goal.kind !== "command" || goal.team === undefined) return undefined;
+  const name = nameKey(goal.team);
+  if (resolver.isConfigTeam(name)) return { name, known: true, members: resolver.expand([name]) };
+  const team = resolver.team(name);
+  const known = team !== undefined && !team.secret;
+  return { name, known, members: groupOf(known ? team.members : []) };
+}
