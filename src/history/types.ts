@@ -20,7 +20,7 @@ export interface Review extends Activity {
   state?: ReviewState;
 }
 
-/** `by` is a bot's login when automation asked, which marks the review that follows as prompted. */
+/** `by` is a bot's login when automation asked. */
 export interface ReviewRequest extends Activity {
   reviewer: Login;
   removedAt?: Time;

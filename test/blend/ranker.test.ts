@@ -86,16 +86,9 @@ describe("the bot's own requests", () => {
   const asking = (made, reviewer, by) => ({ ...made, requests: [{ by, reviewer, at: made.createdAt + MINUTE }] });
   const both = series(30, (number) => pull(number, number, { by: ["bob", "cy"] }));
 
-  it("count for less than a person's", () => {
-    const scores = (by) =>
-      scoresOf(
-        rank(
-          both.map((made) => asking(made, "bob", by)),
-          pull(99, 32),
-        ),
-      );
-    expect(scores("ana").bob).toBeCloseTo(scores("ana").cy, 6);
-    expect(scores("reviewgraph[bot]").bob).toBeLessThan(0.7 * scores("reviewgraph[bot]").cy);
+  it("count as much as a person's", () => {
+    const askedBy = (by) => both.map((made) => asking(made, "bob", by));
+    expect(rank(askedBy("reviewgraph[bot]"), pull(99, 32))).toEqual(rank(askedBy("ana"), pull(99, 32)));
   });
 
   it("count against someone who ignores them, once there has been time to answer", () => {

@@ -41,25 +41,6 @@ describe("tuning", () => {
     expect(tuneBlend([...shortRota, ...customEnds], START + 205 * DAY, {}) === undefined).toBe(true);
   });
 
-  it("learns nothing from a custom that the bot's own requests made", () => {
-    const asked = history.map((made) => ({
-      ...made,
-      requests: [{ by: "reviewgraph[bot]", reviewer: made.reviews[0].by, at: made.createdAt + 1 }],
-    }));
-    expect(tuneBlend(asked, now, {})).toBeUndefined();
-  });
-
-  it("sets aside whoever the bot asked, unless they had already reviewed", () => {
-    const timeline = new Timeline(history);
-    const [query] = openings(timeline, history.slice(-1), {});
-    const question = toQuestion(query, measureField(timeline.index, query), networkOrShipped(undefined).centre);
-    const ask = (reviewer, delay) => ({ by: "reviewgraph[bot]", reviewer, at: query.at + delay });
-    const requests = [ask("bob", 1), ask("cy", DAY)];
-    const { logins, reviewed, prepared } = toExample(question, pull(400, 200, { by: ["bob", "cy"], requests }));
-    expect(Object.fromEntries(logins.map((login, seat) => [login, reviewed[seat]]))).toEqual({ cy: 1, dee: 0, eli: 0 });
-    expect(prepared.getRow(logins.indexOf("cy"))).toEqual(question.prepared.getRow(question.logins.indexOf("cy")));
-  });
-
   it("keeps nothing from too little history", () => {
     expect(tuneBlend([], now, {})).toBeUndefined();
     expect(tuneBlend(history.slice(-20), now, {})).toBeUndefined();

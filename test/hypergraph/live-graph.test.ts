@@ -42,15 +42,10 @@ describe("role scores", () => {
     return Object.fromEntries(Array.from(scores, ([login, roles]) => [login, roles.reviewer]));
   };
 
-  it.each([
-    ["picker[bot]", 0.1, true],
-    ["picker[bot]", 2, false],
-    ["maintainer", 0.1, false],
-  ])("a request by %s on day %d discounts the review of day 1: %s", (by, onDay, discounted) => {
-    const requests = [{ by, reviewer: "asked", at: day(onDay) }];
+  it("count a review in full when a bot asked for it", () => {
+    const requests = [{ by: "picker[bot]", reviewer: "asked", at: day(0.1) }];
     const scores = reviewerScores([pull(1, 0, { reviews: acts(1, "asked", "unasked"), requests })], 5);
-    if (discounted) expect(scores.asked).toBeLessThan(0.8 * scores.unasked!);
-    else expect(scores.asked).toBeCloseTo(scores.unasked!, 9);
+    expect(scores.asked).toBeCloseTo(scores.unasked!, 9);
   });
 
   it("favour recent reviews, and forget those over a year old", () => {

@@ -4,7 +4,6 @@ import type { IndexView } from "../history-index.js";
 import { MEMORY } from "../history-index.js";
 import { OrderedLists } from "../ordered-lists.js";
 import type { Query } from "../ranker.js";
-import { participationIn } from "./participation.js";
 
 const DEEDS = ["opened", "reviewed", "commented", "committed"] as const;
 
@@ -15,8 +14,6 @@ export interface Deed {
   pull: number;
   /** Whose pull request it was. */
   author: Login;
-  /** Below 1 when a bot prompted it. */
-  weight: number;
 }
 
 /** What each person did, in time order. */
@@ -52,14 +49,13 @@ export class ActivityLog implements IndexView {
 
 /** A burst of one kind of deed by one person counts once an hour. */
 function deedsIn(pull: PullRequest): Deed[] {
-  const weights = new Map(pull.requests ? participationIn(pull).map(({ login, weight }) => [login, weight]) : []);
   const deeds: Deed[] = [];
   const add = (kind: Deed["kind"], events: Activity[]): void => {
     const latest = new Map<Login, Time>();
     for (const { by, at } of events) {
       if (at - (latest.get(by) ?? -Infinity) < HOUR) continue;
       latest.set(by, at);
-      deeds.push({ by, at, kind, pull: pull.number, author: pull.author, weight: weights.get(by) ?? 1 });
+      deeds.push({ by, at, kind, pull: pull.number, author: pull.author });
     }
   };
   add("opened", [{ by: pull.author, at: pull.createdAt }]);
@@ -77,10 +73,5 @@ function inTimeOrder(first: Deed, second: Deed): number {
 }
 
 function isSame(first: Deed, second: Deed): boolean {
-  return (
-    inTimeOrder(first, second) === 0 &&
-    first.by === second.by &&
-    first.weight === second.weight &&
-    first.author === second.author
-  );
+  return inTimeOrder(first, second) === 0 && first.by === second.by && first.author === second.author;
 }

@@ -16,10 +16,10 @@ class Trail {
   weeks = 0;
   private youngest = Infinity;
 
-  add(age: Time, weight: number, faded: number): void {
+  add(age: Time, faded: number): void {
     const fourth = faded * faded * faded * faded;
-    this.days += weight * fourth * fourth;
-    this.weeks += weight * faded;
+    this.days += fourth * fourth;
+    this.weeks += faded;
     if (age < this.youngest) this.youngest = age;
   }
 
@@ -118,16 +118,16 @@ function observe({ index, query, logins }: Scene): Person[] {
       deeds: deeds.length,
       span: query.at - (deeds.at(-1)?.at ?? query.at),
     };
-    for (const { at, weight, kind, author, pull } of deeds) {
+    for (const { at, kind, author, pull } of deeds) {
       const age = query.at - at;
       const faded = fade(age);
-      person.all.add(age, weight, faded);
-      person.byKind[kind].add(age, weight, faded);
-      if (writers.includes(author)) person.forWriters.add(age, weight, faded);
-      else if (writersPulls.has(pull)) person.besideWriters.add(age, weight, faded);
+      person.all.add(age, faded);
+      person.byKind[kind].add(age, faded);
+      if (writers.includes(author)) person.forWriters.add(age, faded);
+      else if (writersPulls.has(pull)) person.besideWriters.add(age, faded);
     }
-    for (const { at, weight, author } of writersDeeds) {
-      if (author === login) person.fromWriters.add(query.at - at, weight, fade(query.at - at));
+    for (const { at, author } of writersDeeds) {
+      if (author === login) person.fromWriters.add(query.at - at, fade(query.at - at));
     }
     return person;
   });

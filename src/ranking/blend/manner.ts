@@ -6,7 +6,7 @@ import type { Deed } from "./activity-log.js";
  * bet for a stranger's change than their share suggests, and someone who reviews two colleagues is a worse one.
  */
 export class Manner {
-  /** Counts of other people's pull requests, with prompted work discounted. */
+  /** Counts of other people's pull requests. */
   readonly reviewed: number = 0;
   private joined = 0;
   private deedsForOthers = 0;
@@ -16,16 +16,16 @@ export class Manner {
   constructor(private readonly deeds: Deed[]) {
     const joined = new Set<number>();
     const reviewed = new Set<number>();
-    for (const { by, author, pull, kind, weight } of deeds) {
+    for (const { by, author, pull, kind } of deeds) {
       if (by === author) this.ownDeeds++;
       if (by === author || kind === "committed") continue;
-      this.deedsForOthers += weight;
-      if (!joined.has(pull)) this.joined += weight;
+      this.deedsForOthers += 1;
+      if (!joined.has(pull)) this.joined += 1;
       joined.add(pull);
       if (kind !== "reviewed" || reviewed.has(pull)) continue;
       reviewed.add(pull);
-      this.reviewed += weight;
-      this.reviewedByAuthor.set(author, (this.reviewedByAuthor.get(author) ?? 0) + weight);
+      this.reviewed += 1;
+      this.reviewedByAuthor.set(author, (this.reviewedByAuthor.get(author) ?? 0) + 1);
     }
   }
 

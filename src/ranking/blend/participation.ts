@@ -1,12 +1,9 @@
 import type { Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
-import { PROMPTED_WEIGHT, wasPrompted } from "../prompted.js";
 
 /** What one person, other than the author, did on one pull request. */
 export interface Participation {
   login: Login;
-  /** 1, or less if a bot asked them before they joined in. */
-  weight: number;
   /** The time of their first review, if they gave one. */
   reviewedAt: Time | undefined;
   lastSeenAt: Time;
@@ -21,10 +18,9 @@ export function participationIn(pull: PullRequest): Participation[] {
     for (const { by, at } of events) {
       if (by === pull.author) continue;
       if (!people.has(by)) {
-        people.set(by, { login: by, weight: PROMPTED_WEIGHT, reviewedAt: undefined, lastSeenAt: at, comments: 0 });
+        people.set(by, { login: by, reviewedAt: undefined, lastSeenAt: at, comments: 0 });
       }
       const person = people.get(by)!;
-      if (person.weight < 1 && !wasPrompted(pull, by, at)) person.weight = 1;
       person.lastSeenAt = Math.max(person.lastSeenAt, at);
       if (events === pull.reviews) person.reviewedAt ??= at;
       else person.comments++;

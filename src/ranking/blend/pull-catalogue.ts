@@ -10,7 +10,7 @@ import { pathKeys, peopleKeys, sizeOf, TRAITS, type Trait, type TraitKeys, write
 type Person = number;
 
 /**
- * The numbers that make up a person's part in one pull request, with prompted work discounted. A query reads thousands
+ * The numbers that make up a person's part in one pull request. A query reads thousands
  * of parts, so they lie in one run of numbers and not in objects.
  */
 export const PART = {
@@ -30,7 +30,7 @@ export class Entry {
   writers: Person[] = [];
   /** One `PART` after another. */
   parts: number[] = [];
-  /** The weight of its weightiest review, or 0: how much it says about who reviews. */
+  /** 1 if anyone reviewed it, else 0. */
   reviewed = 0;
   reviewers = 0;
   size = 0;
@@ -61,14 +61,14 @@ export class PullCatalogue implements IndexView {
     entry.author = this.enrol(pull.author);
     entry.writers = writersOf(pull).map((login) => this.enrol(login));
     const parts: number[] = [];
-    for (const { login, weight, reviewedAt, comments, lastSeenAt } of participation) {
-      const reviewed = reviewedAt === undefined ? 0 : weight;
-      parts.push(this.enrol(login), reviewed, weight, reviewed * Math.log1p(comments), lastSeenAt);
+    for (const { login, reviewedAt, comments, lastSeenAt } of participation) {
+      const reviewed = reviewedAt === undefined ? 0 : 1;
+      parts.push(this.enrol(login), reviewed, 1, reviewed * Math.log1p(comments), lastSeenAt);
     }
     // A copy has no spare room.
     entry.parts = parts.slice();
     const reviewers = participation.filter(({ reviewedAt }) => reviewedAt !== undefined);
-    entry.reviewed = reviewers.reduce((most, { weight }) => Math.max(most, weight), 0);
+    entry.reviewed = Math.min(1, reviewers.length);
     entry.reviewers = reviewers.length;
     entry.size = sizeOf(pull);
     entry.freshAt = participation.reduce((latest, { reviewedAt = 0 }) => Math.max(latest, reviewedAt), pull.createdAt);

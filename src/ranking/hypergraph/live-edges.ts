@@ -1,7 +1,6 @@
 import { changeTimes } from "../../history/as-of.js";
 import { DAY, type Time } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
-import { PROMPTED_WEIGHT, wasPrompted } from "../prompted.js";
+import type { PullRequest } from "../../history/types.js";
 import type { HypergraphOptions, ScoredRole } from "./options.js";
 import { personWeights } from "./role-weights.js";
 import type { Vertex, Vertices } from "./vertices.js";
@@ -33,23 +32,12 @@ export function roleEdges(pull: PullRequest, vertices: Vertices, options: Hyperg
   const recency = (at: Time): number => fading(asOf - at);
   const edges = [{ people: [vertices.person(pull.author, "author")], weight: recency(pull.createdAt) }];
   for (const role of options.relations) {
-    const prompted = role === "reviewer" ? promptedReviewers(pull) : undefined;
-    // All members of a hyperedge share its weight, so those who count for less need an edge of their own.
-    const unpromptedEdge = { people: [] as Vertex[], weight: 0 };
-    const promptedEdge = { people: [] as Vertex[], weight: 0 };
+    const edge = { people: [] as Vertex[], weight: 0 };
     for (const [login, weight] of personWeights(pull, role, options.alpha, recency)) {
-      const edge = prompted?.has(login) ? promptedEdge : unpromptedEdge;
       edge.people.push(vertices.person(login, role));
       edge.weight += ROLE_FACTORS[role] * weight;
     }
-    promptedEdge.weight *= PROMPTED_WEIGHT;
-    edges.push(...[unpromptedEdge, promptedEdge].filter((edge) => edge.people.length > 0));
+    if (edge.people.length > 0) edges.push(edge);
   }
   return { asOf, edges };
-}
-
-/** Those whom a bot asked before they had reviewed. */
-function promptedReviewers(pull: PullRequest): Set<Login> {
-  const firstReviews = new Map(pull.reviews.toReversed().map(({ by, at }) => [by, at]));
-  return new Set([...firstReviews].flatMap(([login, at]) => (wasPrompted(pull, login, at) ? login : [])));
 }

@@ -4,7 +4,6 @@ import type { Login, PullRequest } from "../../history/types.js";
 import type { Field } from "../../ranking/blend/inputs.js";
 import { prepare } from "../../ranking/blend/network.js";
 import { participationIn } from "../../ranking/blend/participation.js";
-import { wasPrompted } from "../../ranking/prompted.js";
 import type { Query } from "../../ranking/ranker.js";
 
 /** Few reviews come from further down the shortlist, so learning leaves those people out to save time. */
@@ -21,8 +20,6 @@ export interface Question {
 
 /** A question with what each person then did. */
 export interface Example extends Question {
-  /** Whether nobody was set aside. */
-  isWhole: boolean;
   /** 0 or 1. */
   reviewed: number[];
   /** The logarithm of each person's comment count, which matters only if they reviewed. */
@@ -35,22 +32,13 @@ export function toQuestion({ pull, at }: Query, field: Field, centre: number[]):
   return { number: pull.number, at, logins, prepared, reviewersPerPull: field.reviewersPerPull };
 }
 
-/**
- * Undefined while there is nothing to learn: nobody has reviewed of their own accord, or there was no choice. People
- * whom a bot asked are set aside, since nothing shows whether they would have come anyway.
- */
+/** Undefined while there is nothing to learn: nobody has reviewed, or there was no choice. */
 export function toExample(question: Question, outcome: PullRequest): Example | undefined {
+  const { logins } = question;
+  if (logins.length < 2 || outcome.reviews.length === 0) return undefined;
   const parts = new Map(participationIn(outcome).map((part) => [part.login, part]));
-  const wasAsked = (login: Login): boolean => wasPrompted(outcome, login, parts.get(login)?.reviewedAt ?? Infinity);
-  const seats = question.logins.flatMap((login, seat) => (wasAsked(login) ? [] : seat));
-  if (seats.length < 2 || outcome.reviews.every(({ by }) => wasAsked(by))) return undefined;
-  const isWhole = seats.length === question.logins.length;
-  const logins = seats.map((seat) => question.logins[seat]!);
   return {
     ...question,
-    logins,
-    prepared: isWhole ? question.prepared : question.prepared.subMatrixRow(seats),
-    isWhole,
     reviewed: logins.map((login) => Number(parts.get(login)?.reviewedAt !== undefined)),
     feedback: logins.map((login) => Math.log1p(parts.get(login)?.comments ?? 0)),
   };

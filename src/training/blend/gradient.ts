@@ -39,8 +39,6 @@ export function gradient(network: Network, batch: Example[]): Layers {
     const errors = outputErrors(verdict, example);
     first.add(errorsBeforeHidden(network, verdict, errors).transposeMultiply(example.prepared));
     second.add(verdict.hidden.transposeMultiply(errors));
-    // Shares of part of a shortlist are not those that chances are made from.
-    if (!example.isWhole) continue;
     const terms = calibrationTerms(verdict.shares, example.reviewersPerPull);
     const misses = chances(network, terms).map((chance, seat) => chance - example.reviewed[seat]!);
     calibration.add(terms.transposeMultiply(Matrix.columnVector(misses)));
