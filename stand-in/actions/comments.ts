@@ -1,6 +1,6 @@
 import { commentJson, inlineCommentJson, issueJson } from "../payloads/pulls.js";
 import type { Account, Comment, InlineComment, Json, Pull } from "../state/model.js";
-import type { World } from "../state/world.js";
+import { ACTIONS_BOT, type World } from "../state/world.js";
 import { emit, emitForPull } from "../webhooks/emit.js";
 import { mentionsIn, notify } from "./notify.js";
 import { touch } from "./pulls.js";
@@ -30,7 +30,7 @@ export function announceComment(
 
 /** GitHub does not say whether a mention added by an edit notifies, so the worse case is assumed. */
 function notifyMentioned(world: World, { author, body, pull }: Comment, earlierBody: string): void {
-  if (author !== world.bot) return;
+  if (author !== world.bot && author.id !== ACTIONS_BOT.id) return;
   const earlier = mentionsIn(earlierBody);
   for (const name of mentionsIn(body)) if (!earlier.has(name)) notify(world, "mention", pull, author, name);
 }

@@ -46,6 +46,15 @@ export function accountSource(viewer: Viewer, account: Account | undefined): Sou
     databaseId: account.id,
     login: account.type === "Bot" ? account.login.slice(0, -"[bot]".length) : account.login,
     status: () => statusSource(viewer, account),
+    repositories: (given: Paging & { isArchived?: boolean | null }) => {
+      refuseArguments("repositories", given, ["privacy", "visibility", "isFork", "isLocked", "orderBy"]);
+      const { world, caller } = viewer;
+      const owned = [...world.repositories].filter(
+        (one) =>
+          one.owner === account && canSee(world, caller, one) && one.archived === (given.isArchived ?? one.archived),
+      );
+      return connection(owned, given, (repository) => repositorySource(viewer, repository));
+    },
     ...(isOrganization(account) && organizationFields(viewer, account)),
   };
 }

@@ -15,6 +15,8 @@ const EVENT_KINDS: Record<string, TimelineEvent["kind"]> = {
   REVIEW_DISMISSED_EVENT: "ReviewDismissedEvent",
 };
 
+const THUMBS: Record<string, string> = { "+1": "THUMBS_UP", "-1": "THUMBS_DOWN" };
+
 export function commentSource(viewer: Viewer, comment: Comment): Source {
   return {
     __typename: "IssueComment",
@@ -25,6 +27,13 @@ export function commentSource(viewer: Viewer, comment: Comment): Source {
     createdAt: () => timestamp(comment.createdAt),
     publishedAt: () => timestamp(comment.createdAt),
     updatedAt: () => timestamp(comment.updatedAt),
+    reactionGroups: () =>
+      [...new Set(comment.reactions.map(({ content }) => content))].map((content) => ({
+        content: THUMBS[content] ?? content.toUpperCase(),
+        viewerHasReacted: comment.reactions.some(
+          (reaction) => reaction.content === content && reaction.by === actorOf(viewer.world, viewer.caller),
+        ),
+      })),
     viewerDidAuthor: comment.author === actorOf(viewer.world, viewer.caller),
   };
 }

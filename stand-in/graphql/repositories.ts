@@ -1,4 +1,4 @@
-import { hasPermission, NOT_ACCESSIBLE } from "../http/authorization.js";
+import { canSee, hasPermission, NOT_ACCESSIBLE } from "../http/authorization.js";
 import { timestamp } from "../payloads/time.js";
 import type { Pull, Repository } from "../state/model.js";
 import { fullName, nodeId } from "../state/world.js";
@@ -48,6 +48,11 @@ export function repositorySource(viewer: Viewer, repository: Repository): Source
     isPrivate: repository.isPrivate,
     isArchived: repository.archived,
     createdAt: timestamp(repository.createdAt),
+    isFork: repository.parent !== undefined,
+    parent: () =>
+      repository.parent && canSee(viewer.world, viewer.caller, repository.parent)
+        ? repositorySource(viewer, repository.parent)
+        : null,
     owner: () => accountSource(viewer, repository.owner),
     defaultBranchRef: () => {
       need("contents");

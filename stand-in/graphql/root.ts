@@ -49,6 +49,10 @@ export function rootSource(viewer: Viewer, cost: Cost, quota: Quota): Source {
     },
     organization: ({ login }: { login: string }) =>
       resolve(world.findOrganization(login), `an Organization with the login of '${login}'`),
+    repositoryOwner: ({ login }: { login: string }) => {
+      const account = world.findAccount(login);
+      return account?.type === "Bot" ? null : accountSource(viewer, account);
+    },
     repository: ({ owner, name, followRenames }: { owner: string; name: string; followRenames: boolean }) => {
       const asked = `${owner}/${name}`;
       const found = world.findRepository(asked);

@@ -1,16 +1,18 @@
 import { covers, roleOf } from "../state/access.js";
 import type { Account, Organization, Repository, Team } from "../state/model.js";
-import type { World } from "../state/world.js";
+import { ACTIONS_BOT, type World } from "../state/world.js";
 import type { Caller } from "./tokens.js";
 
 export const NOT_ACCESSIBLE = "Resource not accessible by integration";
 
 export function actorOf(world: World, caller: Caller): Account {
+  if (caller.kind === "workflow") return world.user(ACTIONS_BOT.login, ACTIONS_BOT.id);
   return caller.kind === "user" ? caller.user : world.bot;
 }
 
 /** Whether the caller was given the repository, rather than merely seeing it because it is public. */
 export function isGranted(world: World, caller: Caller, repository: Repository): boolean {
+  if (caller.kind === "workflow") return caller.repository === repository;
   if (caller.kind === "installation") {
     return covers(caller.installation, repository) && (caller.repositoryIds?.includes(repository.id) ?? true);
   }
@@ -29,7 +31,7 @@ export function canSee(world: World, caller: Caller, repository: Repository): bo
 export function hasPermission(world: World, caller: Caller, permission: string): boolean {
   if (caller.kind === "user" && !caller.viaApp) return true;
   const [name = "", level] = permission.split(":");
-  const held = ((caller.kind === "installation" && caller.permissions) || world.app.permissions)[name];
+  const held = (("permissions" in caller && caller.permissions) || world.app.permissions)[name];
   return name === "metadata" || held === "write" || (held === "read" && level !== "write");
 }
 

@@ -1,3 +1,4 @@
+import { fullName } from "../state/world.js";
 import type { Caller } from "./tokens.js";
 
 export type Resource = "core" | "graphql";
@@ -19,24 +20,27 @@ export interface QuotaOptions {
   errorType?: "RATE_LIMITED" | "RATE_LIMIT";
 }
 
+const WORKFLOW_LIMIT = 1000;
+
 function holderOf(caller: Caller): string {
+  if (caller.kind === "workflow") return `workflow ${fullName(caller.repository)}`;
   if (caller.kind === "installation") return `installation ${caller.installation.account.login}`;
   return caller.kind === "user" ? `user ${caller.user.login}` : caller.kind;
 }
 
-/** Primary rate limits, for each installation and user. */
+/** Primary rate limits, for each installation, user, and repository's workflows. */
 export class Quotas {
   errorType = "RATE_LIMITED";
   readonly #quotas = new Map<string, Quota>();
 
   constructor(private readonly hourlyLimit: number) {}
 
-  /** Sets what is left to the installation on this account, and to this user's tokens. By default: nothing. */
+  /** Sets what is left to this account's installation and tokens, or to OWNER/REPO's workflows. By default: nothing. */
   set(login: string, { resource, remaining = 0, resetInSeconds = 3600, errorType }: QuotaOptions = {}): void {
     this.errorType = errorType ?? this.errorType;
     for (const name of resource ? [resource] : ["core", "graphql"]) {
-      for (const kind of ["installation", "user"]) {
-        this.#quotas.set(`${name} ${kind} ${login}`.toLowerCase(), this.#quota(remaining, resetInSeconds));
+      for (const kind of ["installation", "user", "workflow"]) {
+        this.#quotas.set(`${name} ${kind} ${login}`.toLowerCase(), this.#quota(kind, resetInSeconds, remaining));
       }
     }
   }
@@ -48,7 +52,7 @@ export class Quotas {
   of(caller: Caller, resource: Resource): Quota {
     const key = `${resource} ${holderOf(caller)}`.toLowerCase();
     const known = this.#quotas.get(key);
-    const quota = known && known.reset * 1000 > Date.now() ? known : this.#quota(this.hourlyLimit, 3600);
+    const quota = known && known.reset * 1000 > Date.now() ? known : this.#quota(caller.kind, 3600);
     this.#quotas.set(key, quota);
     return quota;
   }
@@ -67,8 +71,10 @@ export class Quotas {
     return Object.fromEntries(fields.map(([name, value]) => [`x-ratelimit-${name}`, String(value)]));
   }
 
-  #quota(remaining: number, resetInSeconds: number): Quota {
-    const limit = Math.max(this.hourlyLimit, remaining);
+  #quota(kind: string, resetInSeconds: number, left?: number): Quota {
+    const hourlyLimit = kind === "workflow" ? WORKFLOW_LIMIT : this.hourlyLimit;
+    const remaining = left ?? hourlyLimit;
+    const limit = Math.max(hourlyLimit, remaining);
     return { limit, remaining, used: limit - remaining, reset: Math.ceil(Date.now() / 1000 + resetInSeconds) };
   }
 }

@@ -1,10 +1,12 @@
 import { createPublicKey, randomBytes, verify } from "node:crypto";
-import type { Account, Installation, Json } from "../state/model.js";
+import type { Account, Installation, Json, Repository } from "../state/model.js";
 import type { World } from "../state/world.js";
 import { Refusal } from "./reply.js";
 
 export type TokenHolder =
   | { kind: "installation"; installation: Installation; repositoryIds?: number[]; permissions?: Record<string, string> }
+  /** A workflow run's `GITHUB_TOKEN`. */
+  | { kind: "workflow"; repository: Repository; permissions: Record<string, string> }
   | { kind: "user"; user: Account; viaApp: boolean };
 
 export type Caller = TokenHolder | { kind: "app" } | { kind: "anonymous" };
@@ -28,7 +30,7 @@ export class Tokens {
 
   issue(holder: TokenHolder): { token: string; expiresAt: number } {
     const [prefix, lifetime]: [string, number] =
-      holder.kind === "installation" ? ["ghs", HOUR] : holder.viaApp ? ["ghu", 8 * HOUR] : ["ghp", Infinity];
+      holder.kind !== "user" ? ["ghs", HOUR] : holder.viaApp ? ["ghu", 8 * HOUR] : ["ghp", Infinity];
     const token = `${prefix}_${randomBytes(18).toString("hex")}`;
     const expiresAt = Date.now() + lifetime;
     this.#issued.set(token, { holder, expiresAt });
@@ -41,7 +43,8 @@ export class Tokens {
     if (token.split(".").length === 3) return this.#verifyJwt(token);
     const { holder, expiresAt = 0 } = this.#issued.get(token) ?? {};
     const gone =
-      holder?.kind === "user" ? holder.user.deleted : !this.world.installations.has(holder?.installation.id ?? 0);
+      (holder?.kind === "user" && holder.user.deleted) ||
+      (holder?.kind === "installation" && !this.world.installations.has(holder.installation.id));
     if (!holder || gone || expiresAt <= Date.now()) throw new Refusal(401, "Bad credentials");
     if (holder.kind === "installation") refuseIfSuspended(holder.installation);
     return holder;

@@ -12,6 +12,8 @@ import { PullHandle } from "./pull.js";
 export interface RepositoryOptions {
   private?: boolean;
   defaultBranch?: string;
+  /** OWNER/REPO. It copies nothing. */
+  forkOf?: string;
   /** Roles by login, or a list of people who can write. */
   collaborators?: Record<string, Role> | string[];
   /** Content by path, on the default branch. */
@@ -50,6 +52,7 @@ export function createRepository(world: World, nameWithOwner: string, options: R
     deleted: false,
     createdAt: world.clock(),
     defaultBranch,
+    parent: options.forkOf === undefined ? undefined : world.repository(options.forkOf),
     collaborators: new Map(roles.map(([login, role]) => [world.user(login), role])),
     branches: new Map(),
     commits: new Map(),

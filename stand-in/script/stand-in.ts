@@ -80,6 +80,13 @@ export class StandIn {
     return this.#services.tokens.issue({ kind: "user", user: this.#world.user(login), viaApp: false }).token;
   }
 
+  /** The `GITHUB_TOKEN` of a workflow in OWNER/REPO that may read contents and write, or only read, pull requests. */
+  workflowToken(name: string, { readOnly = false }: { readOnly?: boolean } = {}): string {
+    const permissions = { contents: "read", pull_requests: readOnly ? "read" : "write" };
+    return this.#services.tokens.issue({ kind: "workflow", repository: this.#world.repository(name), permissions })
+      .token;
+  }
+
   createOrganization(login: string, options: OrganizationOptions = {}): OrganizationHandle {
     const world = this.#world;
     const organization: Organization = {

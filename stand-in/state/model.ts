@@ -74,6 +74,8 @@ export interface Repository {
   deleted: boolean;
   createdAt: number;
   defaultBranch: string;
+  /** What it is a fork of. */
+  parent?: Repository;
   collaborators: Map<Account, Role>;
   branches: Map<string, Commit>;
   commits: Map<string, Commit>;

@@ -27,6 +27,8 @@ const NODE_PREFIX: Record<Node["type"], string> = {
 
 export const GHOST: Account = { type: "User", id: 10137, login: "ghost", emails: [], deleted: true };
 
+export const ACTIONS_BOT: Pick<Account, "id" | "login"> = { id: 41898282, login: "github-actions[bot]" };
+
 export function nodeId(node: Node): string {
   return `${NODE_PREFIX[node.type]}_${node.id}`;
 }
