@@ -5,6 +5,7 @@ import { InputError } from "../history/input-error.js";
 import type { Time } from "../history/time.js";
 import { openDatabase } from "../store/database/open.js";
 import { JobQueue } from "../store/queue/job-queue.js";
+import reviewgraph from "./app.js";
 import { CodeownersCache } from "./caches/codeowners-cache.js";
 import { Directories } from "./caches/directories.js";
 import { Graphs } from "./caches/graphs.js";
@@ -37,10 +38,12 @@ export interface RunningApp {
 export async function startApp(settings: Settings, options: AppOptions = {}): Promise<RunningApp> {
   const services = await createServices(settings, options);
   const { database, queue, pacing, log } = services;
-  const server = await listen(createRoutes(services, options.pages?.(services)), settings).catch(async (error) => {
-    await database.close();
-    throw error;
-  });
+  const server = await listen(createRoutes(services, reviewgraph, options.pages?.(services)), settings).catch(
+    async (error) => {
+      await database.close();
+      throw error;
+    },
+  );
   queue.start(createLanes(services), pacing.workerTimeout);
 
   const catchUp = (afterDowntime: boolean): Promise<void> =>

@@ -330,7 +330,7 @@ describe("the endpoints", () => {
     ["no body", "", {}, /^401/],
     ["broken JSON", '{"private words', {}, /^400 The body is not the JSON/],
     ["null", "null", {}, /^400/],
-    ["missing fields", '{"installation":{"id":1}}', {}, /^400/],
+    ["missing fields", '{"action":"opened","installation":{"id":1}}', {}, /^400/],
     ["deep nesting", "[".repeat(100_000), {}, /^400/],
   ])("refuses a delivery with %s", async (_name, body, headers, answer) => {
     expect(await post(body, headers)).toMatch(answer);
@@ -355,6 +355,7 @@ describe("the endpoints", () => {
     expect(text).toMatch(/^reviewgraph_queue_due_jobs \d/m);
     const byDefault = createRoutes(
       { ...services, settings: { ...services.settings, metricsToken: undefined } },
+      () => {},
       undefined,
     );
     expect((await byDefault.request("/metrics", { headers: { authorization: "Bearer undefined" } })).status).toBe(404);

@@ -4,15 +4,15 @@ import { HTTPException } from "hono/http-exception";
 import { timeout } from "hono/timeout";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Services } from "../services.js";
-import { receiveDelivery } from "./webhook.js";
+import { type App, serveApp } from "./webhook.js";
 
 // GitHub waits 10 s, and a database that hangs must look like one that is down.
 const ANSWER_WITHIN = 8_000;
 
-export function createRoutes(services: Services, pages: Hono | undefined): Hono {
+export function createRoutes(services: Services, app: App, pages: Hono | undefined): Hono {
   const { settings, database, metrics, log } = services;
   const routes = new Hono();
-  routes.post(settings.webhookPath, timeout(ANSWER_WITHIN), (context) => receiveDelivery(services, context));
+  routes.post(settings.webhookPath, timeout(ANSWER_WITHIN), serveApp(services, app));
   routes.get("/healthz", timeout(ANSWER_WITHIN), (context) =>
     database.sql("select").then(
       () => context.text("ok\n"),

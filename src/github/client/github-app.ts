@@ -31,7 +31,7 @@ export class GitHubApp {
 
   private constructor(
     readonly id: number,
-    private readonly probot: Probot,
+    readonly probot: Probot,
     throttle: Throttle,
   ) {
     this.clients = new LRUCache({
@@ -56,10 +56,6 @@ export class GitHubApp {
       log: log.child({}, { level: log.isLevelEnabled("info") ? "info" : log.level }),
     });
     return new GitHubApp(appId, await probot.ready(), throttle);
-  }
-
-  verify(body: string, signature: string): Promise<boolean> {
-    return this.probot.webhooks.verify(body, signature);
   }
 
   async asApp(): Promise<Client> {

@@ -3,7 +3,11 @@ import type { Client } from "./client.js";
 
 /** GitHub wants no more calls before `until`, in real time. It says nothing about what the call asked. */
 export class RateLimited extends Error {
-  constructor(readonly until: Time) {
+  constructor(
+    readonly until: Time,
+    /** The hourly quota is used up, which is more than a pause to keep within it. */
+    readonly exhausted: boolean = false,
+  ) {
     super(`GitHub's rate limit is reached until ${new Date(until).toISOString()}`);
   }
 }
@@ -70,7 +74,8 @@ export class RateLimits {
   /** Background work calls this first, so that new pull requests always find quota left. */
   requireSpareQuota(): void {
     for (const { remaining, limit, resetAt } of this.quotas.values()) {
-      if (remaining < limit * SHARE_KEPT_FOR_LIVE_WORK && resetAt > Date.now()) throw new RateLimited(resetAt);
+      if (remaining < limit * SHARE_KEPT_FOR_LIVE_WORK && resetAt > Date.now())
+        throw new RateLimited(resetAt, remaining === 0);
     }
   }
 
@@ -78,7 +83,7 @@ export class RateLimits {
     const now = Date.now();
     const quota = this.quotas.get(resource);
     const until = Math.max(this.pausedUntil, quota?.remaining === 0 ? quota.resetAt : 0);
-    if (until > now) throw new RateLimited(until);
+    if (until > now) throw new RateLimited(until, until > this.pausedUntil);
     if (!isWrite) return;
     this.writes = this.writes.filter((at) => at > now - MINUTE);
     if (this.writes.length >= this.throttle.writesPerMinute) throw new RateLimited(this.writes[0]! + MINUTE);
@@ -107,7 +112,7 @@ export class RateLimits {
     const quota = this.quotas.get(resource);
     const retryAfter = headers["retry-after"];
     if (retryAfter === undefined && quota?.remaining === 0) {
-      return new RateLimited(Math.max(quota.resetAt, Date.now() + LEAST_WAIT));
+      return new RateLimited(Math.max(quota.resetAt, Date.now() + LEAST_WAIT), true);
     }
     const wait = retryAfter === undefined ? this.throttle.secondaryWait : Number(retryAfter) * 1000;
     this.pausedUntil = Date.now() + Math.max(wait, LEAST_WAIT);

@@ -1,0 +1,96 @@
+/**
+ * The Probot app: what each event from GitHub leads to. A handler only stores jobs, and never calls GitHub, so that the
+ * delivery is answered at once and the work survives a crash. `jobs/lanes.ts` names the function that runs each job.
+ */
+import { isDeepStrictEqual } from "node:util";
+import type { Probot } from "probot";
+import { parseCommand } from "../engine/commands/parse.js";
+import {
+  type CommentEvent,
+  type DiscussionEvent,
+  inPull,
+  readComment,
+  readCommentText,
+  readPush,
+  readReview,
+} from "../github/webhook-events.js";
+import { BULK_FILE_COUNT } from "../history/clean.js";
+import { isPerson } from "../history/people.js";
+import type { JobSpec } from "../store/queue/jobs.js";
+import type { Intake } from "./http/webhook.js";
+import { job, later } from "./jobs/catalogue.js";
+
+export default function reviewgraph(app: Probot, { store, pacing }: Intake): void {
+  app.on(["pull_request.opened", "pull_request.reopened", "pull_request.ready_for_review"], (context) => {
+    const { action, pull_request: pull } = context.payload;
+    const invitation = { invitedAt: Date.parse(pull.updated_at), newCommits: action === "opened" };
+    return store(context, later(job("pull", { ...inPull(context.payload), ...invitation }), pacing.openingWait));
+  });
+
+  app.on("pull_request.synchronize", (context) =>
+    store(context, job("pull", { ...inPull(context.payload), newCommits: true })),
+  );
+
+  app.on("pull_request.review_requested", (context) => {
+    const { payload } = context;
+    const byApp = payload.sender.type === "Bot" && "requested_reviewer" in payload;
+    const requestedByApp = byApp ? payload.requested_reviewer?.id : undefined;
+    return store(context, job("pull", { ...inPull(payload), requestedByApp }));
+  });
+
+  app.on(
+    [
+      "pull_request.closed",
+      "pull_request.converted_to_draft",
+      "pull_request.edited",
+      "pull_request.labeled",
+      "pull_request.unlabeled",
+      "pull_request.review_request_removed",
+      "pull_request_review.dismissed",
+    ],
+    (context) => store(context, job("pull", inPull(context.payload))),
+  );
+
+  app.on("pull_request_review.submitted", (context) => store(context, ...activityJobs(readReview(context.payload))));
+
+  app.on(["pull_request_review_comment.created", "pull_request_review_comment.deleted"], (context) =>
+    store(context, ...activityJobs(readComment(context.payload))),
+  );
+
+  app.on("issue_comment", (context) => {
+    const { payload } = context;
+    if (!payload.issue.pull_request || payload.comment.user?.type === "Bot") return;
+    return store(context, ...activityJobs(readComment(payload)), ...commandJobs(readCommentText(payload)));
+  });
+
+  app.on("push", (context) => {
+    const push = readPush(context.payload);
+    if (!push) return;
+    const commits = push.commits.filter(({ by, paths }) => isPerson(by) && paths.length < BULK_FILE_COUNT);
+    return store(context, job("push", { ...push, commits }));
+  });
+
+  app.on(["installation", "installation_repositories", "repository"], (context) =>
+    store(context, job("installation", { installationId: context.payload.installation!.id })),
+  );
+
+  app.on(["member", "membership", "team", "organization"], (context) => {
+    const renamed = context.payload.action === "renamed";
+    const installationId = context.payload.installation!.id;
+    return store(context, job(renamed ? "installation" : "directory", { installationId }));
+  });
+}
+
+function activityJobs(event: DiscussionEvent | undefined): JobSpec[] {
+  return event && isPerson(event.person.login) ? [job("activity", event)] : [];
+}
+
+/** An edit counts only if it changes the command. */
+function commandJobs(comment: CommentEvent | undefined): JobSpec[] {
+  if (!comment || !isPerson(comment.person.login)) return [];
+  const { text, textBeforeEdit, ...rest } = comment;
+  const command = parseCommand(text, comment.at);
+  const unchanged =
+    textBeforeEdit !== undefined && isDeepStrictEqual(parseCommand(textBeforeEdit, comment.at), command);
+  return command && !unchanged ? [job("command", { ...rest, command })] : [];
+}
