@@ -5,7 +5,7 @@ import type { Round } from "./picking.js";
 /** GitHub's limit for one pull request. */
 const MAX_ASSIGNEES = 10;
 
-export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet }: Round): Login[] {
+export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet, chooser }: Round): Login[] {
   if (situation.goal.kind !== "fill") return [];
   const { author } = situation.pull;
   const picked = reviewerSet.picks.map((pick) => pick.login);
@@ -19,7 +19,7 @@ export function pickAssignees({ config, situation, resolver, candidatePool, revi
     const group = resolver.expand(from);
     const choices = new Set([
       ...reviewing.filter((login) => group.has(nameKey(login))),
-      ...candidatePool.choices(group),
+      ...chooser.inOrder(candidatePool.choices(group)),
     ]);
     for (const login of [...choices].slice(0, count === "all" ? undefined : count)) assignees.add(login);
   }

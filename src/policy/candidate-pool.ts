@@ -1,9 +1,8 @@
 import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
-import type { Candidate } from "../ranking/ranker.js";
+import { bestFirst, type Candidate } from "../ranking/ranker.js";
 import type { Config } from "./config/schema.js";
 import { Eligibility } from "./eligibility.js";
-import { orderAfterLoad } from "./load.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
 import type { Exclusion, Situation } from "./types.js";
 
@@ -16,8 +15,8 @@ export class CandidatePool {
   private readonly ranked: ReadonlyMap<string, Candidate>;
 
   constructor(
-    private readonly config: Config,
-    private readonly situation: Situation,
+    config: Config,
+    situation: Situation,
     private readonly resolver: NameResolver,
     private readonly ranking: readonly Candidate[],
   ) {
@@ -35,11 +34,11 @@ export class CandidatePool {
     return this.pool?.has(nameKey(login)) ?? true;
   }
 
-  /** Those of a group who can be asked, ranked or not, in order of preference. Without a group, everyone ranked. */
+  /** Those of a group who can be asked, ranked or not, best ranked first. Without a group, everyone ranked. */
   choices(group: Group | undefined): Login[] {
     const people = group ? Array.from(group, (key) => this.candidate(key)) : this.ranking;
     const eligible = people.filter(({ login }) => !this.exclusionBeyondPool(login));
-    return orderAfterLoad(eligible, this.situation.workloads, this.config.spreadLoad);
+    return eligible.sort(bestFirst).map(({ login }) => login);
   }
 
   /** Someone's entry in the ranking, or one with a score of 0. */

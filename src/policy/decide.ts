@@ -1,9 +1,9 @@
 import { gatherEvidence } from "../ranking/evidence.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Query, Ranker } from "../ranking/ranker.js";
-import { areasOf } from "./areas.js";
 import { pickAssignees } from "./assignees.js";
 import { CandidatePool, commandTeam } from "./candidate-pool.js";
+import { Chooser } from "./chooser.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { allTeams, reviewingTeams } from "./config/team-names.js";
@@ -60,28 +60,22 @@ function rankAndPick(input: DecisionInput): { query: Query; round: Round; candid
   const resolver = new NameResolver(config, situation.directory);
   const candidatePool = new CandidatePool(config, situation, resolver, ranking);
   const reviewerSet = new ReviewerSet(config, situation, resolver, candidatePool.eligibility);
-  const round = { config, situation, resolver, candidatePool, reviewerSet, areas: areasOf(index, query) };
+  const chooser = new Chooser({ index, query, config, situation, candidatePool });
+  const round = { config, situation, resolver, candidatePool, reviewerSet, chooser };
   pickReviewers(round);
 
   const everyone = new Set([...ranking, ...reviewerSet.picks.map(({ login }) => candidatePool.candidate(login))]);
   const candidates = Array.from(everyone, (candidate) => consider(round, candidate));
-  markPassedOver(round, candidates);
   return { query, round, candidates };
 }
 
-function consider({ candidatePool, reviewerSet }: Round, candidate: Candidate): Considered {
+function consider({ candidatePool, reviewerSet, chooser }: Round, candidate: Candidate): Considered {
   const picked = reviewerSet.picks.some(({ login }) => login === candidate.login);
   const exclusion = picked ? undefined : candidatePool.exclusionOf(candidate.login);
-  return exclusion ? { ...candidate, evidence: [], exclusion } : { ...candidate, evidence: [] };
-}
-
-/** A pick by rank is the best left after load, so whoever could be asked and stands above it lost to load alone. */
-function markPassedOver({ reviewerSet }: Round, candidates: Considered[]): void {
-  const byRank = new Set(reviewerSet.picks.filter(({ basis }) => basis.kind === "rank").map(({ login }) => login));
-  const lowestPick = candidates.findLastIndex(({ login }) => byRank.has(login));
-  for (const candidate of candidates.slice(0, Math.max(0, lowestPick))) {
-    if (!candidate.exclusion && !reviewerSet.has(candidate.login)) candidate.passedOverForLoad = true;
-  }
+  if (exclusion) return { ...candidate, evidence: [], exclusion };
+  const reason = chooser.reasonFor(candidate.login);
+  const passedOverForLoad = !picked && reason?.factor === "load";
+  return { ...candidate, evidence: [], ...(reason && { reason }), ...(passedOverForLoad && { passedOverForLoad }) };
 }
 
 function warningsOf({ config, situation, resolver }: Round): Warning[] {

@@ -7,10 +7,10 @@ import { Profiles } from "../ranking/team/profiles.js";
 import { workloads } from "../ranking/team/workload.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
-import { PICK_HALF_LIFE } from "./load.js";
+import { PICK_HALF_LIFE, type Workload } from "./load.js";
 import { slugOf } from "./name-resolver.js";
 import { buildQuery } from "./query.js";
-import type { Decision, Situation, Team, Workload } from "./types.js";
+import type { Decision, Situation, Team } from "./types.js";
 
 /** Stands in for GitHub where there is only a history: everyone has access, and nobody is requested or away. */
 export class OfflineWorld {

@@ -2,6 +2,8 @@ import type { Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Evidence } from "../ranking/evidence-types.js";
 import type { Candidate, RankerName, WorkElsewhere } from "../ranking/ranker.js";
+import type { Workload } from "./load.js";
+import type { PickReason } from "./pick-reason.js";
 
 /** `maintain` stands for maintain and admin; `read` for read and triage. */
 export type Access = "read" | "write" | "maintain";
@@ -28,14 +30,6 @@ export interface Directory {
   emails?: ReadonlyMap<string, Login>;
   /** Logins by their lower-case form. Only needed offline, where there is no `access` to take spellings from. */
   spellings?: ReadonlyMap<string, Login>;
-}
-
-/** A person's load across the organisation. */
-export interface Workload {
-  /** Open pull requests that they are reviewing, or that await their review. */
-  openReviews: number;
-  /** The bot's picks of this person, each faded by its age with `PICK_HALF_LIFE`. */
-  recentPicks: number;
 }
 
 /** Who is involved in a pull request now. Those who have reviewed are in `pull.reviews`. */
@@ -109,6 +103,7 @@ export type Exclusion =
 /** Why a pick was made. */
 export type PickBasis =
   | { kind: "rank" }
+  /** Only in decisions stored before they had a `reason`. */
   | { kind: "coverage"; path: string }
   | { kind: "team"; team: string; secret: boolean }
   /** Without a pattern where the reader may not see the config. */
@@ -122,6 +117,8 @@ export interface Considered extends Candidate {
   exclusion?: Exclusion;
   /** Set when someone ranked lower was picked instead, to spread the load. */
   passedOverForLoad?: boolean;
+  /** For the picks, and for those who were ranked above one and could have been asked. */
+  reason?: PickReason;
 }
 
 export interface ReviewerPick {

@@ -1,6 +1,6 @@
 import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
-import type { Workload } from "../policy/types.js";
+import type { Workload } from "../policy/load.js";
 import type { Sql } from "./database/database.js";
 
 // After this many half-lives a pick weighs under 2%.

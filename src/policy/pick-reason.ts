@@ -1,0 +1,47 @@
+/** What decided between one person and another who was ranked on the other side of them. */
+export type Factor =
+  /** Nothing came before the ranking. */
+  | "rank"
+  /** Knowledge of the files that the other reviewers lack. */
+  | "knowledge"
+  | "load"
+  /** Who has been around in this repository lately. */
+  | "activity"
+  /** Who is at work sooner. */
+  | "hours";
+
+/** Why someone was picked, or was passed over for someone ranked lower. Decisions stored by 0.1 have none. */
+export interface PickReason {
+  picked: boolean;
+  factor: Factor;
+  /** Of the changed files, those that they wrote or reviewed within a year. */
+  files?: { known: number; outOf: number };
+  /** Requests in the last 30 days. They count the whole organisation's, so they are not for outsiders. */
+  load?: { requests: number; teamMean: number; share?: number };
+}
+
+/** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
+export function describeReason({ picked, factor, files, load }: PickReason): string {
+  const figures = [factor === "knowledge" && files && describeFiles(files), load && describeLoad(load)].filter(Boolean);
+  const verdict = VERDICTS[factor][picked ? 0 : 1];
+  return figures.length > 0 ? `${verdict} (${figures.join("; ")})` : verdict;
+}
+
+const VERDICTS: Record<Factor, [picked: string, passedOver: string]> = {
+  rank: ["picked as the best match available", "passed over for a better match"],
+  knowledge: ["picked for knowing these files", "passed over for someone who adds more knowledge of these files"],
+  load: ["picked to spread the load", "passed over to spread the load"],
+  activity: ["picked for being active here lately", "passed over for someone more active here lately"],
+  hours: ["picked for being at work sooner", "passed over for someone who is at work sooner"],
+};
+
+function describeFiles({ known, outOf }: NonNullable<PickReason["files"]>): string {
+  return `has worked on ${known} of the ${outOf === 1 ? "1 file" : `${outOf} files`}`;
+}
+
+function describeLoad({ requests, teamMean, share }: NonNullable<PickReason["load"]>): string {
+  const times = requests === 1 ? "once" : `${requests} times`;
+  const asked = requests === 0 ? "not asked this month" : `asked ${times} this month`;
+  const part = share === undefined ? "" : `, with a share of ${share}`;
+  return `${asked}${part}; the team's mean is ${Number(teamMean.toFixed(teamMean < 10 ? 1 : 0))}`;
+}
