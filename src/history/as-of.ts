@@ -3,14 +3,17 @@ import type { Activity, PullRequest, Rename } from "./types.js";
 
 /**
  * What could be known of a pull request strictly before `moment`.
- * Later files have no time of their own, so they appear only once the pull request has closed.
+ * Later files have no time of their own, so they appear only once the pull request has closed. Nor has the line count,
+ * which is hidden until then if anything was pushed later. Title, labels and base branch have no record of their past.
  */
 export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
   const earlier = <Event extends Activity>(events: Event[]): Event[] =>
     events.every((event) => event.at < moment) ? events : events.filter((event) => event.at < moment);
   const closed = pull.closedAt !== undefined && pull.closedAt < moment;
+  const grewLater = pull.laterFiles.length > 0 || pull.commits.some((commit) => commit.at > moment);
   return {
     ...pull,
+    lines: closed || !grewLater ? pull.lines : undefined,
     laterFiles: closed ? pull.laterFiles : [],
     renames: closed ? pull.renames : renamesAtOpening(pull),
     commits: earlier(pull.commits),

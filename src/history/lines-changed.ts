@@ -1,9 +1,13 @@
 import type { Commit, PullRequest } from "./types.js";
 
-/** NaN when unknown. */
+/** The size of the whole diff, or else of its commits. NaN when unknown, which histories of landings write as 0. */
 export function linesChanged(pull: PullRequest): number {
-  if (pull.lines !== undefined) return pull.lines;
-  return pull.commits.length === 0 ? NaN : linesIn(pull.commits);
+  return pull.lines || linesCommitted(pull);
+}
+
+/** The size that rankers read: commits are dated, so a replay sees what the live bot saw. NaN when unknown. */
+export function linesCommitted(pull: PullRequest): number {
+  return linesIn(pull.commits) || NaN;
 }
 
 /** A co-authored commit is listed once for each author, and counts once. */
