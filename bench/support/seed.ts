@@ -64,7 +64,16 @@ function snapshotOf({ github }: Site, pull: PullRequest): PullSnapshot {
   return {
     ...{ title: "", lines: 0, ...pull, labels: [], baseBranch: "main", draft: false, headSha: "", filesPartial: false },
     ...{ readyAt: pull.createdAt, updatedAt, fetchedAt: updatedAt },
-    ...{ requests: [], requested: [], requestedTeams: [], removed: [], removedTeams: [] },
+    ...{
+      requests: [],
+      requested: [],
+      requestedTeams: [],
+      removed: [],
+      teamRequests: [],
+      codeOwnerRequests: { people: [], teams: [] },
+      assignees: [],
+      removedTeams: [],
+    },
     commits: sourced(pull.commits),
     reviews: sourced(pull.reviews),
     comments: sourced(pull.comments),

@@ -1,5 +1,5 @@
 import type { Time } from "./time.js";
-import type { Activity, Commit, Login, PullRequest, Review, ReviewRequest } from "./types.js";
+import type { Activity, Commit, Login, PullRequest, Review } from "./types.js";
 
 /** GitHub's id is the identity; the login can change. */
 export interface Account {
@@ -17,13 +17,27 @@ export interface SourcedEvents {
   reviewComments: Sourced<Activity>[];
 }
 
+/** One request in a pull request's timeline. */
+export interface RequestEvent extends Activity {
+  /** An app asked. GitHub's own requests, for CODEOWNERS or a ruleset, bear the name of whoever caused them. */
+  automatic: boolean;
+  removedAt?: Time;
+  removedBy?: Login;
+}
+
 /** All that GitHub said of a pull request at one moment. `files` are its paths at that moment. */
 export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, SourcedEvents {
   title: string;
   lines: number;
   labels: string[];
   baseBranch: string;
-  requests: (ReviewRequest & { automatic: boolean })[];
+  requests: (RequestEvent & { reviewer: Login })[];
+  teamRequests: (RequestEvent & { slug: string })[];
+  /** Those of `requested` and `requestedTeams` whom GitHub asked as code owners. */
+  codeOwnerRequests: { people: Login[]; teams: string[] };
+  assignees: Login[];
+  /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
+  stackedOn?: number;
   draft: boolean;
   /** When it was last marked ready or reopened, or else opened. */
   readyAt: Time;

@@ -1,7 +1,7 @@
 import { labelJson } from "../payloads/pulls.js";
 import { type CommitInput, headOf } from "../state/git.js";
 import type { Pull, Repository } from "../state/model.js";
-import type { World } from "../state/world.js";
+import { required, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { addCommit, addPull } from "./pulls.js";
 import { addRequests, announceRequests, requestCodeOwners, reviewerNamed } from "./review-requests.js";
@@ -15,6 +15,8 @@ export interface OpenPullOptions extends CommitInput {
   draft?: boolean;
   fork?: boolean;
   base?: string;
+  /** Bases it on the head branch of the pull request with this number. */
+  stackedOn?: number;
   head?: string;
   labels?: string[];
   /** Logins, and teams as `organisation/slug`. */
@@ -23,7 +25,9 @@ export interface OpenPullOptions extends CommitInput {
 }
 
 export function openPull(world: World, repository: Repository, options: OpenPullOptions): Pull {
-  const { number, title, body, draft, labels, fork: fromFork, base: baseBranch, head: headBranch } = options;
+  const { number, title, body, draft, labels, fork: fromFork, head: headBranch } = options;
+  const below = options.stackedOn && required(repository.pulls.get(options.stackedOn), `#${options.stackedOn}`);
+  const baseBranch = below ? below.headBranch : options.base;
   const author = world.user(options.author);
   const reviewers = (options.reviewers ?? []).map((name) => reviewerNamed(world, name));
   const fields = { author, number, title, body, draft, labels, fromFork, baseBranch, headBranch };

@@ -62,6 +62,15 @@ export function addCommit(world: World, pull: Pull, pusher: Account, input: Comm
 export function assign(world: World, pull: Pull, actor: Account, user: Account): void {
   if (pull.assignees.includes(user)) return;
   pull.assignees.push(user);
+  pull.timeline.push({ kind: "AssignedEvent", id: world.nextContentId(), actor, at: world.clock(), assignee: user });
   touch(world, pull);
   emitForPull(world, "pull_request.assigned", pull, actor, () => ({ assignee: accountJson(world, user) }));
+}
+
+export function unassign(world: World, pull: Pull, actor: Account, user: Account): void {
+  if (!pull.assignees.includes(user)) return;
+  pull.assignees = pull.assignees.filter((assignee) => assignee !== user);
+  pull.timeline.push({ kind: "UnassignedEvent", id: world.nextContentId(), actor, at: world.clock(), assignee: user });
+  touch(world, pull);
+  emitForPull(world, "pull_request.unassigned", pull, actor, () => ({ assignee: accountJson(world, user) }));
 }

@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { accountJson, teamJson } from "../payloads/accounts.js";
+import { reviewerRole, teamMembers } from "../state/access.js";
 import { codeOwnersOf } from "../state/code-owners.js";
-import type { Account, Json, Pull, Reviewer } from "../state/model.js";
+import type { Account, Json, Pull, Repository, Reviewer, Team } from "../state/model.js";
 import { required, reviewerName, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { notify } from "./notify.js";
 import { touch } from "./pulls.js";
+
+const AUTO_ASSIGNMENT_DELAY = 20;
 
 /** Takes a login or `organisation/team`. */
 export function reviewerNamed(world: World, name: string): Reviewer {
@@ -40,6 +43,51 @@ export function announceRequests(world: World, pull: Pull, actor: Account, revie
   for (const reviewer of reviewers) {
     emitForPull(world, "pull_request.review_requested", pull, actor, () => reviewerField(world, reviewer));
   }
+  for (const team of reviewers.filter((reviewer) => reviewer.type === "Team")) {
+    const swap = (): void => autoAssign(world, pull, actor, team);
+    if (team.autoAssignment?.when === "after") world.deliveries.track(sleep(AUTO_ASSIGNMENT_DELAY).then(swap));
+    else if (team.autoAssignment) swap();
+  }
+}
+
+/** Members take the team's place in turn, in the name of whoever requested it. With nobody to give, the team stays. */
+function autoAssign(world: World, pull: Pull, actor: Account, team: Team): void {
+  const assignment = team.autoAssignment!;
+  const members = teamMembers(team).filter((member) => member !== pull.author);
+  const count = Math.min(assignment.count, members.length);
+  if (count === 0) return;
+  const chosen = Array.from({ length: count }, () => members[assignment.turn++ % members.length]!);
+  requestReviews(world, pull, actor, chosen);
+  removeRequests(world, pull, actor, [team]);
+}
+
+export function takesOneReviewer(repository: Repository): boolean {
+  return repository.isPrivate && repository.extraReviewers !== undefined;
+}
+
+/** As the API does it on the Free plan: no teams, and one person at a time. */
+export function requestOneReview(world: World, pull: Pull, actor: Account, reviewers: Reviewer[]): void {
+  const people = reviewers.filter((reviewer) => reviewer.type !== "Team");
+  const standing = pull.requests.map(({ reviewer }) => reviewer);
+  const kept = pull.repository.extraReviewers === "dropped" ? [...standing, ...people][0] : people.at(-1);
+  if (!kept) return;
+  removeRequests(
+    world,
+    pull,
+    actor,
+    standing.filter((reviewer) => reviewer !== kept),
+  );
+  requestReviews(world, pull, actor, [kept]);
+}
+
+/** Call it after any loss of access. No webhook or timeline event tells of the requests that go. */
+export function dropLapsedRequests(world: World): void {
+  if (world.requestsOnAccessLoss === "kept") return;
+  for (const repository of world.repositories) {
+    for (const pull of repository.pulls.values()) {
+      pull.requests = pull.requests.filter(({ reviewer }) => reviewerRole(reviewer, repository));
+    }
+  }
 }
 
 export function requestReviews(world: World, pull: Pull, actor: Account, reviewers: Reviewer[]): void {
@@ -62,13 +110,19 @@ export function removeRequests(world: World, pull: Pull, actor: Account, reviewe
   }
 }
 
-/** GitHub's own requests, made in the name of whoever caused them, and once for each owner. */
+/** GitHub's own requests, for CODEOWNERS and rulesets: in the name of whoever caused them, and once for each. */
 export function requestCodeOwners(world: World, pull: Pull, actor: Account): void {
   const request = (): void => {
-    if (pull.draft || pull.closedAt !== undefined) return;
+    if (pull.draft || pull.closedAt !== undefined || takesOneReviewer(pull.repository)) return;
     const asked = pull.timeline.flatMap((event) => (event.kind === "ReviewRequestedEvent" ? event.reviewer : []));
     const owners = codeOwnersOf(world, pull).filter((owner) => !asked.includes(owner));
     announceRequests(world, pull, actor, addRequests(world, pull, actor, owners, true));
+    const teams = pull.repository.requiredTeams
+      .filter(
+        ({ team, matches }) => ![...asked, ...owners].includes(team) && pull.files.some(({ path }) => matches(path)),
+      )
+      .map(({ team }) => team);
+    requestReviews(world, pull, actor, teams);
   };
   if (world.codeOwnersDelay > 0) world.deliveries.track(sleep(world.codeOwnersDelay).then(request));
   else request();

@@ -59,9 +59,9 @@ export function accountSource(viewer: Viewer, account: Account | undefined): Sou
   };
 }
 
-/** Where a field's type is User, a bot appears as one, with its suffix. */
+/** Where a field's type is User, a bot appears as one, with its suffix or under its other name. */
 export function userSource(viewer: Viewer, account: Account | undefined): Source | undefined {
-  return account && { ...accountSource(viewer, account), __typename: "User", login: account.login };
+  return account && { ...accountSource(viewer, account), __typename: "User", login: account.alias ?? account.login };
 }
 
 function teamSource(viewer: Viewer, team: Team): Source {

@@ -12,6 +12,8 @@ const EVENT_KINDS: Record<string, TimelineEvent["kind"]> = {
   READY_FOR_REVIEW_EVENT: "ReadyForReviewEvent",
   CONVERT_TO_DRAFT_EVENT: "ConvertToDraftEvent",
   REOPENED_EVENT: "ReopenedEvent",
+  ASSIGNED_EVENT: "AssignedEvent",
+  UNASSIGNED_EVENT: "UnassignedEvent",
   REVIEW_DISMISSED_EVENT: "ReviewDismissedEvent",
 };
 
@@ -85,6 +87,7 @@ function eventSource(viewer: Viewer, event: TimelineEvent): Source {
     actor: () => accountSource(viewer, event.actor),
     createdAt: timestamp(event.at),
     ...("reviewer" in event && { requestedReviewer: () => reviewerSource(viewer, event.reviewer) }),
+    ...("assignee" in event && { assignee: () => accountSource(viewer, event.assignee) }),
     ...("review" in event && {
       review: () => reviewSource(viewer, event.review),
       previousReviewState: event.previousState.toUpperCase(),

@@ -2,7 +2,7 @@ import { timestamp } from "../payloads/time.js";
 import { headOf, listedFiles, total } from "../state/git.js";
 import type { FileChange, Pull } from "../state/model.js";
 import { nodeId } from "../state/world.js";
-import { accountSource, reviewerSource } from "./accounts.js";
+import { accountSource, reviewerSource, userSource } from "./accounts.js";
 import { connection, type Paging } from "./connection.js";
 import { commentSource, reviewSource, threadConnection, timelineConnection } from "./discussion.js";
 import { commitSource, objectSource } from "./git.js";
@@ -45,13 +45,21 @@ export function pullSource(viewer: Viewer, pull: Pull): Source {
     baseRefName: pull.baseBranch,
     baseRef: () => {
       const target = objectSource(viewer, pull.repository, pull.baseBranch);
-      return target && { name: pull.baseBranch, target };
+      const associatedPullRequests = (given: Paging & { states?: string[] }): Source => {
+        refuseArguments("associatedPullRequests", given, ["labels", "headRefName", "baseRefName", "orderBy"]);
+        const withThisHead = [...pull.repository.pulls.values()].filter(
+          (one) =>
+            one.headBranch === pull.baseBranch && !one.fromFork && (given.states?.includes(stateOf(one)) ?? true),
+        );
+        return connection(withThisHead, given, (one) => pullSource(viewer, one));
+      };
+      return target && { name: pull.baseBranch, target, associatedPullRequests };
     },
     baseRefOid: pull.base.sha,
     headRefName: pull.headBranch,
     headRefOid: headOf(pull).sha,
     labels: (paging: Paging) => connection(pull.labels, paging, (name) => ({ name })),
-    assignees: (paging: Paging) => connection(pull.assignees, paging, (user) => accountSource(viewer, user)),
+    assignees: (paging: Paging) => connection(pull.assignees, paging, (user) => userSource(viewer, user)!),
     files: (paging: Paging) => connection(listedFiles(pull), paging, fileSource),
     commits: (paging: Paging) => connection(pull.commits, paging, (one) => ({ commit: commitSource(viewer, one) })),
     reviews: (given: Paging & { states?: string[] }) => {

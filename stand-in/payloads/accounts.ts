@@ -6,7 +6,7 @@ export function accountJson(world: World, account: Account): Json {
   const shown = account.deleted ? GHOST : account;
   const login = encodeURIComponent(shown.login);
   return {
-    login: shown.login,
+    login: shown.alias ?? shown.login,
     id: shown.id,
     node_id: nodeId(shown),
     type: shown.type,

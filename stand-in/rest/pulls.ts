@@ -1,10 +1,10 @@
 import { assign } from "../actions/pulls.js";
-import { removeRequests, requestReviews } from "../actions/review-requests.js";
+import { removeRequests, requestOneReview, requestReviews, takesOneReviewer } from "../actions/review-requests.js";
 import { hasPermission } from "../http/authorization.js";
 import { Refusal } from "../http/reply.js";
 import { issueJson, pullJson } from "../payloads/pulls.js";
 import { fileJson } from "../payloads/repositories.js";
-import { roleOf, teamRole } from "../state/access.js";
+import { reviewerRole, roleOf } from "../state/access.js";
 import { listedFiles } from "../state/git.js";
 import type { Pull, Reviewer } from "../state/model.js";
 import { fullName, nodeId } from "../state/world.js";
@@ -30,7 +30,7 @@ function acceptedReviewers(request: RestRequest, pull: Pull): Reviewer[] {
   if (named.length > MAX_REVIEWERS) throw new Refusal(422, `No more than ${MAX_REVIEWERS} reviewers can be requested.`);
   if (named.includes(pull.author)) throw new Refusal(422, "Review cannot be requested from pull request author.");
   return named.map((one) => {
-    if (one && (one.type === "Team" ? teamRole(one, repository) : roleOf(one, repository))) return one;
+    if (one && reviewerRole(one, repository)) return one;
     throw new Refusal(
       422,
       `Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the ${fullName(repository)} repository.`,
@@ -50,7 +50,7 @@ export const pullRoutes: Routes = {
     const kept = acceptedReviewers(request, pull).filter(
       (one) => one.type === "Team" || !services.faults.omits(one.login),
     );
-    requestReviews(world, pull, actor, kept);
+    (takesOneReviewer(pull.repository) ? requestOneReview : requestReviews)(world, pull, actor, kept);
     return created(pullJson(world, pull));
   },
 

@@ -1,3 +1,4 @@
+import { dropLapsedRequests } from "../actions/review-requests.js";
 import { accountJson, membershipJson, teamJson } from "../payloads/accounts.js";
 import { repositoryJson, roleJson } from "../payloads/repositories.js";
 import type { Account, Json, Organization, Repository, Role, Team } from "../state/model.js";
@@ -34,6 +35,7 @@ export class OrganizationHandle extends Handle<Organization> {
     }
     this.#announce("member_removed", user);
     organization.members.delete(user);
+    dropLapsedRequests(world);
     return this;
   }
 
@@ -83,6 +85,7 @@ export class TeamHandle extends Handle<Team> {
   removeMember(login: string): this {
     const user = this.world.user(login);
     if (!this.state.members.delete(user)) return this;
+    dropLapsedRequests(this.world);
     return this.#announce("membership.removed", { scope: "team", member: accountJson(this.world, user) });
   }
 
@@ -98,7 +101,14 @@ export class TeamHandle extends Handle<Team> {
   revoke(repositoryName: string): this {
     const repository = this.world.repository(repositoryName);
     if (!this.state.repositories.delete(repository)) return this;
+    dropLapsedRequests(this.world);
     return this.#announce("team.removed_from_repository", { repository: this.#repositoryJson(repository) });
+  }
+
+  /** From now on, `count` members replace a request for the team, before or after the API answers it. */
+  autoAssign({ count = 1, when = "before" }: { count?: number; when?: "before" | "after" } = {}): this {
+    this.state.autoAssignment = { count, when, turn: 0 };
+    return this;
   }
 
   /** Its child teams go with it. */
@@ -110,6 +120,7 @@ export class TeamHandle extends Handle<Team> {
     }
     organization.teams = organization.teams.filter((other) => other !== team);
     world.nodes.delete(nodeId(team));
+    dropLapsedRequests(world);
     this.#announce("team.deleted", {});
   }
 

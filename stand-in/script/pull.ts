@@ -1,5 +1,5 @@
 import { postComment } from "../actions/comments.js";
-import { addCommit, branchHead, touch } from "../actions/pulls.js";
+import { addCommit, assign, branchHead, touch, unassign } from "../actions/pulls.js";
 import { pushCommits } from "../actions/pushes.js";
 import { removeRequests, requestCodeOwners, requestReviews, reviewerNamed } from "../actions/review-requests.js";
 import { addInlineComment, startReview, submitReview } from "../actions/reviews.js";
@@ -19,6 +19,10 @@ export class PullHandle extends Handle<Pull> {
 
   get headSha(): string {
     return headOf(this.state).sha;
+  }
+
+  get headBranch(): string {
+    return this.state.headBranch;
   }
 
   /** Whose review is awaited: logins, and teams as `organisation/slug`. */
@@ -59,6 +63,25 @@ export class PullHandle extends Handle<Pull> {
     pull.body = body ?? pull.body;
     if (base !== undefined) Object.assign(pull, { baseBranch: base, base: branchHead(pull.repository, base) });
     return this.#announce("edited", by, { changes });
+  }
+
+  /** Changes the base branch. `files` is the diff against the new base, if that differs. */
+  retarget(base: string, { files, by }: Pick<CommitInput, "files"> & { by?: string } = {}): this {
+    const { world, state: pull } = this;
+    if (files) pull.files = createCommit(world, pull.repository, undefined, pull.author.login, { files }).changes;
+    this.edit({ base }, by);
+    requestCodeOwners(world, pull, this.#actor(by));
+    return this;
+  }
+
+  assign(logins: string | string[], by?: string): this {
+    for (const login of [logins].flat()) assign(this.world, this.state, this.#actor(by), this.world.user(login));
+    return this;
+  }
+
+  unassign(login: string, by?: string): this {
+    unassign(this.world, this.state, this.#actor(by), this.world.user(login));
+    return this;
   }
 
   label(name: string, by?: string): this {
@@ -120,6 +143,11 @@ export class PullHandle extends Handle<Pull> {
   removeRequest(reviewers: string | string[], by?: string): this {
     removeRequests(this.world, this.state, this.#actor(by), this.#reviewers(reviewers));
     return this;
+  }
+
+  /** A reviewer removes their own request. */
+  removeOwnRequest(login: string): this {
+    return this.removeRequest(login, login);
   }
 
   startReview(by: string): ReviewHandle {

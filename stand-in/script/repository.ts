@@ -1,6 +1,8 @@
+import ignore from "ignore";
 import { joinInstallation, leaveInstallation } from "../actions/installations.js";
 import { type OpenPullOptions, openPull } from "../actions/open-pull.js";
 import { pushCommits } from "../actions/pushes.js";
+import { dropLapsedRequests } from "../actions/review-requests.js";
 import { accountJson } from "../payloads/accounts.js";
 import { type CommitInput, createCommit } from "../state/git.js";
 import type { CheckRun, Commit, Json, Repository, Role } from "../state/model.js";
@@ -61,6 +63,7 @@ export function createRepository(world: World, nameWithOwner: string, options: R
     lastNumber: 0,
     listings: new Map(),
     checkRuns: [],
+    requiredTeams: [],
   };
   claimName(world, repository, nameWithOwner);
   world.repositories.add(world.register(repository));
@@ -82,6 +85,30 @@ export class RepositoryHandle extends Handle<Repository> {
 
   openPull(options: OpenPullOptions): PullHandle {
     return new PullHandle(this.world, openPull(this.world, this.state, options));
+  }
+
+  /** Copilot's coding agent, unless `agent` names another, opens it, assigns whoever prompted it, and requests them. */
+  openAgentPull(
+    options: Omit<OpenPullOptions, "author"> & { promptedBy: string; agent?: { login: string; alias: string } },
+  ): PullHandle {
+    const { login } = this.world.agent(options.agent);
+    return this.openPull({ ...options, author: login })
+      .assign([login, options.promptedBy])
+      .request(options.promptedBy);
+  }
+
+  /** A ruleset, for changes to `paths` or to anything. The team is requested at the next opening, push or retargeting. */
+  requireTeam(name: string, paths: string[] = ["*"]): this {
+    const matcher = ignore({ ignorecase: false }).add(paths);
+    const team = required(this.world.findTeam(name), `team ${name}`);
+    this.state.requiredTeams.push({ team, matches: (path) => matcher.ignores(path) });
+    return this;
+  }
+
+  /** While private, it takes one reviewer, no teams and no code owners. Extra ones are dropped, or replace the last. */
+  useFreePlan(extraReviewers: "dropped" | "replace" = "dropped"): this {
+    this.state.extraReviewers = extraReviewers;
+    return this;
   }
 
   pull(number: number): PullHandle {
@@ -115,6 +142,7 @@ export class RepositoryHandle extends Handle<Repository> {
   removeCollaborator(login: string): this {
     const user = this.world.user(login);
     if (!this.state.collaborators.delete(user)) return this;
+    dropLapsedRequests(this.world);
     return this.#announce("member.removed", { member: accountJson(this.world, user) });
   }
 

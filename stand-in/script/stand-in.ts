@@ -146,6 +146,11 @@ export class StandIn {
     this.#world.codeOwnersDelay = milliseconds;
   }
 
+  /** Whether a pending request outlives its reviewer's access, as it does by default. GitHub does not say. */
+  onAccessLoss(requests: "kept" | "dropped"): void {
+    this.#world.requestsOnAccessLoss = requests;
+  }
+
   /** Resolves when every webhook that is not held has been answered. */
   settled(): Promise<void> {
     return this.webhooks.settled();

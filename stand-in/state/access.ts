@@ -1,4 +1,4 @@
-import type { Account, Installation, Repository, Role, Team } from "./model.js";
+import type { Account, Installation, Repository, Reviewer, Role, Team } from "./model.js";
 import { isOrganization, type World } from "./world.js";
 
 const ROLES: Role[] = ["read", "triage", "write", "maintain", "admin"];
@@ -31,6 +31,10 @@ export function roleOf(user: Account, repository: Repository): Role | undefined 
   if (owner.members.get(user) === "admin") return "admin";
   const throughTeams = owner.teams.filter((team) => team.members.has(user)).map((team) => teamRole(team, repository));
   return highest([direct, owner.basePermission, ...throughTeams]);
+}
+
+export function reviewerRole(reviewer: Reviewer, repository: Repository): Role | undefined {
+  return reviewer.type === "Team" ? teamRole(reviewer, repository) : roleOf(reviewer, repository);
 }
 
 export function collaboratorsOf(repository: Repository): Account[] {

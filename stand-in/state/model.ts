@@ -6,6 +6,8 @@ export interface Account {
   type: "User" | "Bot" | "Organization";
   id: number;
   login: string;
+  /** An agent's other name, which REST, webhooks and GraphQL fields of the type User give. */
+  alias?: string;
   emails: string[];
   deleted: boolean;
   busy?: { until?: number };
@@ -27,6 +29,8 @@ export interface Team {
   parent?: Team;
   members: Set<Account>;
   repositories: Map<Repository, Role>;
+  /** `when` is before or after the API answers the request for the team. */
+  autoAssignment?: { count: number; when: "before" | "after"; turn: number };
 }
 
 export interface FileChange {
@@ -85,6 +89,10 @@ export interface Repository {
   /** Sorted listings, dropped whenever a pull request changes. */
   listings: Map<string, Pull[]>;
   checkRuns: CheckRun[];
+  /** On the Free plan, what becomes of a second reviewer while the repository is private. */
+  extraReviewers?: "dropped" | "replace";
+  /** From rulesets. */
+  requiredTeams: { team: Team; matches(path: string): boolean }[];
 }
 
 export type Reviewer = Account | Team;
@@ -120,6 +128,7 @@ export interface Review {
 
 export type TimelineEvent = { id: number; actor: Account; at: number } & (
   | { kind: "ReviewRequestedEvent" | "ReviewRequestRemovedEvent"; reviewer: Reviewer }
+  | { kind: "AssignedEvent" | "UnassignedEvent"; assignee: Account }
   | { kind: "ReadyForReviewEvent" | "ConvertToDraftEvent" | "ReopenedEvent" }
   | { kind: "ReviewDismissedEvent"; review: Review; previousState: ReviewState }
 );

@@ -28,6 +28,7 @@ const NODE_PREFIX: Record<Node["type"], string> = {
 export const GHOST: Account = { type: "User", id: 10137, login: "ghost", emails: [], deleted: true };
 
 export const ACTIONS_BOT: Pick<Account, "id" | "login"> = { id: 41898282, login: "github-actions[bot]" };
+const COPILOT = { login: "copilot-swe-agent[bot]", alias: "Copilot", id: 198982749 };
 
 export function nodeId(node: Node): string {
   return `${NODE_PREFIX[node.type]}_${node.id}`;
@@ -70,6 +71,7 @@ export class World {
   readonly deliveries: Deliveries;
   readonly bot: Account;
   codeOwnersDelay = 0;
+  requestsOnAccessLoss: "kept" | "dropped" = "kept";
   #lastId = 20_000;
   // GitHub's ids for content have outgrown 32 bits.
   #lastContentId = 3_000_000_000;
@@ -121,6 +123,11 @@ export class World {
       this.register<Account>({ type, id: id ?? this.nextId(), login, emails, deleted: false }),
       login,
     );
+  }
+
+  /** A coding agent: a bot with a second name. */
+  agent({ login, alias, id }: { login: string; alias: string; id?: number } = COPILOT): Account {
+    return Object.assign(this.user(login, id), { alias });
   }
 
   findUserByEmail(email: string): Account | undefined {

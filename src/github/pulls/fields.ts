@@ -41,11 +41,22 @@ export interface ReviewNode {
   comments: Nested<CommentNode>;
 }
 
+// Assignees are worked out from the timeline, since one more list would cost a page of pull requests a point.
+const TIMELINE_TYPES = {
+  ReviewRequestedEvent: "REVIEW_REQUESTED_EVENT",
+  ReviewRequestRemovedEvent: "REVIEW_REQUEST_REMOVED_EVENT",
+  ReadyForReviewEvent: "READY_FOR_REVIEW_EVENT",
+  ReopenedEvent: "REOPENED_EVENT",
+  AssignedEvent: "ASSIGNED_EVENT",
+  UnassignedEvent: "UNASSIGNED_EVENT",
+} as const;
+
 export interface TimelineNode {
-  __typename: "ReviewRequestedEvent" | "ReviewRequestRemovedEvent" | "ReadyForReviewEvent" | "ReopenedEvent";
+  __typename: keyof typeof TIMELINE_TYPES;
   createdAt: string;
   actor?: ActorNode | null;
   requestedReviewer?: ActorNode | null;
+  assignee?: ActorNode | null;
 }
 
 export interface PullLists {
@@ -54,7 +65,7 @@ export interface PullLists {
   reviews: Page<ReviewNode> | null;
   comments: Page<CommentNode>;
   labels: Page<{ name: string }> | null;
-  reviewRequests: Page<{ requestedReviewer: ActorNode | null }> | null;
+  reviewRequests: Page<{ asCodeOwner: boolean; requestedReviewer: ActorNode | null }> | null;
   timelineItems: Page<TimelineNode>;
 }
 
@@ -99,6 +110,7 @@ export function reviewComments(paging: string = ""): string {
 export function listField(list: keyof PullLists, detail: Detail, paging: string = ""): string {
   const reviewer = `requestedReviewer { ${ACTOR} ${detail.teams ? "... on Team { slug }" : ""} }`;
   const requestEvent = `createdAt actor { ${ACTOR} } ${reviewer}`;
+  const assignment = `createdAt assignee { ${ACTOR} }`;
   const nodes: Record<keyof PullLists, string> = {
     files: "path changeType",
     commits: `commit {
@@ -110,14 +122,12 @@ export function listField(list: keyof PullLists, detail: Detail, paging: string 
       ${detail.nested ? reviewComments() : "comments { totalCount }"}`,
     comments: COMMENT,
     labels: "name",
-    reviewRequests: reviewer,
+    reviewRequests: `asCodeOwner ${reviewer}`,
     timelineItems: `__typename ... on ReadyForReviewEvent { createdAt } ... on ReopenedEvent { createdAt }
-      ... on ReviewRequestedEvent { ${requestEvent} } ... on ReviewRequestRemovedEvent { ${requestEvent} }`,
+      ... on ReviewRequestedEvent { ${requestEvent} } ... on ReviewRequestRemovedEvent { ${requestEvent} }
+      ... on AssignedEvent { ${assignment} } ... on UnassignedEvent { ${assignment} }`,
   };
-  const filter =
-    list === "timelineItems"
-      ? "itemTypes: [REVIEW_REQUESTED_EVENT, REVIEW_REQUEST_REMOVED_EVENT, READY_FOR_REVIEW_EVENT, REOPENED_EVENT]"
-      : "";
+  const filter = list === "timelineItems" ? `itemTypes: [${Object.values(TIMELINE_TYPES)}]` : "";
   // With 50 each of the two lists that nest others, one whole pull request costs one point.
   const size = detail.nested && (list === "commits" || list === "reviews") ? 50 : 100;
   return `${list}(first: ${size} ${filter} ${paging}) { ${PAGE_INFO} nodes { ${nodes[list]} } }`;

@@ -1,6 +1,6 @@
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Client, RepositoryName } from "../client/client.js";
-import { isTooHeavy, query } from "../client/graphql.js";
+import { isTooHeavy, nodesOf, query } from "../client/graphql.js";
 import { CODEOWNERS_FIELDS, type CodeownersFile, type CodeownersNode, codeownersIn } from "../codeowners-file.js";
 import { type ConfigFiles, type ConfigNodes, configFields, configFilesIn, DEFAULTS_FIELD } from "../config-files.js";
 import { completePulls } from "./complete.js";
@@ -20,18 +20,31 @@ const DETAIL: Detail = { nested: true, teams: true };
 const pullQuery = (detail: Detail): string => `query($owner: String!, $name: String!, $number: Int!) {
   ${DEFAULTS_FIELD}
   repository(owner: $owner, name: $name, followRenames: false) {
-    databaseId isPrivate ${configFields("HEAD")}
-    pullRequest(number: $number) { ${pullFields(detail)} baseRef { target { ${CODEOWNERS_FIELDS} } } }
+    databaseId isPrivate defaultBranchRef { name } ${configFields("HEAD")}
+    pullRequest(number: $number) {
+      ${pullFields(detail)}
+      baseRef {
+        target { ${CODEOWNERS_FIELDS} }
+        associatedPullRequests(states: OPEN, first: 10) { nodes { number isCrossRepository } }
+      }
+    }
   }
 }`;
 
 type KnownRepository = RepositoryName & { id: number; private: boolean };
 
+interface BaseRefNode {
+  target: CodeownersNode;
+  /** Those that have this branch as their head. A fork's are listed too, though they belong to its parent. */
+  associatedPullRequests: { nodes: ({ number: number; isCrossRepository: boolean } | null)[] };
+}
+
 type PullAnswer = ConfigNodes & {
   repository: {
     databaseId: number;
     isPrivate: boolean;
-    pullRequest: (PullNode & { baseRef: { target: CodeownersNode } | null }) | null;
+    defaultBranchRef: { name: string } | null;
+    pullRequest: (PullNode & { baseRef: BaseRefNode | null }) | null;
   } | null;
 };
 
@@ -72,8 +85,10 @@ async function read(
   const pull = answer.repository.pullRequest;
   if (!pull) return undefined;
   const [snapshot] = await completePulls(client, repository, [pull], { detail, fetchedAt });
+  const isOnDefault = pull.baseRefName === answer.repository.defaultBranchRef?.name;
+  const below = isOnDefault ? [] : nodesOf(pull.baseRef?.associatedPullRequests);
   return {
-    snapshot: snapshot!,
+    snapshot: { ...snapshot!, stackedOn: below.find(({ isCrossRepository }) => !isCrossRepository)?.number },
     configFiles: configFilesIn(answer, repository),
     codeowners: codeownersIn(pull.baseRef?.target),
   };

@@ -1,4 +1,4 @@
-import type { Account, PullSnapshot, Sourced } from "../../history/snapshot.js";
+import type { Account, PullSnapshot, RequestEvent, Sourced } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Activity, Commit, Login, Rename, ReviewState } from "../../history/types.js";
 import { accountOfActor } from "../accounts.js";
@@ -6,6 +6,7 @@ import { nodesOf } from "../client/graphql.js";
 import type { ActorNode, CommentNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
 
 type LoginOf = (actor: ActorNode | null | undefined) => Login;
+type NameOf = (reviewer: ActorNode | null | undefined) => string | undefined;
 
 export interface RestFile {
   to: string;
@@ -34,8 +35,14 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
   const renames = restFiles.flatMap(({ from, to }): Rename[] => (from ? [{ from, to }] : []));
   const submitted = nodesOf(node.reviews).filter((review) => review.submittedAt && review.state !== "PENDING");
   const timeline = nodesOf(node.timelineItems);
-  const requested = nodesOf(node.reviewRequests).map((request) => request.requestedReviewer);
-  const removals = timeline.filter((event) => event.__typename === "ReviewRequestRemovedEvent");
+  const personOf: NameOf = (reviewer) => accountOfActor(reviewer) && loginOf(reviewer);
+  const teamOf: NameOf = (reviewer) => reviewer?.slug;
+  const reviewersIn = (list: Pick<TimelineNode, "requestedReviewer">[]): PullSnapshot["codeOwnerRequests"] => ({
+    people: list.flatMap(({ requestedReviewer }) => personOf(requestedReviewer) ?? []),
+    teams: list.flatMap(({ requestedReviewer }) => teamOf(requestedReviewer) ?? []),
+  });
+  const requested = reviewersIn(nodesOf(node.reviewRequests));
+  const removed = reviewersIn(timeline.filter((event) => event.__typename === "ReviewRequestRemovedEvent"));
   return {
     number: node.number,
     author: loginOf(node.author),
@@ -66,14 +73,14 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
     })),
     comments: nodesOf(node.comments).map(toComment),
     reviewComments: submitted.flatMap((review) => nodesOf(review.comments).map(toComment)),
-    requests: requestsIn(timeline, loginOf),
-    requested: requested.filter(accountOfActor).map(loginOf),
-    requestedTeams: requested.flatMap((reviewer) => reviewer?.slug ?? []),
-    removed: removals
-      .map((event) => event.requestedReviewer)
-      .filter(accountOfActor)
-      .map(loginOf),
-    removedTeams: removals.flatMap((event) => event.requestedReviewer?.slug ?? []),
+    requests: requestsIn(timeline, loginOf, personOf).map(({ name, ...request }) => ({ ...request, reviewer: name })),
+    teamRequests: requestsIn(timeline, loginOf, teamOf).map(({ name, ...request }) => ({ ...request, slug: name })),
+    requested: requested.people,
+    requestedTeams: requested.teams,
+    codeOwnerRequests: reviewersIn(nodesOf(node.reviewRequests).filter((request) => request.asCodeOwner)),
+    removed: removed.people,
+    removedTeams: removed.teams,
+    assignees: assigneesIn(timeline, loginOf),
     accounts: [...accounts.values()],
   };
 }
@@ -90,17 +97,30 @@ function creditsFor(commit: CommitNode, updatedAt: Time, loginOf: LoginOf): Sour
   }));
 }
 
-function requestsIn(timeline: TimelineNode[], loginOf: LoginOf): PullSnapshot["requests"] {
-  const requests: PullSnapshot["requests"] = [];
+/** The requests for each reviewer to whom `nameOf` gives a name. */
+function requestsIn(timeline: TimelineNode[], loginOf: LoginOf, nameOf: NameOf): (RequestEvent & { name: string })[] {
+  const requests: (RequestEvent & { name: string })[] = [];
   for (const event of timeline) {
-    if (!accountOfActor(event.requestedReviewer)) continue;
-    const reviewer = loginOf(event.requestedReviewer);
-    const at = Date.parse(event.createdAt);
+    const name = nameOf(event.requestedReviewer);
+    if (name === undefined) continue;
+    const [by, at] = [loginOf(event.actor), Date.parse(event.createdAt)];
     if (event.__typename === "ReviewRequestedEvent") {
-      requests.push({ by: loginOf(event.actor), reviewer, at, automatic: event.actor?.__typename === "Bot" });
+      requests.push({ name, by, at, automatic: event.actor?.__typename === "Bot" });
     } else {
-      for (const request of requests) if (request.reviewer === reviewer) request.removedAt ??= at;
+      for (const request of requests) {
+        if (request.name === name && !request.removedAt) Object.assign(request, { removedAt: at, removedBy: by });
+      }
     }
   }
   return requests;
+}
+
+function assigneesIn(timeline: TimelineNode[], loginOf: LoginOf): Login[] {
+  const assignees = new Set<Login>();
+  for (const { __typename, assignee } of timeline) {
+    if (!accountOfActor(assignee)) continue;
+    if (__typename === "AssignedEvent") assignees.add(loginOf(assignee));
+    else assignees.delete(loginOf(assignee));
+  }
+  return [...assignees];
 }

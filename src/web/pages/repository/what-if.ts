@@ -95,6 +95,15 @@ function imaginaryPull(files: string[], author: Login, at: Time): PullSnapshot {
     ...{ title: "", lines: 0, labels: [], baseBranch: "", headSha: "" },
     ...{ createdAt: at, readyAt: at, updatedAt: at, fetchedAt: at },
     ...{ commits: [], reviews: [], comments: [], reviewComments: [], accounts: [] },
-    ...{ requests: [], requested: [], requestedTeams: [], removed: [], removedTeams: [] },
+    ...{
+      requests: [],
+      requested: [],
+      requestedTeams: [],
+      removed: [],
+      teamRequests: [],
+      codeOwnerRequests: { people: [], teams: [] },
+      assignees: [],
+      removedTeams: [],
+    },
   };
 }
