@@ -1,0 +1,35 @@
+import { changedPaths, readTypedPaths } from "../history/paths.js";
+import { type Time, YEAR } from "../history/time.js";
+import { Changes } from "../ranking/changes.js";
+import type { HistoryIndex } from "../ranking/history-index.js";
+
+/** A change that someone describes by its paths, on the paths page or to `suggest --files`. */
+export interface TypedChange {
+  /** What was typed, as it was understood. */
+  paths: string[];
+  /** What to rank by. Rankers compare files, so a known directory gives way to files in it. */
+  files: string[];
+  /** Those of `paths` that no pull request of the last year changed. */
+  unknown: string[];
+}
+
+/** A directory stands for this many of the files that were last changed in it. */
+const FILES_FOR_A_DIRECTORY = 10;
+
+export function readTypedChange(index: HistoryIndex, typed: readonly string[], at: Time): TypedChange {
+  const { byPath } = index.view(Changes);
+  const paths = readTypedPaths(typed, (path) => byPath.has(path));
+  const recentFiles = (path: string): string[] => {
+    const latest = byPath.get(path)?.latest(at + 1, FILES_FOR_A_DIRECTORY, { number: NaN, createdAt: at }, YEAR) ?? [];
+    if (path !== "" && !path.endsWith("/")) return latest.length > 0 ? [path] : [];
+    const inside = latest.flatMap(({ pull }) => changedPaths(pull).filter((file) => file.startsWith(path)));
+    return [...new Set(inside)].slice(0, FILES_FOR_A_DIRECTORY);
+  };
+  const found = paths.map(recentFiles);
+  const files = paths.flatMap((path, position) => (found[position]!.length > 0 ? found[position]! : path));
+  return {
+    paths,
+    files: [...new Set(files)].filter(Boolean),
+    unknown: paths.filter((_, position) => found[position]!.length === 0),
+  };
+}
