@@ -1,6 +1,6 @@
 import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
-import type { Config } from "./config/schema.js";
+import type { Config, PersonSettings } from "./config/schema.js";
 import type { Access, Directory, Team } from "./types.js";
 
 /** Lower-case logins. */
@@ -21,6 +21,7 @@ export function slugOf(teamName: string): string {
 /** Turns names as people type them into the people and teams around a repository. */
 export class NameResolver {
   private spellings?: ReadonlyMap<string, Login>;
+  private settings?: ReadonlyMap<string, PersonSettings>;
   private teamsBySlug?: ReadonlyMap<string, Team>;
 
   constructor(
@@ -58,6 +59,19 @@ export class NameResolver {
   presentKey(key: string): string {
     const present = this.directory.formerLogins?.get(key);
     return present === undefined || this.accessOf(key) ? key : nameKey(present);
+  }
+
+  /** An app is "renovate[bot]" in some places and "renovate" in others, and people write either. */
+  namesAuthor(names: readonly string[], author: Login): boolean {
+    const keys = this.expand(names);
+    const plain = nameKey(author).replace(/\[bot\]$/, "");
+    return keys.has(plain) || keys.has(`${plain}[bot]`);
+  }
+
+  /** Someone's entry under `people`, which is empty if they have none. */
+  settingsOf(login: Login): PersonSettings {
+    this.settings ??= new Map(Object.entries(this.config.people).map(([key, entry]) => [this.presentKey(key), entry]));
+    return this.settings.get(nameKey(login)) ?? {};
   }
 
   peopleOf(names: readonly string[]): Login[] {

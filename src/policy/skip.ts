@@ -1,11 +1,15 @@
-import { nameKey } from "../history/people.js";
+import { presentAndFormerPaths } from "../history/paths.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 import { NameResolver } from "./name-resolver.js";
+import { pathFilter } from "./patterns/path-filter.js";
 import { matchesWildcard, parseWildcard } from "./patterns/wildcard.js";
 import type { Directory, Skip } from "./types.js";
 
-type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "baseBranch">;
+type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "baseBranch" | "files" | "renames">;
+
+/** GitHub lists no more files of a pull request. */
+const MAX_LISTED_FILES = 3000;
 
 /** Why a pull request gets no automatic round now. Without `directory`, GitHub teams in `skip.authors` match nobody. */
 export function skipReason(
@@ -18,25 +22,40 @@ export function skipReason(
   if (config.mode === "off") return { kind: "off" };
   if (draft && skip.drafts) return { kind: "draft" };
 
-  // An app is "renovate[bot]" in some places and "renovate" in others, and people write either.
-  const withoutAppSuffix = (key: string): string => key.replace(/\[bot\]$/, "");
-  const authors = [...new NameResolver(config, directory).expand(skip.authors)].map(withoutAppSuffix);
-  if (authors.includes(withoutAppSuffix(nameKey(pull.author)))) return { kind: "author" };
+  if (new NameResolver(config, directory).namesAuthor(skip.authors, pull.author)) return { kind: "author" };
 
   const branch = pull.baseBranch;
-  if (branch && skip.baseBranches.some((pattern) => matchesWildcard(parseWildcard(fold(pattern)), fold(branch)))) {
-    return { kind: "base-branch", branch };
-  }
+  if (branch && selectsBranch(skip.baseBranches, branch)) return { kind: "base-branch", branch };
+  if (changesOnly(skip.paths, pull)) return { kind: "paths" };
 
   const word = skip.titleWords.find((phrase) => hasPhrase(fold(pull.title ?? ""), fold(phrase)));
   if (word !== undefined) return { kind: "title-word", word };
 
-  const labelAmong = (wanted: string[]): string | undefined =>
-    pull.labels?.find((label) => wanted.some((other) => fold(other) === fold(label)));
-  const label = labelAmong(skip.labels);
+  const label = labelAmong(skip.labels, pull.labels);
   if (label !== undefined) return { kind: "label", label };
-  if (skip.unlessLabels.length > 0 && labelAmong(skip.unlessLabels) === undefined) return { kind: "missing-label" };
-  return undefined;
+  const lacksLabel = skip.unlessLabels.length > 0 && labelAmong(skip.unlessLabels, pull.labels) === undefined;
+  return lacksLabel ? { kind: "missing-label" } : undefined;
+}
+
+/** The first of a pull request's labels that the config lists, as the pull request spells it. */
+export function labelAmong(listed: readonly string[], labels: readonly string[] = []): string | undefined {
+  const wanted = new Set(listed.map(fold));
+  return labels.find((label) => wanted.has(fold(label)));
+}
+
+/** As in lists of paths, the last match decides, and "!" takes back. */
+function selectsBranch(patterns: readonly string[], branch: string): boolean {
+  const last = patterns.findLast((pattern) =>
+    matchesWildcard(parseWildcard(fold(pattern.replace(/^!/, ""))), fold(branch)),
+  );
+  return last !== undefined && !last.startsWith("!");
+}
+
+/** A file that moves into a listed folder also changes the place that it left, and unlisted files could be anywhere. */
+function changesOnly(patterns: readonly string[], pull: PullFacts): boolean {
+  if (patterns.length === 0 || pull.files.length === 0 || pull.files.length >= MAX_LISTED_FILES) return false;
+  const filter = pathFilter(patterns);
+  return presentAndFormerPaths(pull).every((path) => filter(path) >= 0);
 }
 
 function fold(text: string): string {

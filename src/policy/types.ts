@@ -82,6 +82,7 @@ export type Skip =
   | { kind: "label"; label: string }
   | { kind: "missing-label" }
   | { kind: "author" }
+  | { kind: "paths" }
   | { kind: "base-branch"; branch: string };
 
 /** Why someone cannot be asked. */

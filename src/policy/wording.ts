@@ -96,6 +96,8 @@ export function describeSkip(skip: Skip, style: Style = PLAIN): string {
       return "it has none of the labels that the config requires";
     case "author":
       return "the config skips its author";
+    case "paths":
+      return "the config skips every file that it changes";
     case "base-branch":
       return `the config skips its base branch, ${style.code(skip.branch)}`;
   }

@@ -1,10 +1,15 @@
 import type { ConfigProblem } from "../policy/config/load.js";
-import type { Config } from "../policy/config/schema.js";
+import { type Config, withDefaults } from "../policy/config/schema.js";
 import type { Sql } from "./database/database.js";
+
+/** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
+export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
+  return stored ? withDefaults(stored) : undefined;
+}
 
 /**
  * Records what was just read from the default branch: `config` is null where there is no file, and missing where the
- * files are broken. Returns the last valid config from before this reading.
+ * files are broken. Returns the last valid config.
  */
 export async function saveConfigReading(
   sql: Sql,
@@ -21,7 +26,7 @@ export async function saveConfigReading(
      select last_valid_config as config from repositories where id = $1`,
     [repositoryId, JSON.stringify(reading.config) ?? null, JSON.stringify(reading.problems)],
   );
-  return row?.config ?? undefined;
+  return reading.config ?? readStoredConfig(row?.config);
 }
 
 /** Undefined where the repository has no config file, or has never had a valid one. */
@@ -30,5 +35,5 @@ export async function findLastValidConfig(sql: Sql, repositoryId: number): Promi
     "select last_valid_config as config from repositories where id = $1",
     [repositoryId],
   );
-  return row?.config ?? undefined;
+  return readStoredConfig(row?.config);
 }

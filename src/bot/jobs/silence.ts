@@ -5,7 +5,7 @@ import { findSkip } from "../../engine/skipping.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Config } from "../../policy/config/schema.js";
-import { workingDaysBetween } from "../../policy/silence.js";
+import { workingDaysBetween } from "../../policy/working-time.js";
 import { findLastValidConfig } from "../../store/configs.js";
 import { type AwaitedPick, listSilentPicks } from "../../store/waiting-pulls.js";
 import { type PullContext, readPullContext } from "../pull-context.js";

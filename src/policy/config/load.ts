@@ -25,11 +25,11 @@ export type LoadedConfig = { config: Config; problems: [] } | { config?: undefin
 /** Lists that a repository adds to, so that naming one more person does not bring back everyone else. */
 const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>(["exclude", "bots", "absences", "ignoreFiles"]);
 
-const checkedFileSchema = configFileSchema.refine(
-  ({ rules, ignoreFiles, modules }) =>
-    new PatternList([...rules.map((rule) => rule.paths), ignoreFiles, ...Object.values(modules)].flat()).isQuick,
-  `${SLOW_PATTERNS}. Merge them into fewer.`,
-);
+const checkedFileSchema = configFileSchema.refine(({ rules, ignoreFiles, modules, skip, people }) => {
+  const learning = Object.values(people).map((person) => person.learning ?? []);
+  const lists = [...rules.map((rule) => rule.paths), ignoreFiles, skip.paths, ...Object.values(modules), ...learning];
+  return new PatternList(lists.flat()).isQuick;
+}, `${SLOW_PATTERNS}. Merge them into fewer.`);
 
 /** The repository's keys over the organisation's. `autoAssign` is read only where the repository has no file. */
 export function loadConfig(files: ConfigTexts): LoadedConfig {

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { likelyMeant } from "./hints.js";
 import { byLine, type LineProblem, parseYaml } from "./yaml-syntax.js";
-import { describePath, likelyMeant, type Shape, YamlValues } from "./yaml-values.js";
+import { describePath, type Shape, YamlValues } from "./yaml-values.js";
 
 export const MAX_CONFIG_BYTES: number = 128 * 1024;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RANKER_NAMES } from "../../ranking/ranker.js";
+import { hours, timezone, weekdays } from "./time-values.js";
 import { day, headcount, login, MAX_REVIEWERS, MAX_RULES, name, pathPattern, text } from "./values.js";
 
 const USUAL_CAP = 5;
@@ -13,7 +14,11 @@ const skip = z.strictObject({
   labels: z.array(text).default([]).describe("Wait while any of these labels is set."),
   unlessLabels: z.array(text).default([]).describe("If given, wait until one of these labels is set."),
   titleWords: z.array(text).default(["wip"]).describe("Wait while the title has any of these whole words or phrases."),
-  baseBranches: z.array(text).default([]).describe("Skip pull requests into these branches. `*` matches any text."),
+  baseBranches: z
+    .array(text)
+    .default([])
+    .describe("Skip pull requests into these branches. `*` matches any text, and `!` takes back."),
+  paths: z.array(pathPattern).default([]).describe("Skip a pull request while every file that it changes matches."),
 });
 
 const rule = z.strictObject({
@@ -21,7 +26,10 @@ const rule = z.strictObject({
     .array(pathPattern)
     .min(1)
     .default(["*"])
-    .describe("The rule applies when a changed file matches. The default is every pull request."),
+    .describe("A changed file must match. The default is every pull request."),
+  authors: someNames.optional().describe("The author must be among these people, bots or teams."),
+  labels: z.array(text).min(1).optional().describe("One of these labels must be set."),
+  minLines: z.int().min(0).optional().describe("At least this many lines must be added or deleted."),
   reviewers: someNames.describe("The people and teams to choose from."),
   count: headcount.default(1).describe("How many of them should be reviewing, existing reviewers included."),
   requestTeams: z
@@ -31,8 +39,21 @@ const rule = z.strictObject({
 });
 
 const limits = z.strictObject({
-  default: z.int().min(0).optional().describe("The limit for everyone who is not listed in `people`."),
+  default: z.int().min(0).optional().describe("The limit for everyone who is not listed in `limits.people`."),
   people: z.record(login, z.int().min(0)).default({}).describe("Limits by login."),
+});
+
+const person = z.strictObject({
+  timezone: timezone.optional().describe("Such as `Europe/Berlin`. Without it, days and hours are in UTC."),
+  days: weekdays.optional().describe("Working days, such as `[mon, tue]` or `sun-thu`. Without it, Monday to Friday."),
+  hours: hours.optional().describe("Working hours. Without it, `09:00-17:00` if `timezone` is given, or else all day."),
+  share: z
+    .number()
+    .positive("must be more than 0. To never ask someone, list them under exclude.")
+    .max(10, "must be at most 10. Half the usual load is 0.5.")
+    .optional()
+    .describe("Their part of the usual load: 0.5 is half. Without it, 1."),
+  learning: z.array(pathPattern).optional().describe("Paths that they want to learn by reviewing changes to them."),
 });
 
 const absence = z
@@ -92,7 +113,7 @@ export const configFileSchema = z
       .array(rule)
       .max(MAX_RULES)
       .default([])
-      .describe("Groups that must be represented. Every rule that matches applies."),
+      .describe("Groups that must be represented. A rule applies when every condition that it gives holds."),
     fallback: names.default([]).describe("People and teams for the places that nobody else can fill."),
     ignoreFiles: z
       .array(pathPattern)
@@ -107,6 +128,7 @@ export const configFileSchema = z
       .default(1)
       .describe("How strongly busy people are passed over. 0 always takes the best ranked; 2 doubles the effect."),
     limits: limits.prefault({}).describe("People with this many open reviews in the organisation are not asked."),
+    people: z.record(login, person).default({}).describe("When and how much each person reviews, by login."),
     absences: z.array(absence).default([]).describe("People who are away."),
     teams: z
       .record(login, names)
@@ -118,11 +140,16 @@ export const configFileSchema = z
       .default({})
       .describe("Path patterns by module name. The longest matching pattern wins, and CODEOWNERS covers the rest."),
     learner: z.boolean().default(false).describe("Add one more person where only one knows the files."),
+    remindAfterWorkingDays: z
+      .number()
+      .positive()
+      .optional()
+      .describe("Mention a reviewer, once, who stays silent for this many of their working days."),
     replaceAfterWorkingDays: z
       .number()
       .positive()
       .optional()
-      .describe("Replace a picked reviewer, once, who stays silent for this many days, Monday to Friday in UTC."),
+      .describe("Replace a picked reviewer, once, who stays silent for this many of their working days."),
     assign: assign.prefault({}).describe("Who becomes an assignee of the pull request."),
   })
   .meta({ title: "Reviewgraph configuration", description: "The keys of .github/reviewgraph.yml." });
@@ -132,6 +159,9 @@ export type ConfigFile = z.input<typeof configFileSchema>;
 
 /** Plain JSON. Logins and team names are lower case, without "@". */
 export type Config = z.output<typeof configFileSchema> & { maxReviewers: number };
+
+export type Rule = Config["rules"][number];
+export type PersonSettings = Config["people"][string];
 
 export function withDefaults(file: ConfigFile): Config {
   const config = configFileSchema.parse(file);

@@ -9,9 +9,10 @@ export function reviewingTeams(config: Config): string[] {
 
 /** Every GitHub team in the config, as written. */
 export function allTeams(config: Config): string[] {
-  const { exclude, skip, absences, teams } = config;
+  const { exclude, skip, absences, teams, rules } = config;
   const absent = absences.map((absence) => absence.who);
-  return teamsAmong([reviewingTeams(config), exclude, skip.authors, absent, ...Object.values(teams)]);
+  const authors = rules.flatMap((rule) => rule.authors ?? []);
+  return teamsAmong([reviewingTeams(config), exclude, skip.authors, authors, absent, ...Object.values(teams)]);
 }
 
 /** The slugs of the GitHub teams whose members a decision needs. */

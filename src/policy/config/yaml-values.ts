@@ -1,8 +1,8 @@
-import { closest, distance } from "fastest-levenshtein";
 import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
 import type { z } from "zod";
 import { formatDay, parseTime } from "../../history/parse-time.js";
 import { nameKey } from "../../history/people.js";
+import { likelyMeant } from "./hints.js";
 import { MAX_TEXT_LENGTH } from "./values.js";
 import type { LineProblem, YamlTree } from "./yaml-syntax.js";
 
@@ -147,15 +147,6 @@ function readScalar(node: Scalar, shape: Shape): unknown {
 function homeOf(key: string, root: Shape): string | undefined {
   const has = (shape: Shape): boolean => Object.hasOwn(((shape.items as Shape) ?? shape).properties ?? {}, key);
   return has(root) ? "" : Object.entries(root.properties ?? {}).find(([, shape]) => has(shape as Shape))?.[0];
-}
-
-export function likelyMeant(written: string, known: readonly string[]): string | undefined {
-  const plain = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "");
-  const plainKnown = known.map(plain);
-  const nearest = closest(plain(written), plainKnown);
-  const edits = distance(plain(written), nearest);
-  const isNear = edits <= Math.max(2, nearest.length / 3) && edits < written.length;
-  return isNear ? known[plainKnown.indexOf(nearest)] : undefined;
 }
 
 export function describePath(path: KeyPath): string {

@@ -1,6 +1,7 @@
 import type { Time } from "../../history/time.js";
 import type { ConfigProblem } from "../../policy/config/load.js";
 import type { Config } from "../../policy/config/schema.js";
+import { readStoredConfig } from "../configs.js";
 import type { Sql } from "../database/database.js";
 
 export interface ConfigState {
@@ -16,7 +17,7 @@ export async function listConfigStates(sql: Sql, repositoryIds: readonly number[
     "select id, last_valid_config as config, config_problems as problems from repositories where id = any($1)",
     [repositoryIds],
   );
-  return new Map(rows.map((row) => [row.id, row]));
+  return new Map(rows.map((row) => [row.id, { ...row, config: readStoredConfig(row.config) ?? null }]));
 }
 
 export interface Failure {

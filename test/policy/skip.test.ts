@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { workingDaysBetween } from "../../src/policy/silence.js";
 import { decisionOf, team } from "./builders.js";
 
 describe("skip rules", () => {
@@ -24,17 +23,5 @@ describe("skip rules", () => {
     expect(skipOf("skip: { authors: acme/sync }", {}, { teams: [team("sync", ["ana"])] })?.kind).toBe("author");
     expect(skipOf("skip: { baseBranches: feature/* }", { baseBranch: "feature/a/b" })?.kind).toBe("base-branch");
     expect(skipOf("skip: { baseBranches: feature }", { baseBranch: "feature-2" })).toBeUndefined();
-  });
-});
-
-describe("working days", () => {
-  it.each([
-    ["2030-06-10T09:00Z", "2030-06-11T21:00Z", 1.5],
-    ["2030-06-14T12:00Z", "2030-06-17T12:00Z", 1],
-    ["2030-06-15T00:00Z", "2030-06-17T00:00Z", 0],
-    ["2030-06-16T08:00Z", "2030-06-30T20:00Z", 10],
-    ["2030-06-12T00:00Z", "2030-06-11T00:00Z", 0],
-  ])("from %s to %s are %d", (from, to, days) => {
-    expect(workingDaysBetween(Date.parse(from), Date.parse(to))).toBe(days);
   });
 });

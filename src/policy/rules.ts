@@ -1,0 +1,41 @@
+import { linesChanged } from "../history/lines-changed.js";
+import { presentAndFormerPaths } from "../history/paths.js";
+import type { Login, PullRequest } from "../history/types.js";
+import type { Config, Rule } from "./config/schema.js";
+import type { NameResolver } from "./name-resolver.js";
+import { selectingPatterns } from "./patterns/path-filter.js";
+import { labelAmong } from "./skip.js";
+
+/** What met each condition that a rule gives. A rule that gives none has the pattern "*". */
+export interface RuleMatch {
+  pattern?: string;
+  author?: Login;
+  label?: string;
+  minLines?: number;
+}
+
+export interface ApplyingRule {
+  rule: Rule;
+  /** In `config.rules`. */
+  position: number;
+  match: RuleMatch;
+}
+
+/** The rules whose conditions all hold, in the config's order. `minLines` does not hold where the size is unknown. */
+export function applyingRules(config: Config, pull: PullRequest, resolver: NameResolver): ApplyingRule[] {
+  const patterns = selectingPatterns(
+    config.rules.map((rule) => rule.paths),
+    presentAndFormerPaths(pull),
+  );
+  return config.rules.flatMap((rule, position) => {
+    const { paths, authors, labels, minLines } = rule;
+    const match: RuleMatch = {};
+    // A rule for every pull request also holds for one that changes no files.
+    if (paths.join() !== "*") match.pattern = patterns[position];
+    if (authors) match.author = resolver.namesAuthor(authors, pull.author) ? pull.author : undefined;
+    if (labels) match.label = labelAmong(labels, pull.labels);
+    if (minLines !== undefined) match.minLines = linesChanged(pull) >= minLines ? minLines : undefined;
+    const met = Object.values(match);
+    return met.includes(undefined) ? [] : [{ rule, position, match: met.length > 0 ? match : { pattern: "*" } }];
+  });
+}

@@ -1,0 +1,65 @@
+import { LRUCache } from "lru-cache";
+import { DateTime } from "luxon";
+import { DAY, type Span, type Time } from "../history/time.js";
+import type { PersonSettings } from "./config/schema.js";
+import { readHours, WEEKDAYS, type Weekday } from "./config/time-values.js";
+
+/** When someone works. Without any of it, that is all of Monday to Friday in UTC. */
+export type Schedule = Pick<PersonSettings, "timezone" | "days" | "hours">;
+
+/** A date on the person's own calendar, in days since 1970-01-01, which was a Thursday. */
+type DayNumber = number;
+
+const USUAL_DAYS: readonly Weekday[] = WEEKDAYS.slice(0, 5);
+const USUAL_HOURS = "09:00-17:00";
+const WHOLE_DAY = "00:00-24:00";
+/** A shift lies within this many days of its date in UTC, whatever its zone and hours. */
+const MARGIN = 2;
+
+/** In days and fractions. A whole shift is one day, also where a clock change makes it longer or shorter. */
+export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}): number {
+  const [first, last] = [Math.floor(from / DAY), Math.floor(to / DAY)];
+  let days = 0;
+  for (let day = first - MARGIN; day <= last + MARGIN; day++) {
+    if (!worksOn(day, schedule)) continue;
+    if (day > first + MARGIN && day < last - MARGIN) {
+      days += 1;
+      continue;
+    }
+    const shift = shiftOn(day, schedule);
+    const overlap = Math.min(to, shift.to) - Math.max(from, shift.from);
+    if (overlap > 0) days += overlap / (shift.to - shift.from);
+  }
+  return days;
+}
+
+/** In milliseconds; 0 for someone who is at work. */
+export function timeUntilAtWork(at: Time, schedule: Schedule = {}): number {
+  for (let day = Math.floor(at / DAY) - MARGIN; ; day++) {
+    if (!worksOn(day, schedule)) continue;
+    const shift = shiftOn(day, schedule);
+    if (shift.to > at) return Math.max(0, shift.from - at);
+  }
+}
+
+function worksOn(day: DayNumber, { days }: Schedule): boolean {
+  return (days?.length ? days : USUAL_DAYS).includes(WEEKDAYS.at((day + 3) % 7)!);
+}
+
+// Looking up a zone's offset is slow, and a backtest asks about the same days again and again.
+const shifts = new LRUCache<string, Span>({ max: 10_000 });
+
+/** A night's work belongs to the day on which it begins. */
+function shiftOn(day: DayNumber, { timezone, hours = timezone ? USUAL_HOURS : WHOLE_DAY }: Schedule): Span {
+  const key = `${day} ${hours} ${timezone}`;
+  if (!shifts.has(key)) {
+    const [start, end] = readHours(hours)!;
+    const onClock = (days: number, minutes: number): Time =>
+      DateTime.fromMillis(day * DAY, { zone: "utc" })
+        .plus({ days, minutes })
+        .setZone(timezone ?? "utc", { keepLocalTime: true })
+        .toMillis();
+    shifts.set(key, { from: onClock(0, start), to: onClock(end <= start ? 1 : 0, end) });
+  }
+  return shifts.get(key)!;
+}
