@@ -1,6 +1,7 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Sql } from "../store/database/database.js";
-import { countJobs, type QueueCounts } from "../store/queue/jobs.js";
+import { countJobs } from "../store/queue/jobs.js";
+import { findTrouble } from "../store/trouble.js";
 
 export interface Metrics {
   registry: Registry;
@@ -22,17 +23,17 @@ export function createMetrics(sql: Sql): Metrics {
       },
     });
   };
-  // A scrape collects every gauge at once, so the three share one count of the queue.
-  let counting: Promise<QueueCounts> | undefined;
-  const queueCounts = (): Promise<QueueCounts> => {
-    counting ??= countJobs(sql).finally(() => {
-      counting = undefined;
-    });
-    return counting;
-  };
+  const queueCounts = sharedByScrape(() => countJobs(sql));
+  const trouble = sharedByScrape(() => findTrouble(sql));
   gauge("queue_due_jobs", "Jobs running or due to run.", async () => (await queueCounts()).due);
   gauge("queue_failed_jobs", "Jobs that ran out of attempts.", async () => (await queueCounts()).failed);
   gauge("queue_oldest_due_seconds", "Age of the oldest due job.", async () => (await queueCounts()).oldestDueSeconds);
+  gauge("stuck_repositories", "Repositories that wait for a job that keeps failing.", async () => {
+    const { stuck } = await trouble();
+    return new Set(stuck.flatMap(({ repositories }) => repositories.map(({ id }) => id))).size;
+  });
+  gauge("exhausted_quotas", "Installations out of hourly quota.", async () => (await trouble()).exhausted.length);
+  gauge("clock_skew_seconds", "This clock's lead on the database's.", async () => (await trouble()).clockSkew / 1000);
   gauge("resident_memory_bytes", "Memory that this process holds.", () => process.memoryUsage.rss());
   return {
     registry,
@@ -55,5 +56,16 @@ export function createMetrics(sql: Sql): Metrics {
       labelNames: ["mode"],
       registers,
     }),
+  };
+}
+
+/** A scrape collects every gauge at once, so several can share one reading. */
+function sharedByScrape<Value>(read: () => Promise<Value>): () => Promise<Value> {
+  let reading: Promise<Value> | undefined;
+  return () => {
+    reading ??= read().finally(() => {
+      reading = undefined;
+    });
+    return reading;
   };
 }

@@ -1,7 +1,7 @@
 import type { Time } from "../history/time.js";
 import type { Sql } from "./database/database.js";
 
-const MAX_MESSAGE_LENGTH = 300;
+export const MAX_MESSAGE_LENGTH: number = 300;
 
 export async function saveFailure(
   sql: Sql,

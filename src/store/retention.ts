@@ -10,8 +10,14 @@ export async function deleteRemoved(sql: Sql, before: Time): Promise<void> {
   );
   // One at a time, so that a large organisation makes no statement that outlasts its time limit.
   for (const { id } of expired) await sql("delete from repositories where id = $1", [id]);
-  const uninstalled = await sql("delete from installations where removed_at < $1 returning 1", [new Date(before)]);
+  const uninstalled = await sql<{ id: number }>("delete from installations where removed_at < $1 returning id", [
+    new Date(before),
+  ]);
   if (expired.length + uninstalled.length === 0) return;
+  await sql(
+    `delete from failing_jobs where repository_id = any($1) or installation_id = any($2)`,
+    [expired, uninstalled].map((rows) => rows.map(({ id }) => id)),
+  );
   await sql(
     `with involved (id) as (
        select author_id from pull_requests union select merged_by_id from pull_requests

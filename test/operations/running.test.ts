@@ -150,7 +150,7 @@ describe("the backfill", () => {
   it("holds up no new pull request while every background worker is stuck", async () => {
     const { github } = rig();
     const { repository } = await installed(rig());
-    const pages = [uninstalled(1), uninstalled(1), uninstalled(1)].map(({ owner }) => {
+    const pages = Array.from({ length: 6 }, () => uninstalled(1)).map(({ owner }) => {
       github.install(owner);
       return github.faults.hold({ route: "graphql", account: owner });
     });

@@ -30,11 +30,11 @@ export type JobName = keyof Payloads;
 
 type Placement = Pick<JobSpec, "queue" | "key" | "urgent">;
 
-// The queue is slow with very many names, so pull requests share a fixed number.
-const PULL_QUEUES = 127;
+// The queue is slow with very many names, so each installation's pull requests share a fixed number.
+const PULL_QUEUES = 61;
 
-const onePullAtATime = ({ repositoryId, number }: InPull): Placement => ({
-  queue: `pull:${(repositoryId * 31 + number) % PULL_QUEUES}`,
+const onePullAtATime = ({ installationId, repositoryId, number }: InPull): Placement => ({
+  queue: `pull:${installationId}:${(repositoryId * 31 + number) % PULL_QUEUES}`,
 });
 
 const onePushAtATime = (where: InRepository): Placement => onePullAtATime({ ...where, number: 0 });

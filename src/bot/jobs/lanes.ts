@@ -1,10 +1,13 @@
+/** Which function runs each job, on which workers, and what becomes of a job that fails or meets a rate limit. */
 import type { Task } from "graphile-worker";
 import { runCommand } from "../../engine/commands/run.js";
 import { statusOf } from "../../github/client/client.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
 import { saveFailure } from "../../store/failures.js";
 import { raiseDirectoryVersion } from "../../store/installations.js";
+import { EVERY_JOB } from "../../store/queue/jobs.js";
 import type { LaneSpec } from "../../store/queue/lane.js";
+import { clearFailures, countFailure, markQuotaExhausted } from "../../store/trouble.js";
 import { checkCommit } from "../config-checks.js";
 import type { Services } from "../services.js";
 import { recordActivity } from "./activity.js";
@@ -46,11 +49,13 @@ const BACKGROUND: Handlers = {
   redeliver: askForRedelivery,
 };
 
+/** Each catch-up queues these again, so they never run out of attempts. */
+const RECURRING: JobName[] = ["upkeep", "installation", "sync", "link", "tune"];
 const LOST_ACCESS = [401, 403, 404];
 
 export function createLanes(services: Services): LaneSpec[] {
-  const lane = (handlers: Handlers, workers: Omit<LaneSpec, "tasks">): LaneSpec => ({
-    ...workers,
+  const lane = (handlers: Handlers, concurrency: number): LaneSpec => ({
+    concurrency,
     tasks: Object.fromEntries(
       Object.entries(handlers).map(([name, handler]) => [
         name,
@@ -58,31 +63,38 @@ export function createLanes(services: Services): LaneSpec[] {
       ]),
     ),
   });
-  return [lane(LIVE, { concurrency: 8, listens: true }), lane(BACKGROUND, { concurrency: 3, listens: false })];
+  return [lane(LIVE, 16), lane(BACKGROUND, 6)];
 }
 
 function toTask(services: Services, name: JobName, handler: Handler<JobName>): Task {
   const { queue, database, metrics, clock } = services;
-  return async (stored, { abortSignal }) => {
+  return async (stored, { abortSignal, job: { flags } }) => {
     const payload = stored as Payloads[JobName] & Partial<Payloads["pull"]> & { delivery?: string };
+    // It was stored before an upgrade, in another queue than its pull request's newer jobs.
+    if (!flags?.[EVERY_JOB]) return queue.add(job(name, payload));
     const { delivery, installationId, repositoryId, number } = payload;
+    const recurring = RECURRING.includes(name) && { job: name, installationId, repositoryId };
     const log = services.log.child({ job: name, delivery, installationId, repositoryId, number });
     await queue.giveWay();
     const finish = metrics.jobs.startTimer({ job: name });
     try {
       await handler({ ...services, log }, payload, abortSignal);
+      if (recurring) await clearFailures(database.sql, recurring);
       finish({ outcome: "done" });
     } catch (error) {
       if (error instanceof RateLimited) {
         finish({ outcome: "postponed" });
         log.info(error.message);
+        if (error.exhausted && installationId) await markQuotaExhausted(database.sql, installationId, error.until);
         // A new job, so that waiting uses up no attempts.
         return queue.add({ ...job(name, payload), runAt: error.until });
       }
       finish({ outcome: "failed" });
       log.error({ err: error }, "Job failed");
+      const { message } = error as Error;
+      if (recurring) await countFailure(database.sql, recurring, clock(), message);
       if (repositoryId && installationId) {
-        await saveFailure(database.sql, repositoryId, { at: clock(), job: name, message: (error as Error).message });
+        await saveFailure(database.sql, repositoryId, { at: clock(), job: name, message });
         if (LOST_ACCESS.includes(statusOf(error) ?? 0)) await queue.add(job("installation", { installationId }));
       }
       throw error;

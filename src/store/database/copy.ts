@@ -1,4 +1,4 @@
-import { insertJobs } from "../queue/jobs.js";
+import { insertJobs, WAITING_JOBS } from "../queue/jobs.js";
 import type { Database, Sql } from "./database.js";
 import { DatabaseSetupError } from "./setup-error.js";
 
@@ -13,11 +13,6 @@ const TABLES_IN_ORDER = `
     select conrelid, depth + 1 from pg_constraint join depths on confrelid = id where contype = 'f' and conrelid <> id
   )
   select id::regclass::text as name from depths group by id order by max(depth), 1`;
-
-// The queue's public view leaves out payloads.
-const WAITING_JOBS = `
-  select task_identifier as task, payload, queue_name as queue, job.key
-  from graphile_worker.jobs job join graphile_worker._private_jobs using (id) where job.attempts < job.max_attempts`;
 
 /**
  * Copies all data, waiting jobs included, into a migrated database that holds none. The embedded database is of a later

@@ -1,3 +1,7 @@
+/**
+ * The durable job queue, on graphile-worker. `jobs.ts` stores and counts jobs, a `Lane` runs some kinds of them, and the
+ * heartbeat frees those of a process that has died.
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Database } from "../database/database.js";
@@ -59,8 +63,7 @@ export class JobQueue {
     const stored = this.writing.then(async () => {
       this.gathering = undefined;
       await insertJobs(this.database.sql, jobs);
-      // The embedded database does not deliver notifications reliably.
-      for (const lane of this.lanes) if (jobs.some(({ task }) => lane.runs(task))) lane.nudge();
+      for (const lane of this.lanes) if (jobs.some(({ task }) => lane.runs(task))) lane.wake();
     });
     this.writing = stored.catch(() => {});
     return { jobs, callers: 0, stored };

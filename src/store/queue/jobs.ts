@@ -11,7 +11,7 @@ export interface JobSpec {
   key?: string;
   /** Goes ahead of a backlog, since someone is waiting for it. */
   urgent?: boolean;
-  /** Real time. */
+  /** Real time, by this process's clock. */
   runAt?: Time;
 }
 
@@ -29,7 +29,22 @@ export interface QueueCounts {
 const MAX_ATTEMPTS = 11;
 const GAVE_UP = "attempts >= max_attempts and locked_at is null";
 // The queue strips a running job of its key and attempts when another takes its place. That is no failure.
-const REPLACED = "flags is not null and key is null";
+const REPLACED = "coalesce(flags ? 'keyed', false) and key is null";
+// The one use of a private table: no public view or function gives payloads. package.json pins the version for it.
+const PAYLOADS = "(select id, payload from graphile_worker._private_jobs) payloads";
+
+/** Workers pass over jobs by their flags. All have this one, except those that release 0.1.0 stored. */
+export const EVERY_JOB: string = "job";
+
+export function installationFlag({ installationId = 0 }: { installationId?: number }): string {
+  return `installation:${installationId}`;
+}
+
+/** Selects the jobs that are still to run, as `JobSpec`s. */
+export const WAITING_JOBS: string = `
+  select task_identifier as task, payload, queue_name as queue, key, priority < 0 as urgent,
+    date_part('epoch', run_at) * 1000 as "runAt"
+  from graphile_worker.jobs join ${PAYLOADS} using (id) where attempts < max_attempts`;
 
 export async function insertJobs(sql: Sql, jobs: readonly JobSpec[]): Promise<void> {
   // One statement cannot replace the same keyed job twice.
@@ -41,15 +56,19 @@ export async function insertJobs(sql: Sql, jobs: readonly JobSpec[]): Promise<vo
     payload: job.payload,
     queue_name: job.queue,
     job_key: job.key,
-    run_at: job.runAt && new Date(job.runAt),
-    max_attempts: MAX_ATTEMPTS,
+    // Relative, since the database's clock may differ.
+    wait: job.runAt && job.runAt - Date.now(),
     priority: job.urgent ? -1 : 0,
-    flags: job.key && ["keyed"],
+    flags: [EVERY_JOB, installationFlag(job.payload), ...(job.key ? ["keyed"] : [])],
   }));
   await sql(
-    `select count(*) from graphile_worker.add_jobs(
-       array(select json_populate_recordset(null::graphile_worker.job_spec, $1))
-     )`,
+    `select count(*) from graphile_worker.add_jobs(array(
+       select (
+         identifier, payload, queue_name, now() + wait * interval '1 millisecond', ${MAX_ATTEMPTS}, job_key, priority, flags
+       )::graphile_worker.job_spec
+       from json_to_recordset($1)
+         as (identifier text, payload json, queue_name text, wait float, job_key text, priority smallint, flags text[])
+     ))`,
     [toJson(specs)],
   );
 }
@@ -76,11 +95,11 @@ export async function pruneFailedJobs(sql: Sql, keepFor: number): Promise<void> 
   );
 }
 
-/** Drops the waiting and failed jobs that carry this person's activity. Only the queue's own table has payloads. */
+/** Drops the waiting and failed jobs that carry this person's activity. */
 export async function dropJobsOf(sql: Sql, personId: number): Promise<void> {
   await sql(
     `select count(*) from graphile_worker.complete_jobs(array(
-       select id from graphile_worker._private_jobs where payload -> 'person' ->> 'id' = $1
+       select id from ${PAYLOADS} where payload -> 'person' ->> 'id' = $1
      ))`,
     [personId],
   );

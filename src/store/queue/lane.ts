@@ -1,20 +1,27 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Logger as QueueLogger, runTaskList, type TaskList, type WorkerEvents, type WorkerPool } from "graphile-worker";
+import {
+  type Job,
+  Logger as QueueLogger,
+  runTaskList,
+  type TaskList,
+  type WorkerEvents,
+  type WorkerPool,
+} from "graphile-worker";
+import type pg from "pg";
 import type { Logger } from "pino";
 import type { Database } from "../database/database.js";
+import { EVERY_JOB, installationFlag } from "./jobs.js";
+import { Turnstile } from "./turnstile.js";
 
 export interface LaneSpec {
   tasks: TaskList;
+  /** One installation can use half of these. */
   concurrency: number;
-  /**
-   * The server announces every new job to every lane, and one that it is not meant for reads the whole backlog to find
-   * that out. A lane that does not listen finds another replica's jobs at its next poll.
-   */
-  listens: boolean;
 }
 
-const POLL_INTERVAL = 1_000;
+/** Finds the jobs that have come due, and those that another replica has no worker for. */
+const POLL_INTERVAL = 250;
 const RESTART_DELAY = 1_000;
 // A job's queue is unlocked a moment after the job ends, and nothing announces that.
 const UNLOCK_DELAYS = [4, 25, 150];
@@ -25,7 +32,7 @@ const UNLOCK_DELAYS = [4, 25, 150];
  */
 export class Lane {
   private readonly pools = new Set<WorkerPool>();
-  private wakeCurrent: WorkerPool["nudge"] | undefined;
+  private turnstile = new Turnstile();
   private readonly stopping = new AbortController();
   private readonly supervising: Promise<void>;
 
@@ -45,8 +52,8 @@ export class Lane {
     return task in this.spec.tasks;
   }
 
-  nudge(): void {
-    this.wakeCurrent?.(1);
+  wake(): void {
+    this.turnstile.wake();
   }
 
   /** Resolves once the running jobs have finished. */
@@ -58,43 +65,75 @@ export class Lane {
 
   private async supervise(): Promise<void> {
     const { signal } = this.stopping;
+    const polling = setInterval(() => this.wake(), POLL_INTERVAL);
     while (!signal.aborted) {
       const events = new EventEmitter();
-      const pool = this.startPool(events);
+      this.turnstile = new Turnstile();
+      const pool = this.startPool(events, this.turnstile);
       await once(events, "broken", { signal }).catch(() => {});
-      this.wakeCurrent = undefined;
       Promise.resolve(pool.gracefulShutdown()).catch(() => {});
+      this.turnstile.close();
       await sleep(RESTART_DELAY, undefined, { signal }).catch(() => {});
     }
+    clearInterval(polling);
   }
 
-  private startPool(events: EventEmitter): WorkerPool {
+  private startPool(events: EventEmitter, turnstile: Turnstile): WorkerPool {
+    const { concurrency, tasks } = this.spec;
+    const running = new Set<Job>();
     const pool = runTaskList(
       {
-        concurrency: this.spec.concurrency,
-        pollInterval: POLL_INTERVAL,
+        concurrency,
+        // A worker calls this each time before it looks for a job, so this is where an idle one waits.
+        async forbiddenFlags() {
+          await turnstile.enter();
+          return turnstile.closed ? [EVERY_JOB] : atTheirShare([...running], concurrency);
+        },
+        pollInterval: 1,
         noHandleSignals: true,
-        // The embedded database has one session for all connections, so statement names would clash.
+        // Statement names would clash in the embedded database's one session, and be lost behind a connection pooler.
         noPreparedStatements: true,
         events: events as WorkerEvents,
         logger: new QueueLogger(() => (_level, message) => this.log.trace(message)),
         // Unbatched, a failure to record a job's end is an unhandled rejection.
         preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       },
-      this.spec.tasks,
-      this.database.pool,
+      tasks,
+      withoutListening(this.database.pool),
     );
     const retire = (): boolean => events.emit("broken");
     events.on("worker:getJob:error", retire).on("pool:fatalError", retire).on("pool:gracefulShutdown", retire);
-    // Workers that look for a job at the same moment can lock each other out of every queue.
-    events.on("job:start", () => this.nudge());
-    events.on("job:complete", () => {
-      for (const delay of UNLOCK_DELAYS) setTimeout(() => this.nudge(), delay).unref();
+    events.on("worker:getJob:empty", () => turnstile.leave());
+    events.on("job:start", ({ job }) => {
+      running.add(job);
+      turnstile.wake();
+      turnstile.leave();
+    });
+    events.on("job:complete", ({ job }) => {
+      running.delete(job);
+      turnstile.wake();
+      for (const delay of UNLOCK_DELAYS) setTimeout(() => this.wake(), delay).unref();
     });
     this.pools.add(pool);
-    this.wakeCurrent = pool.nudge.bind(pool);
-    if (!this.spec.listens) pool.nudge = () => {};
     pool.promise.catch(() => {}).finally(() => this.pools.delete(pool));
     return pool;
   }
+}
+
+/**
+ * The flags of the installations that must wait. One gets another worker only while it holds fewer than are idle, so
+ * of sixteen, slow ones take eight, four, two and one, and the next still finds a worker.
+ */
+function atTheirShare(running: readonly Job[], workers: number): string[] {
+  const flags = running.map(({ payload }) => installationFlag(payload as object));
+  const held = (flag: string): number => flags.filter((each) => each === flag).length;
+  return [...new Set(flags)].filter((flag) => held(flag) >= workers - running.length);
+}
+
+/**
+ * LISTEN needs a session of its own, which neither the embedded database nor a pooler in transaction mode can give.
+ * graphile-worker has no option to do without, but only its listener passes `connect` a callback.
+ */
+function withoutListening(pool: pg.Pool): pg.Pool {
+  return { connect: (listener?: unknown) => (listener ? undefined : pool.connect()) } as pg.Pool;
 }
