@@ -1,6 +1,8 @@
+import { exchangeWebFlowCode, getWebFlowAuthorizationUrl } from "@octokit/oauth-methods";
 import type { Login } from "../history/types.js";
 import type { Client } from "./client/client.js";
 import { plainClient } from "./client/plain-client.js";
+import { tokenClient } from "./client/token-client.js";
 import type { GitHubUrls } from "./client/urls.js";
 
 export interface OAuthApp extends GitHubUrls {
@@ -15,35 +17,38 @@ export interface SignedIn {
 
 const TIMEOUT = 10_000;
 
-/** A client that acts as a signed-in person. Refusals are expected answers here, so it logs none. */
-export function viewerClient(urls: GitHubUrls, token?: string): Client {
-  const client = plainClient(urls.apiUrl, token);
+/** For the calls that trade a code for credentials, and so have none yet. */
+export function viewerClient(urls: GitHubUrls): Client {
+  const client = plainClient(urls.apiUrl, undefined);
   client.hook.before("request", (options) => {
     options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT) };
   });
   return client;
 }
 
-export function authorizeUrl(app: OAuthApp, redirectUri: string, state: string): string {
-  const query = new URLSearchParams({ client_id: app.clientId, redirect_uri: redirectUri, state });
-  return `${app.webUrl}/login/oauth/authorize?${query}`;
+export function authorizeUrl(app: OAuthApp, redirectUrl: string, state: string): string {
+  return getWebFlowAuthorizationUrl({ ...flowOptions(app), redirectUrl, state }).url;
 }
 
-/** GitHub answers a refused code with 200 and the reason's name. */
+/** `error` is GitHub's name for its reason to refuse the code. */
 export async function redeemCode(
   app: OAuthApp,
-  redirectUri: string,
+  redirectUrl: string,
   code: string,
 ): Promise<SignedIn | { error: string }> {
-  const { data } = await viewerClient(app).request("POST /login/oauth/access_token", {
-    baseUrl: app.webUrl,
-    headers: { accept: "application/json" },
-    client_id: app.clientId,
-    client_secret: app.clientSecret,
-    redirect_uri: redirectUri,
-    code,
-  });
-  if (!data.access_token) return { error: String(data.error) };
-  const user = await viewerClient(app, data.access_token).rest.users.getAuthenticated();
-  return { login: user.data.login, token: data.access_token };
+  try {
+    const exchange = { ...flowOptions(app), clientSecret: app.clientSecret, redirectUrl, code };
+    const { token } = (await exchangeWebFlowCode(exchange)).authentication;
+    const user = await tokenClient(app.apiUrl, token).rest.users.getAuthenticated();
+    return { login: user.data.login, token };
+  } catch (error) {
+    const reason = (error as { response?: { data?: { error?: string } } }).response?.data?.error;
+    if (!reason) throw error;
+    return { error: reason };
+  }
+}
+
+function flowOptions(app: OAuthApp): { clientType: "github-app"; clientId: string; request: Client["request"] } {
+  const request = viewerClient(app).request.defaults({ baseUrl: app.webUrl });
+  return { clientType: "github-app", clientId: app.clientId, request };
 }

@@ -3,6 +3,10 @@ import { type Client, unless } from "./client/client.js";
 /** What a signed-in person may see of one installation. */
 export interface Grant {
   installationId: number;
+  /** The account that it is installed on. */
+  login: string;
+  /** GitHub would not say, as when the organisation wants single sign-on first. */
+  refused: boolean;
   /** A member of the organisation, or the owner of a personal account. */
   isMember: boolean;
   repositoryIds: ReadonlySet<number>;
@@ -11,7 +15,10 @@ export interface Grant {
 // An organisation that bars this sign-in, as single sign-on can, must not lock the viewer out of the others.
 const REFUSALS = [403, 404];
 
-/** GitHub lists only repositories that the viewer was given: being able to read a public one does not count. */
+/**
+ * GitHub lists only repositories that the viewer was given: being able to read a public one does not count. `viewer`
+ * must throw `RateLimited`, as a `tokenClient` does, or a limit's 403 would be taken for a refusal.
+ */
 export async function readGrants(viewer: Client): Promise<Grant[]> {
   const [{ data: user }, installations] = await Promise.all([
     viewer.rest.users.getAuthenticated(),
@@ -20,7 +27,7 @@ export async function readGrants(viewer: Client): Promise<Grant[]> {
   return Promise.all(
     installations.map(async ({ id, account }) => {
       const isOrganisation = account && "login" in account && account.type === "Organization";
-      const [isMember, repositories = []] = await Promise.all([
+      const [isMember, repositories] = await Promise.all([
         isOrganisation ? isActiveMember(viewer, account.login) : account?.id === user.id,
         unless(
           REFUSALS,
@@ -30,8 +37,14 @@ export async function readGrants(viewer: Client): Promise<Grant[]> {
           }),
         ),
       ]);
-      const visible = repositories.filter(({ permissions }) => permissions?.push || (isMember && permissions?.pull));
-      return { installationId: id, isMember, repositoryIds: new Set(visible.map((repository) => repository.id)) };
+      const visible = repositories?.filter(({ permissions }) => permissions?.push || (isMember && permissions?.pull));
+      return {
+        installationId: id,
+        login: account && "login" in account ? account.login : "",
+        refused: !repositories,
+        isMember,
+        repositoryIds: new Set(visible?.map((repository) => repository.id)),
+      };
     }),
   );
 }

@@ -1,13 +1,19 @@
+// The dashboard's routes. Every page is drawn on the server, for a signed-in viewer, from the repositories that GitHub
+// says they may see: auth/ finds the viewer, pages/ reads and draws, and components/ is shared with the backtest report.
+
 import { type Context, type Handler, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { Services } from "../bot/services.js";
+import { RateLimited } from "../github/client/rate-limits.js";
 import { authRoutes } from "./auth/routes.js";
+import { hasSessionCookie } from "./auth/sessions.js";
+import { signInPage } from "./auth/sign-in-page.js";
 import { siteOf } from "./auth/site.js";
 import { Viewers } from "./auth/viewers.js";
 import { CONTENT_POLICY } from "./components/document.js";
 import { homePage } from "./pages/home.js";
-import { failurePage, missingPage, signInPage } from "./pages/notices.js";
+import { failurePage, missingPage } from "./pages/notices.js";
 import { organisationPage } from "./pages/organisation.js";
 import type { Page } from "./pages/page.js";
 import { reviewersPage } from "./pages/repository/reviewers.js";
@@ -44,11 +50,20 @@ export function createDashboard(services: Services): Hono | undefined {
   const { apiUrl, webUrl } = settings;
   dashboard.route("/auth", authRoutes(services, { ...settings.oauth, apiUrl, webUrl }));
   for (const [path, page] of Object.entries(PAGES)) dashboard.get(path, serve(services, viewers, page));
+  dashboard.get("*", (context) => {
+    const site = siteOf(settings, context);
+    const { pathname, search } = new URL(context.req.url);
+    const tidy = `/${pathname.split("/").filter(Boolean).join("/")}`;
+    if (tidy !== pathname) return context.redirect(site.root + tidy + search, 308);
+    return context.html(missingPage(site, hasSessionCookie(services, context)), 404);
+  });
   dashboard.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
+    const limitedUntil = error instanceof RateLimited ? error.until : undefined;
     // Not the whole error, which holds the request to GitHub.
-    log.error({ path: context.req.path, stack: error.stack }, "A dashboard page failed");
-    return context.html(failurePage(siteOf(settings, context)), 500);
+    if (!limitedUntil) log.error({ path: context.req.path, stack: error.stack }, "A dashboard page failed");
+    const page = failurePage(siteOf(settings, context), hasSessionCookie(services, context), limitedUntil);
+    return context.html(page, limitedUntil ? 503 : 500);
   });
   return dashboard;
 }
@@ -63,6 +78,6 @@ function serve(services: Services, viewers: Viewers, page: Page): Handler {
     }
     const request = { services, site, viewer, parameters: context.req.param(), query: context.req.query() };
     const content = await page(request);
-    return content ? context.html(content) : context.html(missingPage(request), 404);
+    return content ? context.html(content) : context.html(missingPage(site, true), 404);
   };
 }

@@ -10,6 +10,8 @@ export interface App {
   /** Change these two to model an app that was registered wrongly. */
   permissions: Record<string, "read" | "write">;
   events: string[];
+  /** Makes the app private to this account: nobody outside it can sign in through the app. */
+  privateTo?: string;
   /** What the manifest flow was last given. */
   manifest?: { hook_attributes?: { url?: string }; [key: string]: unknown };
 }

@@ -36,6 +36,9 @@ export function oauthRouter({ world, tokens }: Services): Hono {
   const { app } = world;
   const grants = new Map<string, { user: Account; redirectUri: string; expiresAt: number }>();
 
+  const mayAuthorize = (user: Account): boolean =>
+    !app.privateTo || user.login === app.privateTo || Boolean(world.findOrganization(app.privateTo)?.members.has(user));
+
   const exchange = (given: Fields): Record<string, string | number> => {
     if (given.client_id !== app.clientId || given.client_secret !== app.clientSecret) {
       return { error: "incorrect_client_credentials" };
@@ -63,6 +66,7 @@ export function oauthRouter({ world, tokens }: Services): Hono {
       if (context.req.method === "GET") return context.html(chooser(users));
       const user = world.findAccount(String((await context.req.parseBody()).login));
       if (user?.type !== "User") return context.text("No user has this login.", 404);
+      if (!mayAuthorize(user)) return context.text("This is not the web page you are looking for.", 404);
       const code = newCode();
       grants.set(code, { user, redirectUri, expiresAt: Date.now() + CODE_LIFETIME_MS });
       return redirectWithCode(context, redirectUri, code, state);

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { HOUR, MINUTE } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { useDashboard } from "./scene.js";
@@ -32,6 +32,27 @@ describe("signing in", () => {
     expect(await first.status(`/auth/callback${search}`)).toBe(400);
   });
 
+  it("works from two tabs at once, each returning to its own page", async () => {
+    const visitor = new Visitor(rig().app.url);
+    const tabs = [await visitor.authorise("ana", PAGE), await visitor.authorise("ana", "/orgs/acme")];
+    const back = async ({ search }) => (await visitor.fetch(`/auth/callback${search}`)).headers.get("location");
+    expect([await back(tabs[0]), await back(tabs[1])]).toEqual([visitor.url + PAGE, `${visitor.url}/orgs/acme`]);
+    expect([...visitor.cookies.keys()]).toEqual(["reviewgraph_session"]);
+  });
+
+  it("warns an outside collaborator whom GitHub will not let through a private app", async () => {
+    const { github, app } = rig();
+    const visitor = new Visitor(app.url);
+    github.user("contractor");
+    github.app.privateTo = "acme";
+    onTestFinished(() => void delete github.app.privateTo);
+    const authorise = (await visitor.fetch("/auth/sign-in")).headers.get("location")!;
+    const body = new URLSearchParams({ login: "contractor" });
+    expect((await fetch(authorise, { method: "POST", body })).status).toBe(404);
+    expect(await visitor.html(PAGE)).toContain("unless the app has been made public");
+    expect((await visitor.signIn("ana")).status).toBe(302);
+  });
+
   it("names GitHub's reason for refusing a code", async () => {
     const visitor = new Visitor(rig().app.url);
     const { searchParams } = await visitor.authorise("ana");
@@ -43,10 +64,11 @@ describe("signing in", () => {
 
   it.each([
     [`${PAGE}/reviewers?paths=a%0Ab`, `${PAGE}/reviewers?paths=a%0Ab`],
+    [`${PAGE}/reviewers?paths=${"a".repeat(2_000)}`, `${PAGE}/reviewers`],
     ...["//other.invalid", "/\\other.invalid", "https://other.invalid", "@other.invalid", "/\t/other.invalid", ""].map(
       (next) => [next, "/"],
     ),
-  ])("returns from %j to %j", async (next, expected) => {
+  ])("returns only to a page of its own: %#", async (next, expected) => {
     const response = await new Visitor(rig().app.url).signIn("ana", next);
     expect(response.headers.get("location")).toBe(rig().app.url + expected);
   });
@@ -96,14 +118,60 @@ describe("a session", () => {
     expect(await visitor.status(PAGE)).toBe(200);
     rig().clock.now += 3 * MINUTE;
     rig().github.faults.fail({ route: "/user/installations", status: 502 });
-    expect(await visitor.status(PAGE)).toBe(500);
+    const failed = await visitor.fetch(PAGE);
+    expect([failed.status, await failed.text()]).toEqual([500, expect.stringContaining("Sign out")]);
     expect(await visitor.status(PAGE)).toBe(200);
+  });
+
+  it.each(["/repositories", "/user/memberships"])("names a rate limit at %s, and does not keep it", async (route) => {
+    const visitor = await signedIn(rig(), "ana");
+    rig().github.faults.secondaryLimit({ route });
+    const limited = await visitor.fetch("/");
+    expect([limited.status, await limited.text()]).toEqual([503, expect.stringContaining("rate limit")]);
+    expect(await visitor.status("/orgs/acme")).toBe(200);
+  });
+
+  it("tells an organisation's refusal from the app not being installed", async () => {
+    const visitor = await signedIn(rig(), "ana");
+    rig().github.faults.fail({ route: "/repositories", status: 403 });
+    const home = await visitor.html("/");
+    expect(home).toContain("single sign-on");
+    expect(home).not.toContain("not installed");
   });
 
   it("is not opened by a made-up cookie", async () => {
     const headers = { cookie: "reviewgraph_session=%%%not-a-key" };
     expect((await new Visitor(rig().app.url).fetch(PAGE, { headers })).status).toBe(401);
   });
+});
+
+it("follows an installation from its first moment, and names no mode before reading it", async () => {
+  const { github } = rig();
+  const visitors = [await signedIn(rig(), github.user("nia").login), await signedIn(rig(), "ana")];
+  expect(await visitors[0].html("/")).toContain("not installed");
+  await visitors[1].html("/");
+  github.createOrganization("fresh", { members: ["nia", "ana"] });
+  github.createRepository("fresh/api", { files: { ".github/reviewgraph.yml": "mode: shadow" } });
+  const listing = github.faults.hold({ route: "GET /installation/repositories" });
+  const backfill = github.faults.hold({ route: "POST /graphql" });
+  github.install("fresh");
+  await listing.reached;
+  expect(await visitors[0].html("/")).toContain("has not read its repositories yet");
+  listing.release();
+  await backfill.reached;
+  for (const visitor of visitors) expect(await visitor.section("/", "fresh")).toMatch(/apistartingNot read yet/);
+  backfill.release();
+  await rig().settled();
+  expect(await visitors[0].section("/", "fresh")).toMatch(/apishadowValid/);
+});
+
+it("forgives stray slashes, and answers an unknown address with a page", async () => {
+  const visitor = await signedIn(rig(), "ana");
+  const target = async (path) => (await visitor.fetch(path)).headers.get("location");
+  expect(await target(`${PAGE}/reviewers/?paths=a`)).toBe(`${PAGE}/reviewers?paths=a`);
+  expect(await target("//other.invalid/")).toBe("/other.invalid");
+  const missing = await visitor.fetch("/repos/acme");
+  expect([missing.status, await missing.text()]).toEqual([404, expect.stringContaining("Sign out")]);
 });
 
 it("sends the secure headers with every kind of answer", async () => {
@@ -132,5 +200,6 @@ it("follows PUBLIC_URL behind a proxy, with secure cookies", async () => {
   const { headers } = await visitor.fetch(`/auth/callback${back.search}`);
   expect(headers.get("location")).toBe(`https://tools.invalid/reviewgraph${PAGE}`);
   expect(headers.getSetCookie().at(-1)).toMatch(/^__Host-reviewgraph_session=.*; Secure/);
+  expect((await visitor.fetch(`${PAGE}/`)).headers.get("location")).toBe(`/reviewgraph${PAGE}`);
   expect(await visitor.html("/")).toContain(`href="/reviewgraph${PAGE}"`);
 });

@@ -2,17 +2,20 @@ import { randomBytes } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { csrf } from "hono/csrf";
-import { timingSafeEqual } from "hono/utils/buffer";
 import type { Services } from "../../bot/services.js";
 import { authorizeUrl, type OAuthApp, redeemCode } from "../../github/sign-in.js";
-import { signInPage } from "../pages/notices.js";
 import { beginSession, endSession } from "./sessions.js";
+import { signInPage } from "./sign-in-page.js";
 import { siteOf } from "./site.js";
 
-const STATE_COOKIE = "reviewgraph_sign_in";
-const STATE_SECONDS = 600;
-// A browser drops a cookie of more than 4 kB, and escaping can triple the length.
-const OWN_PATH = /^\/(?![/\\])[\x21-\x7e]{0,1000}$/;
+/** Each attempt has a cookie of its own, named by its nonce, so that sign-ins in two tabs leave each other alone. */
+const ATTEMPT_COOKIE = "reviewgraph_sign_in_";
+const ATTEMPT_SECONDS = 600;
+/** The nonce, then the page to return to. */
+const STATE = /^([0-9a-f]{32})(.*)$/;
+const OWN_PATH = /^\/(?![/\\])[\x21-\x7e]*$/;
+// The path travels through GitHub's addresses, escaped more than once.
+const LONGEST_PATH = 1_000;
 
 export function authRoutes(services: Services, app: OAuthApp): Hono {
   const { settings, log } = services;
@@ -20,26 +23,23 @@ export function authRoutes(services: Services, app: OAuthApp): Hono {
 
   return new Hono()
     .get("/sign-in", (context) => {
-      const state = randomBytes(16).toString("hex");
-      const attempt = new URLSearchParams({ state, next: ownPath(context.req.query("next")) });
-      setCookie(context, STATE_COOKIE, attempt.toString(), {
-        ...siteOf(settings, context).cookie,
-        maxAge: STATE_SECONDS,
-      });
-      return context.redirect(authorizeUrl(app, callbackUrl(context), state));
+      const nonce = randomBytes(16).toString("hex");
+      const { cookie } = siteOf(settings, context);
+      setCookie(context, ATTEMPT_COOKIE + nonce, "1", { ...cookie, maxAge: ATTEMPT_SECONDS });
+      return context.redirect(authorizeUrl(app, callbackUrl(context), nonce + ownPath(context.req.query("next"))));
     })
     .get("/callback", async (context) => {
       const site = siteOf(settings, context);
-      const attempt = new URLSearchParams(getCookie(context, STATE_COOKIE, site.cookie.prefix));
-      deleteCookie(context, STATE_COOKIE, site.cookie);
-      const next = ownPath(attempt.get("next"));
+      const { code, state = "" } = context.req.query();
+      const [, nonce, path] = STATE.exec(state) ?? [];
+      const next = ownPath(path);
       const refuse = (problem: string): Response | Promise<Response> =>
         context.html(signInPage(site, next, problem), 400);
 
-      const { code, state } = context.req.query();
-      if (!state || !(await timingSafeEqual(state, attempt.get("state") ?? ""))) {
+      if (!nonce || !getCookie(context, ATTEMPT_COOKIE + nonce, site.cookie.prefix)) {
         return refuse("That sign-in took too long, or was not started in this browser.");
       }
+      deleteCookie(context, ATTEMPT_COOKIE + nonce, site.cookie);
       if (!code) return refuse("GitHub did not authorise the sign-in.");
       const answer = await redeemCode(app, callbackUrl(context), code);
       if ("error" in answer) {
@@ -59,6 +59,7 @@ export function authRoutes(services: Services, app: OAuthApp): Hono {
     );
 }
 
-function ownPath(path: string | null | undefined): string {
-  return path && OWN_PATH.test(path) ? path : "/";
+function ownPath(path = ""): string {
+  const short = path.length > LONGEST_PATH ? path.split("?")[0]! : path;
+  return short.length <= LONGEST_PATH && OWN_PATH.test(short) ? short : "/";
 }

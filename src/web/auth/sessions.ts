@@ -47,6 +47,11 @@ export async function endSession(services: Services, context: Context): Promise<
   deleteCookie(context, COOKIE, siteOf(services.settings, context).cookie);
 }
 
+/** Needs no database, so it can be asked after a failure. */
+export function hasSessionCookie(services: Services, context: Context): boolean {
+  return keyIn(services, context) !== undefined;
+}
+
 function keyIn({ settings }: Services, context: Context): Buffer | undefined {
   const value = getCookie(context, COOKIE, siteOf(settings, context).cookie.prefix);
   return value ? Buffer.from(value, "base64url") : undefined;

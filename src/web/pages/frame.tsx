@@ -1,4 +1,5 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Site } from "../auth/site.js";
 import { Document, type Markup } from "../components/document.js";
 import { ownerPath, type PageRequest, type Place, repositoryPath } from "./page.js";
 
@@ -9,18 +10,21 @@ export function Frame({
   children,
 }: PropsWithChildren<{ request: PageRequest; title: string }>): Markup {
   const { site, viewer } = request;
-  const signOut = (
+  return (
+    <Document title={title} home={`${site.root}/`} corner={<SignOut site={site} login={viewer.login} />}>
+      {children}
+    </Document>
+  );
+}
+
+export function SignOut({ site, login }: { site: Site; login?: string }): Markup {
+  return (
     <form method="post" action={`${site.root}/auth/sign-out`}>
-      <span class="muted small">{viewer.login}</span>
+      <span class="muted small">{login}</span>
       <button type="submit" class="quiet">
         Sign out
       </button>
     </form>
-  );
-  return (
-    <Document title={title} home={`${site.root}/`} corner={signOut}>
-      {children}
-    </Document>
   );
 }
 

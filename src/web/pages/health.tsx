@@ -19,8 +19,10 @@ type Configs = ReadonlyMap<number, ConfigState>;
 
 export function RepositoryTable(props: { site: Site; repositories: Repository[]; configs: Configs }): Markup {
   const { site, repositories, configs } = props;
-  const configCell = ({ id }: Repository): Markup => {
-    const { config, problems } = configs.get(id)!;
+  const configCell = (repository: Repository): Markup => {
+    const state = configs.get(repository.id)!;
+    const { config, problems } = state;
+    if (!isRead(repository, state)) return <span class="muted">Not read yet</span>;
     if (problems.length > 0) return <Badge tone="bad">{counted(problems.length, "error")}</Badge>;
     return <span class="muted">{config ? "Valid" : "Defaults"}</span>;
   };
@@ -40,8 +42,14 @@ export function RepositoryTable(props: { site: Site; repositories: Repository[];
   );
 }
 
+/** Having no config file is stored like never having looked, but the first page of the backfill looks. */
+function isRead({ installedAt, syncedAt, syncReached }: Repository, { config, problems }: ConfigState): boolean {
+  return config !== null || problems.length > 0 || syncReached !== null || (syncedAt ?? 0) >= installedAt;
+}
+
 export function Mode({ repository, state }: { repository: Repository; state: ConfigState }): Markup {
   if (repository.archived) return <Badge>archived</Badge>;
+  if (!isRead(repository, state)) return <Badge>starting</Badge>;
   if (!state.config && state.problems.length > 0) return <Badge tone="bad">stopped</Badge>;
   const { mode } = state.config ?? DEFAULT_CONFIG;
   return <Badge tone={mode === "request" || mode === "suggest" ? "accent" : undefined}>{mode}</Badge>;

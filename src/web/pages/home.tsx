@@ -5,6 +5,11 @@ import { Frame } from "./frame.js";
 import { RepositoryTable } from "./health.js";
 import { ownerPath, type PageRequest } from "./page.js";
 
+const UNAVAILABLE = {
+  refused: "GitHub would not list its repositories. If it uses single sign-on, sign in there, then sign in here again.",
+  "not-read-yet": "the app is installed, and has not read its repositories yet. Reload in a moment.",
+};
+
 export async function homePage(request: PageRequest): Promise<Markup> {
   const { services, site, viewer } = request;
   const ids = viewer.owners.flatMap(({ repositories }) => repositories.map(({ id }) => id));
@@ -12,7 +17,12 @@ export async function homePage(request: PageRequest): Promise<Markup> {
   return (
     <Frame request={request} title="Your repositories">
       <h1>Your repositories</h1>
-      {viewer.owners.length === 0 && (
+      {viewer.unavailable.map(({ login, reason }) => (
+        <p class="alert">
+          <b>{login}</b>: {UNAVAILABLE[reason]}
+        </p>
+      ))}
+      {viewer.owners.length + viewer.unavailable.length === 0 && (
         <Empty>
           Reviewgraph is not installed on any repository that you can write to, or can read as a member of its
           organisation.
