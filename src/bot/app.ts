@@ -4,7 +4,7 @@
  */
 import { isDeepStrictEqual } from "node:util";
 import type { Probot } from "probot";
-import { parseCommand } from "../engine/commands/parse.js";
+import { type Command, parseCommand } from "../engine/commands/parse.js";
 import {
   type CommentEvent,
   type DiscussionEvent,
@@ -89,8 +89,8 @@ function activityJobs(event: DiscussionEvent | undefined): JobSpec[] {
 function commandJobs(comment: CommentEvent | undefined): JobSpec[] {
   if (!comment || !isPerson(comment.person.login)) return [];
   const { text, textBeforeEdit, ...rest } = comment;
-  const command = parseCommand(text, comment.at);
-  const unchanged =
-    textBeforeEdit !== undefined && isDeepStrictEqual(parseCommand(textBeforeEdit, comment.at), command);
+  const parse = (body: string): Command | undefined => parseCommand(body, comment.at, comment.person.login);
+  const command = parse(text);
+  const unchanged = textBeforeEdit !== undefined && isDeepStrictEqual(parse(textBeforeEdit), command);
   return command && !unchanged ? [job("command", { ...rest, command })] : [];
 }

@@ -4,7 +4,7 @@ import { parseCommand } from "../../src/engine/commands/parse.js";
 
 const MONDAY = Date.parse("2026-06-01T09:00:00Z");
 const GO = "/suggest-reviewers";
-const parse = (text) => parseCommand(text, MONDAY);
+const parse = (text) => parseCommand(text, MONDAY, "Ana");
 
 it.each([
   [
@@ -36,18 +36,82 @@ it.each([
   expect(parse(`${GO} away until ${spelling}`)).toEqual({ kind: "help", mistake });
 });
 
-it.each(["2026-06-10 to 2026-06-20", "10 June - 20 June", "tomorrow until friday", "from 10 June until 20 June"])(
-  "does not take the first day of %j for the last",
-  (range) => {
-    expect(parse(`${GO} away ${range}`)).toEqual({ kind: "help", mistake: "range" });
-  },
-);
+const day = (text) => text && Date.parse(text);
+
+it.each([
+  ["2026-06-10 to 2026-06-20", "2026-06-10", "2026-06-20"],
+  ["10 June - 20 June", "2026-06-10", "2026-06-20"],
+  ["from 10 June until 20 June (Crete)", "2026-06-10", "2026-06-20"],
+  ["tomorrow until friday", "2026-06-02", "2026-06-05"],
+  ["from friday until tuesday", "2026-06-05", "2026-06-09"],
+  ["from 28 Dec to 3 Jan", "2026-12-28", "2027-01-03"],
+  ["from 1 May 2027 until 3 July", "2027-05-01", "2027-07-03"],
+  ["from 10 June", "2026-06-10", undefined],
+  ["from 28 May until 5 June", undefined, "2026-06-05"],
+  ["from today until friday - conference", undefined, "2026-06-05"],
+  ["", undefined, undefined],
+])("reads the absence %j, for oneself or a colleague", (days, first, last) => {
+  const away = { kind: "away", firstDay: day(first), lastDay: day(last) };
+  expect(parse(`${GO} away ${days}`)).toEqual(away);
+  expect(parse(`${GO} away me ${days}`)).toEqual(away);
+  expect(parse(`${GO} away @Bob ${days}`)).toEqual({ ...away, login: "bob" });
+  expect(parse(`${GO} away cy ${days}`)).toEqual({ ...away, login: "cy" });
+});
+
+it.each([
+  ["reroll bob - cy can stay", { kind: "reroll", people: ["bob"] }],
+  ["reroll `bob` (cy can stay)", { kind: "reroll", people: ["bob"] }],
+  ["reroll bob. Cy can stay", { kind: "reroll", people: ["bob"] }],
+  ["reroll bob because cy asked", { kind: "reroll", people: ["bob"] }],
+  ["reroll ~~cy~~ bob <!-- dee -->", { kind: "reroll", people: ["bob"] }],
+  ["reroll jo-as and me, thanks!", { kind: "reroll", people: ["jo-as", "ana"] }],
+  ["reroll please 🙏", { kind: "reroll", people: [] }],
+  ["reroll me", { kind: "reroll", people: ["ana"] }],
+  ["Decline - no time this week", { kind: "reroll", people: ["ana"] }],
+  ["decline, I am swamped", { kind: "reroll", people: ["ana"] }],
+  ["request 1 - or 2 if you can", { kind: "request", count: 1 }],
+  ["request acme/web.ui.", { kind: "request", team: "acme/web.ui" }],
+  ["why not me?", { kind: "why", login: "ana" }],
+  ["why not bob? He wrote it", { kind: "why", login: "bob" }],
+  ["away jan until 5 Jan", { kind: "away", login: "jan", lastDay: day("2027-01-05") }],
+  ["back now", { kind: "back" }],
+  ["back @Bob", { kind: "back", login: "bob" }],
+])("tells the arguments of %j from its other words", (words, command) => {
+  expect(parse(`${GO} ${words}`)).toEqual(command);
+});
+
+it.each([
+  ["reroll - but keep cy", "reroll"],
+  ["request - 2 more", "unknown"],
+  ["request bob", "request-person"],
+  ["request @bob @cy", "request-person"],
+  ["decline bob", "decline"],
+  ["why not", "person"],
+  ["back on monday", "back"],
+  ["back tomorrow", "back"],
+  ["back - 25 June", "back"],
+  ["away - back on monday", "date"],
+  ["away for a week", "date"],
+  ["away until tomorrow week", "date"],
+  ["away until 25 June next year", "date"],
+  ["away from friday until whenever", "date"],
+  ["away from 20 June until 10 June", "range"],
+  ["away from 2026-06-20 until 2026-06-10", "range"],
+  ["away bob until 2026-05-31", "past-date"],
+])("does not guess at %j", (words, mistake) => {
+  expect(parse(`${GO} ${words}`)).toEqual({ kind: "help", mistake });
+});
 
 it.each([
   `\uFEFF${GO} why @Bob`,
   `Hello\r\n\r\n  /SUGGEST-REVIEWERS  why\u00A0not\tbob?\r\n${GO} help`,
   `\`\`\`\n${GO} help\n\`\`\`\n${GO} why bob`,
   `\`\`\`inline\`\`\` is no fence\n${GO} why bob`,
+  `<!--\n${GO} help\n-->\n${GO} why bob`,
+  `> ${GO} help\n\n${GO} why **bob**`,
+  `- one\n- two\n${GO} why bob`,
+  `<details>\n\n${GO} why bob\n\n</details>`,
+  `<img src="a.png">\n${GO} why bob`,
 ])("finds the first command in %j", (text) => {
   expect(parse(text)).toEqual({ kind: "why", login: "bob" });
 });
@@ -58,6 +122,17 @@ it.each([
   `\`${GO}\``,
   `    ${GO}`,
   `~~~\r\n${GO}\r\n~~~`,
+  `<!--\n${GO}\n-->`,
+  `Hello <!--\n${GO}\n-->`,
+  `<div>\n<!--\n\n${GO}\n\n-->`,
+  `> Try\n${GO}`,
+  `<blockquote>\n\n${GO}\n\n</blockquote>`,
+  `<pre>\n${GO}\n</pre>`,
+  `Try \`this\n${GO}\``,
+  `- Try\n  \`\`\`\n  ${GO}\n  \`\`\``,
+  `-\n  ${GO}`,
+  `~~No:\n${GO} help~~`,
+  `[a]:\n${GO}`,
   "/request-reviewers",
   "/usr/bin/env",
 ])("finds no command in %j", (text) => {

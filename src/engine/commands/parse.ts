@@ -1,23 +1,28 @@
+// Reads a command from a comment. Words that could be taken in two ways are a mistake, never a guess.
 import { distance } from "fastest-levenshtein";
 import { nameKey } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
-import { parseLastDay } from "./last-day.js";
+import type { Login } from "../../history/types.js";
+import { type DateMistake, type Days, parseDays } from "./days.js";
+import { plainLines } from "./plain-lines.js";
 
-export type Mistake = "unknown" | "date" | "past-date" | "range" | "person";
+export type Mistake = DateMistake | "unknown" | "person" | "reroll" | "request-person" | "back" | "decline";
 
 export interface Selection {
   count?: number;
   team?: string;
 }
 
-/** Holds only names, numbers and times: nothing else that was written is stored. */
+/** Holds only names, numbers and times: nothing else that was written is stored. Logins are in lower case. */
 export type Command =
   | ({ kind: "suggest" } & Selection)
   | ({ kind: "request" } & Selection)
+  /** `people` may hold stray words that look like logins, so nothing is changed unless each is a reviewer. */
   | { kind: "reroll"; people: string[] }
   | { kind: "why"; login: string }
-  | { kind: "away"; lastDay?: Time }
-  | { kind: "back" }
+  /** Without `login`, `away` and `back` are about the commenter. */
+  | ({ kind: "away"; login?: string } & Days)
+  | { kind: "back"; login?: string }
   | { kind: "help"; mistake?: Mistake };
 
 export const COMMAND: string = "/suggest-reviewers";
@@ -27,68 +32,99 @@ const MAX_LINE_LENGTH = 500;
 const MAX_COUNT = 100;
 const LOGIN = /^@?[\w-]{1,60}(\[bot\])?$/;
 const TEAM = /^@?(?:[\w-]{0,60}\/|(?<=@))[\w.-]{1,100}$/;
-const UNTIL = /^(until|till?|to|through|thru|[-–—])$/;
-const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
+const COURTESY =
+  /(?<![^\s,])(please|pls|plz|thanks|thank you|thx|sorry)(?![^\s,.!?])|\p{Extended_Pictographic}|\uFE0F/gu;
+/** Where the arguments end and a remark begins, as in "reroll bob - cy can stay". */
+const REMARK = /\s-+(\s|$)|[–—(;:!?#]|\s\/\/|\.+(\s|$)|\s(because|since|as)\s/;
 
-/** The first line that starts with the command, or with a near miss of it. Quotations and code do not count. */
-export function parseCommand(text: string, now: Time): Command | undefined {
-  let fence: string | undefined;
-  for (const line of text.split("\n")) {
-    const marks = FENCE.exec(line)?.[1];
-    if (marks && !fence) fence = marks;
-    else if (fence && marks?.startsWith(fence)) fence = undefined;
-    else if (!fence && /^\uFEFF? {0,3}\//.test(line)) {
-      const words = line
-        .slice(0, MAX_LINE_LENGTH)
-        .trim()
-        .replace(/[.!?]+$/, "")
-        .toLowerCase()
-        .split(/[\s,]+/);
-      if (words[0] === COMMAND) return parseWords(words.slice(1).filter(Boolean), now);
-      const nearMisses = [words[0]!, `${words[0]}-${words[1]}`];
-      if (nearMisses.some((word) => distance(word, COMMAND) <= TYPOS_FORGIVEN))
-        return { kind: "help", mistake: "unknown" };
-    }
-  }
-  return undefined;
+/** The first line that starts with the command, or with a near miss of it, in plain text. */
+export function parseCommand(text: string, now: Time, commenter: Login = "me"): Command | undefined {
+  // Most comments hold no command, and need not be rendered.
+  if (!text.split(/[\r\n]/).some(startsLikeCommand)) return undefined;
+  const line = plainLines(text.replace(/^\uFEFF/, "")).find(startsLikeCommand);
+  if (line === undefined) return undefined;
+  const [, name, rest = ""] = /^(\/[\w-]*)(.*)/s.exec(line.trim().slice(0, MAX_LINE_LENGTH).toLowerCase())!;
+  if (name !== COMMAND) return help("unknown");
+  const command = parseArguments(rest.replace(COURTESY, "").replace(/[-\s,.!?]+$/, ""), now, nameKey(commenter));
+  // The rest of a line that was cut could have changed its meaning, unless it is a remark.
+  return line.trim().length > MAX_LINE_LENGTH && !REMARK.test(rest) ? help("unknown") : command;
 }
 
-function parseWords(words: string[], now: Time): Command {
+function startsLikeCommand(line: string): boolean {
+  if (!/^\s*\//.test(line)) return false;
+  const [first = "", second] = wordsOf(line.trim().slice(0, MAX_LINE_LENGTH).toLowerCase());
+  return [first, `${first}-${second}`].some((word) => distance(word, COMMAND) <= TYPOS_FORGIVEN);
+}
+
+function parseArguments(text: string, now: Time, commenter: string): Command {
+  const end = REMARK.exec(text)?.index ?? text.length;
+  const words = wordsOf(text.slice(0, end));
+  const remark = text.slice(end);
   const [verb, ...rest] = words;
+  const loginOf = (word: string): string => (/^(@?me|myself)$/.test(word) ? commenter : nameKey(word));
+  const colleague = (word: string): { login?: string } => (loginOf(word) === commenter ? {} : { login: loginOf(word) });
   switch (verb) {
     case "request":
-      return parseSelection("request", rest);
-    case "reroll":
-      return rest.every((word) => LOGIN.test(word)) ? { kind: "reroll", people: rest.map(nameKey) } : help("person");
+      return rest.length === 0 && /[\d@/]/.test(remark) ? help("unknown") : parseSelection("request", rest);
+    case "reroll": {
+      const people = rest.filter((word) => word !== "and" && word !== "&");
+      // "reroll - not cy" must not replace everyone.
+      if (people.length === 0 ? remark !== "" : !people.every((word) => LOGIN.test(word))) return help("reroll");
+      if (/^(@?me|myself)$/.test(people.join())) return { kind: "reroll", people: [commenter] };
+      return { kind: "reroll", people: people.map(loginOf) };
+    }
+    case "decline":
+      // A reason may follow, but "decline bob" is about someone else.
+      return rest[0]?.startsWith("@") || (rest.length === 1 && !/^(me|this|it|review)$/.test(rest[0]!))
+        ? help("decline")
+        : { kind: "reroll", people: [commenter] };
     case "why": {
-      const [login = "", ...extra] = rest.length > 1 && rest[0] === "not" ? rest.slice(1) : rest;
-      return LOGIN.test(login) && extra.length === 0 ? { kind: "why", login: nameKey(login) } : help("person");
+      const [login = "", ...extra] = rest[0] === "not" ? rest.slice(1) : rest;
+      return LOGIN.test(login) && extra.length === 0 ? { kind: "why", login: loginOf(login) } : help("person");
     }
     case "away": {
-      if (rest.length === 0) return { kind: "away" };
-      const endsRange = (word: string, position: number): boolean =>
-        position > 0 && UNTIL.test(word) && parseLastDay(rest.slice(position + 1), now) !== "date";
-      if (rest.some(endsRange)) return help("range");
-      const lastDay = parseLastDay(rest.slice(UNTIL.test(rest[0]!) ? 1 : 0), now);
-      return typeof lastDay === "number" ? { kind: "away", lastDay } : help(lastDay);
+      // Dashes, dots and colons are part of dates.
+      const [first = "", ...others] = wordsOf(text.replace(/^[\s,]*away:?/, ""));
+      const days = parseDays([first, ...others].filter(Boolean), now);
+      if (typeof days === "object") return { kind: "away", ...days };
+      const isLogin = LOGIN.test(first) && !/^(\d+|-+|from|until|till?|to|through|thru|on|for|next|this)$/.test(first);
+      const theirDays =
+        days === "date" && isLogin && parseDays([first], now) === "date" ? parseDays(others, now) : days;
+      return typeof theirDays === "object" ? { kind: "away", ...colleague(first), ...theirDays } : help(theirDays);
     }
-    case "back":
+    case "back": {
+      const [login = "me", ...extra] = rest.filter((word) => !/^(now|today|again)$/.test(word));
+      // "back on monday" is not back yet.
+      const namesDay = [login, remark.replace(REMARK, "")].some(
+        (part) => part !== "" && parseDays(wordsOf(part), now) !== "date",
+      );
+      return LOGIN.test(login) && extra.length === 0 && !namesDay
+        ? { kind: "back", ...colleague(login) }
+        : help("back");
+    }
     case "help":
-      return { kind: verb };
+      return { kind: "help" };
     default:
-      return parseSelection("suggest", words);
+      return words.length === 0 && remark !== "" ? help("unknown") : parseSelection("suggest", words);
   }
 }
 
 function parseSelection(kind: "suggest" | "request", words: string[]): Command {
   const counts = words.filter((word) => /^[1-9]\d*$/.test(word));
   const teams = words.filter((word) => TEAM.test(word));
-  if (counts.length > 1 || teams.length > 1 || counts.length + teams.length < words.length) return help("unknown");
+  if (counts.length > 1 || teams.length > 1 || counts.length + teams.length < words.length) {
+    const namesPeople = kind === "request" && words.every((word) => LOGIN.test(word) && !/^\d+$/.test(word));
+    return help(namesPeople ? "request-person" : "unknown");
+  }
   return {
     kind,
     count: counts[0] === undefined ? undefined : Math.min(Number(counts[0]), MAX_COUNT),
     team: teams[0] && nameKey(teams[0]),
   };
+}
+
+function wordsOf(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
 }
 
 function help(mistake: Mistake): Command {

@@ -22,36 +22,64 @@ export const REFUSALS = {
   unlistable: "That team cannot be listed on a public repository.",
   closed: "This pull request is closed.",
   nobodyToReplace: `Nobody to replace: ${usage("reroll")} swaps people who are requested and have not yet reviewed.`,
+  notMaintainer: "Booking or ending an absence for someone else takes maintain or admin permission.",
+  notColleague: "Nobody by that login is asked to review here, so there is nothing to change.",
+  notRequested: "You are not a requested reviewer here, so there is nothing to decline.",
   notReviewer: "You are never asked to review here, so there is nothing to change.",
 } as const;
 
 const MISTAKES: Record<Mistake, string> = {
   unknown: "That is not a command that I know.",
-  person: "That command takes a login.",
+  person: `That command takes one login: ${usage("why LOGIN")}.`,
+  reroll: `Nobody was replaced. Name the people first, and put any remark after a dash: ${usage("reroll LOGIN - remark")}.`,
+  "request-person": `To ask a particular person, use GitHub's Reviewers box. ${usage("request")} takes a count or a team.`,
+  decline: `${usage("decline")} replaces you. For someone else, write ${usage("reroll LOGIN")}.`,
+  back: `${usage("back")} ends an absence now. To set its last day, write ${usage("away until DATE")}.`,
   date: `That date is unclear. Write the year first or name the month: ${code("2027-03-05")} or ${code("5 March")}.`,
   "past-date": "That date has passed.",
-  range: `Give only the last day: this absence starts now. A later one goes under ${code("absences")} in the config.`,
+  range: "That absence ends before it begins. Put the first day first, or give the years.",
 };
 
+/** The list of commands comes only where the command itself is in doubt. */
 export function helpReply(mistake: Mistake | undefined): string {
+  if (mistake && mistake !== "unknown") return MISTAKES[mistake];
   const commands = table(
     ["Command", "Does"],
     [
       [usage("[COUNT] [ORG/TEAM]"), "Ranks people. Pings nobody."],
       [usage("request [COUNT] [ORG/TEAM]"), "Fills the open places, or asks that many more."],
-      [usage("reroll [LOGIN]"), "Replaces my picks, or that reviewer."],
+      [usage("decline"), "Asks someone else in your place."],
+      [usage("reroll [LOGIN]"), "Replaces my picks, or that reviewer. From a reviewer, it replaces only them."],
       [usage("why LOGIN"), "Says why someone was picked, or was not."],
-      [usage("away [until DATE]"), "Stops requests to you across the organisation."],
-      [usage("back"), "Starts them again."],
+      [usage("away [LOGIN] [from DATE] [until DATE]"), "Stops requests to you, or a colleague, in the organisation."],
+      [usage("back [LOGIN]"), "Ends the present absence, or else cancels the next."],
     ],
   );
   return mistake ? `${MISTAKES[mistake]}\n\n${commands}` : commands;
 }
 
-export function presenceReply(login: Login, command: Command): string {
+/** It repeats only what the command said: other absences may have been booked where these readers cannot see. */
+export function presenceReply(login: Login, command: Command, saved?: { cancelled: boolean }): string {
+  if (saved?.cancelled) return `${code(login)} was not away, so their next booked absence is cancelled.`;
   if (command.kind !== "away") return `${code(login)} is back: their ${usage("away")} has ended.`;
-  const end = command.lastDay ? `through ${formatDay(command.lastDay)} (UTC)` : `until they say ${usage("back")}`;
-  return `${code(login)} will not be asked ${end}.`;
+  const { firstDay, lastDay } = command;
+  const start = firstDay ? `from ${formatDay(firstDay)}${lastDay ? "" : " (UTC)"} ` : "";
+  const end = lastDay ? `through ${formatDay(lastDay)} (UTC)` : `until they say ${usage("back")}`;
+  return `${code(login)} will not be asked ${start}${end}.`;
+}
+
+/** For a `reroll` that names anyone who is not a requested reviewer. */
+export function notReviewersReply(words: readonly string[]): string {
+  return `${code(words[0]!)} is not a requested reviewer. ${MISTAKES.reroll}`;
+}
+
+/** For a command whose `team` is none that its readers may know of. A bare `@name` is most often a person. */
+export function unknownTeamReply(command: Extract<Command, { kind: "request" | "suggest" }>): string {
+  const team = command.team ?? "";
+  if (team.includes("/")) return `The team ${code(team)} was not found.`;
+  const advice =
+    command.kind === "request" ? MISTAKES["request-person"] : `For one person, write ${usage("why LOGIN")}.`;
+  return `${code(team)} is not a team. ${advice}`;
 }
 
 export function nobodyAddedReply(decision: Decision, goal: Goal, venue: Venue): string {
