@@ -4,7 +4,6 @@ import { calibrationBins } from "../../src/backtest/calibration.js";
 import { mapKnowledge } from "../../src/backtest/knowledge.js";
 import { compareLoads } from "../../src/backtest/loads.js";
 import { measure } from "../../src/backtest/metrics.js";
-import { summariseOutcomes } from "../../src/backtest/outcomes.js";
 import { times } from "./scene.js";
 
 const SEEDED = { seed: 7, numRuns: 100 };
@@ -60,16 +59,6 @@ describe("the knowledge map", () => {
       SEEDED,
     );
   });
-});
-
-it("counts neither a wait nor a miss for a pull request that has no review", () => {
-  const outcomes = [
-    { wait: 10, followed: true },
-    { wait: 30, followed: false },
-    { wait: 50, followed: null },
-    { wait: null, followed: false },
-  ];
-  expect(summariseOutcomes(outcomes)).toMatchObject({ pulls: 4, medianWait: 30, named: 2, followed: 1 });
 });
 
 it("draws the calibration that the backtest measures, and loads that add up", () => {

@@ -124,9 +124,14 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
   it("compares a repository before installing, in shadow mode and live, and maps who knows what", async () => {
     const page = await open("/repos/acme/api");
     expect(await rowsOf(page, "Before and after installing")).toEqual([
-      [expect.stringContaining("Before installing"), "14 of 14", "None to judge", "3 hours"],
-      [expect.stringContaining("Shadow mode"), "2 of 2", "50% 1 of 2", "2 hours"],
-      [expect.stringContaining("Request mode"), "1 of 2", "100% 1 of 1", "30 minutes"],
+      [expect.stringContaining("Before installing"), "14 of 14", "None to judge", "3 hours 3 hours to 3 hours"],
+      [expect.stringContaining("Shadow mode"), "2 of 2", "50% 1 of 2 9% to 91%", "2 hours too few to tell"],
+      [
+        expect.stringContaining("Request mode"),
+        "1 of 2 1 still waiting",
+        "100% 1 of 1 21% to 100%",
+        "30 minutes too few to tell",
+      ],
     ]);
     expect(await section(page, "Before and after installing").textContent()).not.toMatch(/bob|cleo|dora/);
     expect(await page.locator(".map thead bdi").allInnerTexts()).toEqual(["ana", "cleo", "bob", "dora"]);

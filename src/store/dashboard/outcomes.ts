@@ -1,45 +1,76 @@
-import type { Outcome } from "../../backtest/outcomes.js";
+import type { PullOutcome } from "../../backtest/outcomes.js";
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
 import { OF_PULL } from "../of-pull.js";
-import { REVIEWS_OF_PULL } from "./fragments.js";
+import { judgedPicks, REVIEWS_OF_PULL } from "./fragments.js";
 
-const WAIT = `(select date_part('epoch', min(at) - pull.created_at) * 1000 from ${REVIEWS_OF_PULL})`;
+const FIRST_ROUNDS = "decisions where repository_id = $1 and occasion = 'automatic' and completed";
 
-/** Null where nobody was named. `people` selects the named, as `id`. */
-const followed = (people: string): string =>
-  `(select bool_or(named.id = any(array(select person_id from ${REVIEWS_OF_PULL}))) from (${people}) named)`;
+/** Of the rows that `pulls` selects, each watched until its `watched_until`. `named` selects people, as `id`. */
+const outcomesOf = (pulls: string, named: string): string => `
+  select date_part('epoch', coalesce(reviews.first, least(closed_at, watched_until)) - created_at) * 1000 as waited,
+    reviews.first is not null as reviewed,
+    closed_at is null and not exists (select from ${REVIEWS_OF_PULL}) as "stillWaiting",
+    case when reviews.first is not null then (select bool_or(id = any(reviews.people)) from (${named}) named) end as followed
+  from (${pulls}) pull, lateral (
+    select min(at) as first, array_agg(person_id) as people from ${REVIEWS_OF_PULL} and at <= watched_until
+  ) reviews
+  order by created_at`;
 
-/** The latest pull requests opened in a span that the bot did not decide on. The named are those who were requested. */
-export function listUndecidedOutcomes(
+/** When the bot first had a part in a repository, which after a reinstall is before its `installedAt`. */
+export async function findFirstDecisionTime(sql: Sql, repositoryId: number): Promise<Time | undefined> {
+  const [row] = await sql<{ at: Time }>(
+    "select made_at as at from decisions where repository_id = $1 order by repository_id, id limit 1",
+    [repositoryId],
+  );
+  return row?.at;
+}
+
+/** The latest pull requests opened in a span, each watched until the bot took it up. The named are those requested. */
+export function listOutcomesBefore(
   sql: Sql,
   repositoryId: number,
-  span: { from: Time; to: Time },
-  limit: number,
-): Promise<Outcome[]> {
-  return sql<Outcome>(
-    `select ${WAIT} as wait, ${followed(`select reviewer_id as id from review_requests where ${OF_PULL}`)} as followed
-     from (
-       select repository_id, number, created_at from pull_requests
-       where repository_id = $1 and created_at >= $2 and created_at < $3 order by created_at desc limit $4
-     ) pull
-     where (select id from decisions where ${OF_PULL} and occasion = 'automatic') is null`,
-    [repositoryId, new Date(span.from), new Date(span.to), limit],
+  { from, to, now, limit }: { from: Time; to: Time; now: Time; limit: number },
+): Promise<PullOutcome[]> {
+  return sql<PullOutcome>(
+    outcomesOf(
+      `select repository_id, number, created_at, closed_at, least($4, (
+         select made_at from ${FIRST_ROUNDS} and number = opened.number and mode <> 'shadow'
+       )) as watched_until
+       from pull_requests opened
+       where repository_id = $1 and created_at >= $2 and created_at < $3 order by created_at desc limit $5`,
+      `select reviewer_id as id from review_requests where ${OF_PULL}`,
+    ),
+    [repositoryId, new Date(from), new Date(to), new Date(now), limit],
   );
 }
 
-/** The latest pull requests whose automatic round ran in `mode`. The named are its picks. */
-export function listDecidedOutcomes(sql: Sql, repositoryId: number, mode: string, limit: number): Promise<Outcome[]> {
-  return sql<Outcome>(
-    `select ${WAIT} as wait, ${followed("select person_id as id from picks where decision_id = pull.decision")} as followed
-     from (
-       select id as decision, repository_id, number, (
-         select created_at from pull_requests opened
-         where (opened.repository_id, opened.number) = (decisions.repository_id, decisions.number)
-       )
-       from decisions where repository_id = $1 and mode = $2 and occasion = 'automatic' and completed
-       order by id desc limit $3
-     ) pull`,
-    [repositoryId, mode, limit],
+/**
+ * The latest pull requests opened since `from` under one mode. The period before installing has drafts and skipped pull
+ * requests in it, so this has them too, where they lie between two first rounds in the mode. The named are the picks.
+ */
+export function listOutcomesInMode(
+  sql: Sql,
+  repositoryId: number,
+  { mode, count, from, now, limit }: { mode: string; count: number; from: Time; now: Time; limit: number },
+): Promise<PullOutcome[]> {
+  return sql<PullOutcome>(
+    outcomesOf(
+      `select opened.*, $4::timestamptz as watched_until
+       from (select number from ${FIRST_ROUNDS} and mode = $2 order by id desc limit $5) latest
+         left join lateral (
+           select number, mode from ${FIRST_ROUNDS} and number < latest.number order by number desc limit 1
+         ) previous on true,
+         lateral (
+           select repository_id, number, created_at, closed_at from pull_requests
+           where repository_id = $1 and created_at >= $3 and number <= latest.number
+             and number > case when previous.mode = $2 then previous.number else latest.number - 1 end
+           order by number desc limit $5
+         ) opened
+       order by opened.number desc limit $5`,
+      `select judged.id from decisions round, lateral (${judgedPicks("$6")}) judged
+       where ${OF_PULL} and mode = $2 and (mode <> 'shadow' or occasion = 'automatic')`,
+    ),
+    [repositoryId, mode, new Date(from), new Date(now), limit, count],
   );
 }

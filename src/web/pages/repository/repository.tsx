@@ -1,6 +1,7 @@
 import { mapKnowledge } from "../../../backtest/knowledge.js";
 import { BULK_FILE_COUNT } from "../../../history/clean.js";
 import { YEAR } from "../../../history/time.js";
+import { DEFAULT_CONFIG } from "../../../policy/config/schema.js";
 import { listChanges } from "../../../store/dashboard/changes.js";
 import { type DecisionSummary, listLatestDecisions } from "../../../store/dashboard/decisions.js";
 import { listConfigStates } from "../../../store/dashboard/health.js";
@@ -24,10 +25,11 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
   const { services, site } = request;
   const { sql } = services.database;
   const { repository } = place;
-  const [configs, failures, periods, changes, decisions] = await Promise.all([
-    listConfigStates(sql, [repository.id]),
+  const configs = await listConfigStates(sql, [repository.id]);
+  const { count } = configs.get(repository.id)!.config ?? DEFAULT_CONFIG;
+  const [failures, periods, changes, decisions] = await Promise.all([
     recentFailures(services, [repository]),
-    readPeriods(sql, repository),
+    readPeriods(sql, repository, count, services.clock()),
     listChanges(sql, repository.id, services.clock() - YEAR, { pulls: PULLS_MAPPED, files: BULK_FILE_COUNT }),
     listLatestDecisions(sql, repository.id, DECISIONS_LISTED),
   ]);
