@@ -1,10 +1,9 @@
 import { mean } from "simple-statistics";
 import type { PullRequest } from "#built/history/types.js";
 import { createRanker } from "#built/ranking/create-ranker.js";
-import { rankLiveRoles } from "#built/ranking/hypergraph/hypergraph-ranker.js";
+import { rankLiveSolution } from "#built/ranking/hypergraph/hypergraph-ranker.js";
 import { LiveGraph } from "#built/ranking/hypergraph/live-graph.js";
 import { type HypergraphOptions, LIVE_OPTIONS } from "#built/ranking/hypergraph/options.js";
-import { scoresByPerson } from "#built/ranking/hypergraph/role-scores.js";
 import type { Candidate, Query } from "#built/ranking/ranker.js";
 import { solveDense } from "../support/closed-form.js";
 import { duration, type Figure, rounded } from "../support/figures.js";
@@ -22,7 +21,7 @@ const CONVERGED = 1e-12;
 export async function* hypergraph(fixtures: Fixtures): AsyncGenerator<Figure> {
   const pulls = await fixtures.history("django");
   yield compare("django's whole last year", pulls, { ...LIVE_OPTIONS, newestPulls: Infinity });
-  yield compare(`as live: the newest ${LIVE_OPTIONS.newestPulls} and the 30 nearest`, pulls, LIVE_OPTIONS);
+  yield compare(`as live: the newest ${LIVE_OPTIONS.newestPulls} and the 60 nearest`, pulls, LIVE_OPTIONS);
 }
 
 /** A sparse query pays for the events since the last one, its links, laying out the graph, solving and ranking. */
@@ -45,11 +44,11 @@ function compare(graphName: string, pulls: PullRequest[], options: HypergraphOpt
     sparseTimes.push(time);
     if (topFive(converged.rank(query)) === topFive(ranking)) agreements++;
     if (sparseTimes.length % (QUERIES / DENSE_QUERIES) !== 0) return;
-    const { graph, seedRows } = index.view(LiveGraph).pose(query, options);
+    const problem = index.view(LiveGraph).pose(query, options);
     const start = performance.now();
-    const exact = rankLiveRoles(index, query, scoresByPerson(graph, solveDense(graph, seedRows, options.mu)), options);
+    const exact = rankLiveSolution(problem, solveDense(problem, options.mu), query, options);
     const agrees = topFive(exact) === topFive(ranking);
-    dense.push({ time: performance.now() - start, vertices: graph.vertices.length, agrees });
+    dense.push({ time: performance.now() - start, vertices: problem.graph.vertices.length, agrees });
   });
 
   const denseTime = mean(dense.map(({ time }) => time));

@@ -4,7 +4,7 @@ import type { PullSnapshot, Sourced } from "#built/history/snapshot.js";
 import { rewriteLogins } from "#built/history/spellings.js";
 import type { Login, PullRequest } from "#built/history/types.js";
 import { HistoryIndex } from "#built/ranking/history-index.js";
-import { LINK_WINDOW, SimilarityLinks } from "#built/ranking/hypergraph/similarity-links.js";
+import { LINK_WINDOW, similarPulls } from "#built/ranking/hypergraph/similar-pulls.js";
 import { saveLinks } from "#built/store/history/links.js";
 import { saveSnapshots } from "#built/store/history/save-snapshots.js";
 import { saveTuning } from "#built/store/models.js";
@@ -84,11 +84,10 @@ function snapshotOf({ github }: Site, pull: PullRequest): PullSnapshot {
 
 async function seedLinks({ database }: Site, repositoryId: number, pulls: readonly PullRequest[]): Promise<void> {
   const index = new HistoryIndex(pulls);
-  const similarity = index.view(SimilarityLinks);
   for (let start = index.positionAt(Date.now() - LINK_WINDOW); start < pulls.length; start += BATCH) {
     const links = index.pulls
       .slice(start, start + BATCH)
-      .map(({ number }) => [number, similarity.linksOf(number)] as const);
+      .map((pull) => [pull.number, similarPulls(index, pull, pull.createdAt, 10)] as const);
     await saveLinks(database, repositoryId, Number.MAX_SAFE_INTEGER, new Map(links));
   }
 }

@@ -3,48 +3,94 @@ import type { Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { IndexView } from "./history-index.js";
 import { OpeningList } from "./opening-list.js";
+import { titleWords } from "./title-words.js";
 
 export interface Change {
   createdAt: Time;
   number: number;
   /** The latest version. */
   pull: PullRequest;
+  /** Counts up from 0 in order of arrival, so that a search can keep its sums in an array. */
+  slot: number;
+  /** How many of each it is listed under. */
+  files: number;
+  directories: number;
+  words: number;
 }
+
+type Lists = Map<string, OpeningList<Change>>;
 
 export const WHOLE_REPOSITORY: string = "";
 
-/** The pull requests that changed each file and directory, and those of each author. */
+/** The pull requests that changed each file and directory, those of each author, and those with each word in their title. */
 export class Changes implements IndexView {
-  readonly byPath: Map<string, OpeningList<Change>> = new Map();
+  readonly byPath: Lists = new Map();
   readonly byAuthor: Map<Login, OpeningList<Change>> = new Map();
+  readonly byWord: Lists = new Map();
   private readonly byNumber = new Map<number, Change>();
   /** The lists that a file's changes go in, remembered because cutting paths is most of the work. */
   private readonly listsByFile = new Map<string, OpeningList<Change>[]>();
 
-  apply(pull: PullRequest, previous: PullRequest | undefined): void {
-    const change = this.byNumber.get(pull.number) ?? { createdAt: pull.createdAt, number: pull.number, pull };
-    this.byNumber.set(pull.number, change);
-    change.pull = pull;
-    if (previous && previous.author === pull.author && changedPaths(previous) === changedPaths(pull)) return;
-    if (previous) for (const list of this.listsOf(previous)) list.remove(change);
-    for (const list of this.listsOf(pull)) list.add(change);
+  get size(): number {
+    return this.byNumber.size;
   }
 
-  private listsOf(pull: PullRequest): Set<OpeningList<Change>> {
-    const lists = new Set([listAt(this.byAuthor, pull.author), listAt(this.byPath, WHOLE_REPOSITORY)]);
-    for (const file of changedPaths(pull)) {
-      let fileLists = this.listsByFile.get(file);
-      if (!fileLists) {
-        fileLists = Array.from(pathAndDirectories(file), (path) => listAt(this.byPath, path));
-        this.listsByFile.set(file, fileLists);
+  apply(pull: PullRequest, previous: PullRequest | undefined): void {
+    const { number, createdAt } = pull;
+    let change = this.byNumber.get(number);
+    if (!change) {
+      change = { createdAt, number, pull, slot: this.size, files: 0, directories: 0, words: 0 };
+      this.byNumber.set(number, change);
+      listAt(this.byPath, WHOLE_REPOSITORY).add(change);
+    }
+    change.pull = pull;
+    if (pull.author !== previous?.author) {
+      if (previous) listAt(this.byAuthor, previous.author).remove(change);
+      listAt(this.byAuthor, pull.author).add(change);
+    }
+    if (pull.title !== previous?.title) this.fileByWords(change, previous);
+    if (!previous || changedPaths(previous) !== changedPaths(pull)) this.fileByPaths(change, previous);
+  }
+
+  private fileByWords(change: Change, previous: PullRequest | undefined): void {
+    if (previous) for (const word of titleWords(previous.title)) listAt(this.byWord, word).remove(change);
+    const words = titleWords(change.pull.title);
+    for (const word of words) listAt(this.byWord, word).add(change);
+    change.words = words.length;
+  }
+
+  private fileByPaths(change: Change, previous: PullRequest | undefined): void {
+    for (const file of previous ? changedPaths(previous) : []) {
+      for (const list of this.listsOf(file)) list.remove(change);
+    }
+    const files = changedPaths(change.pull);
+    let lists = 0;
+    for (const file of files) {
+      // Once a directory has it, so have all those above.
+      for (const list of this.listsOf(file)) {
+        if (!list.add(change)) break;
+        lists++;
       }
-      for (const list of fileLists) lists.add(list);
+    }
+    change.files = files.length;
+    change.directories = lists - files.length;
+  }
+
+  private listsOf(file: string): OpeningList<Change>[] {
+    let lists = this.listsByFile.get(file);
+    if (!lists) {
+      lists = Array.from(pathAndDirectories(file), (path) => listAt(this.byPath, path));
+      this.listsByFile.set(file, lists);
     }
     return lists;
   }
 }
 
-function listAt(lists: Map<string, OpeningList<Change>>, key: string): OpeningList<Change> {
-  if (!lists.has(key)) lists.set(key, new OpeningList());
-  return lists.get(key)!;
+function listAt(lists: Lists, key: string): OpeningList<Change> {
+  let list = lists.get(key);
+  if (!list) {
+    list = new OpeningList();
+    lists.set(key, list);
+  }
+  return list;
 }

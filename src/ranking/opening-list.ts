@@ -6,10 +6,14 @@ import type { Time } from "../history/time.js";
 export class OpeningList<Item extends Opening> {
   private readonly items: Item[] = [];
 
-  add(item: Item): void {
+  /** Returns whether it was new to the list. */
+  add(item: Item): boolean {
     const last = this.items.at(-1);
+    if (last?.number === item.number) return false;
     if (!last || byOpening(last, item) < 0) this.items.push(item);
-    else if (!this.holds(item)) this.items.splice(this.positionOf(item), 0, item);
+    else if (this.holds(item)) return false;
+    else this.items.splice(this.positionOf(item), 0, item);
+    return true;
   }
 
   remove(opening: Opening): void {

@@ -5,7 +5,6 @@ import { PullCatalogue } from "../../src/ranking/blend/pull-catalogue.js";
 import { Changes } from "../../src/ranking/changes.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { SimilarityLinks } from "../../src/ranking/hypergraph/similarity-links.js";
 
 const NOW = Date.parse("2026-06-01");
 const areas = ["api", "web"].map((directory) => ({
@@ -28,7 +27,7 @@ it("lets other work run while it fills an index", async () => {
 it("leaves the costly views built, and ranks as an index made in one go", async () => {
   const index = new HistoryIndex();
   await fillIndex(index, pulls.toReversed(), NOW);
-  for (const view of [PullCatalogue, SimilarityLinks, Changes]) {
+  for (const view of [PullCatalogue, Changes]) {
     const apply = vi.spyOn(view.prototype, "apply");
     index.view(view);
     expect(apply).not.toHaveBeenCalled();

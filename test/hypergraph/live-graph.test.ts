@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { pullAsOf } from "../../src/history/as-of.js";
-import { DAY } from "../../src/history/time.js";
+import { DAY, YEAR } from "../../src/history/time.js";
 import type { PullRequest } from "../../src/history/types.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
+import { PathIndex } from "../../src/ranking/hypergraph/path-index.js";
 import { roleScores } from "../../src/ranking/hypergraph/role-scores.js";
-import { LINK_WINDOW, SimilarityLinks } from "../../src/ranking/hypergraph/similarity-links.js";
+import { similarPulls } from "../../src/ranking/hypergraph/similar-pulls.js";
 import { acts, day, histories, paths, pull, queryFor } from "../history/builders.js";
 
 const RUNS = { seed: 1, numRuns: 60 };
@@ -14,9 +15,14 @@ describe("role scores", () => {
   it("depend on what the index holds, not on the order or on earlier queries", () => {
     const shuffled = histories.chain((pulls) => fc.shuffledSubarray(pulls, { minLength: pulls.length }));
     const property = fc.property(shuffled, paths, (pulls, firstFiles) => {
-      const query = queryFor(pull(999, 200, { author: "ann", files: ["src/db/a.ts"] }));
+      const query = queryFor(pull(999, 200, { author: "ann", files: ["src/db/a.ts"], title: "db: fix" }));
       const index = new HistoryIndex();
-      const drafts = pulls.map((one) => ({ ...pullAsOf(one, one.createdAt), files: firstFiles }));
+      const drafts = pulls.map((one) => ({
+        ...pullAsOf(one, one.createdAt),
+        files: firstFiles,
+        title: "db: draft",
+        author: "ghost",
+      }));
       for (const version of [...drafts, ...pulls.toReversed()]) {
         index.upsert(version);
         roleScores(index, query);
@@ -27,7 +33,9 @@ describe("role scores", () => {
   });
 
   it("are the same whether or not the index holds the query's pull request, or later events", () => {
-    const property = fc.property(histories, fc.nat(), fc.nat(20), (pulls, choice, daysLater) => {
+    const property = fc.property(histories, fc.nat(), fc.nat(20), (history, choice, daysLater) => {
+      // Later files have no time: they count from when the index is given them.
+      const pulls = history.map((one) => ({ ...one, laterFiles: [] }));
       const own = pulls[choice % pulls.length]!;
       const at = own.createdAt + daysLater * DAY;
       const known = pulls.filter((other) => other !== own && other.createdAt < at).map((other) => pullAsOf(other, at));
@@ -68,7 +76,7 @@ describe("role scores", () => {
   });
 });
 
-describe("similarity links", () => {
+describe("the paper's similarity", () => {
   function allPairs(first: string[], second: string[]) {
     const similarities = first.flatMap((one) =>
       second.map((other) => {
@@ -80,38 +88,55 @@ describe("similarity links", () => {
     return similarities.reduce((sum, value) => sum + value / similarities.length, 0);
   }
 
-  it("are the best earlier pull requests by the all-pairs mean of equation 5", () => {
+  it("finds the best earlier pull requests by the all-pairs mean of equation 5", () => {
     const property = fc.property(histories, (pulls) => {
       const last = pulls.at(-1)!;
       const merit = (other: PullRequest) =>
-        allPairs(last.files, other.files) * Math.exp((other.createdAt - last.createdAt) / LINK_WINDOW);
+        allPairs(last.files, other.files) * Math.exp((other.createdAt - last.createdAt) / YEAR);
       const best = pulls
         .slice(0, -1)
         .map(merit)
         .filter(Boolean)
         .sort((first, second) => second - first)
         .slice(0, 10);
-      const links = new HistoryIndex(pulls).view(SimilarityLinks).linksOf(last.number);
-      expect(links.map(({ neighbour }) => merit(pulls[neighbour - 1]!))).toEqual(
+      const index = new PathIndex();
+      for (const one of pulls) index.add(one);
+      const matches = index.nearest({
+        files: last.files,
+        except: last.number,
+        count: 10,
+        near: last.createdAt,
+        fade: YEAR,
+      });
+      expect(matches.map(({ number }) => merit(pulls[number - 1]!))).toEqual(
         best.map((value) => expect.closeTo(value, 12)),
       );
-      for (const { neighbour, similarity } of links)
-        expect(similarity).toBeCloseTo(allPairs(last.files, pulls[neighbour - 1]!.files), 12);
+      for (const { number, similarity } of matches)
+        expect(similarity).toBeCloseTo(allPairs(last.files, pulls[number - 1]!.files), 12);
     });
     fc.assert(property, RUNS);
   });
+});
 
-  it("are preloaded, outlast other events, and are found again when an earlier pull request arrives", () => {
-    const index = new HistoryIndex([pull(1, 0), pull(3, 2)]);
-    const links = index.view(SimilarityLinks);
-    links.preload(new Map([[3, [{ neighbour: 1, similarity: 0.25 }]]]));
-    index.upsert(pull(1, 0, { reviews: acts(3, "bob") }));
-    index.upsert(pull(4, 3));
-    expect(links.linksOf(3)).toEqual([{ neighbour: 1, similarity: 0.25 }]);
-    index.upsert(pull(2, 1));
-    expect(links.linksOf(3)).toEqual([
-      { neighbour: 2, similarity: 1 },
-      { neighbour: 1, similarity: 1 },
-    ]);
+describe("live similarity", () => {
+  const own = pull(9, 10, { author: "ann", files: ["src/db/pool.ts"], title: "db: close idle connections" });
+  const linksAmong = (...others: Partial<PullRequest>[]) =>
+    similarPulls(new HistoryIndex(others.map((fields, nth) => pull(nth + 1, 1, fields))), own, own.createdAt, 10);
+
+  it("is 1 for a twin, and 0 with nothing in common", () => {
+    const links = linksAmong({ files: ["x"] }, { author: own.author, files: own.files, title: own.title });
+    expect(links.map(({ similarity }) => similarity)).toEqual([expect.closeTo(1, 9), 0]);
+  });
+
+  it.each<[string, Partial<PullRequest>, Partial<PullRequest>]>([
+    ["the same file to the same directory", { files: own.files }, { files: ["src/db/other.ts"] }],
+    ["a near directory to a far one", { files: ["src/db/other.ts"] }, { files: ["src/ui/other.ts"] }],
+    ["a narrow change to a sweeping one", { files: own.files }, { files: [...own.files, "a/1", "b/2", "c/3"] }],
+    ["shared title words, in any case", { title: "Idle Connections" }, { title: "new button" }],
+    ["the title's area to the same word elsewhere", { title: "db: tidy" }, { title: "tidy db" }],
+    ["the same author", { author: "ann" }, {}],
+    ["the newer of equals", { createdAt: day(5) }, {}],
+  ])("prefers %s", (_, nearer, further) => {
+    expect(linksAmong(nearer, further).map(({ neighbour }) => neighbour.number)).toEqual([1, 2]);
   });
 });

@@ -6,23 +6,23 @@ import { Hypergraph } from "../../src/ranking/hypergraph/hypergraph.js";
 import { LiveGraph } from "../../src/ranking/hypergraph/live-graph.js";
 import { LIVE_OPTIONS, PAPER_OPTIONS } from "../../src/ranking/hypergraph/options.js";
 import { PaperGraph } from "../../src/ranking/hypergraph/paper-graph.js";
-import { solve } from "../../src/ranking/hypergraph/solver.js";
+import { type Problem, solve } from "../../src/ranking/hypergraph/solver.js";
 import { Vertices } from "../../src/ranking/hypergraph/vertices.js";
 import { acts, day, histories, pull, queryFor } from "../history/builders.js";
 
-function gapFromClosedForm(graph: Hypergraph, seedRows: number[], tolerance: number) {
-  const dense = solveDense(graph, seedRows, 0.9);
-  return Math.max(...solve(graph, seedRows, 0.9, tolerance).map((value, row) => Math.abs(value - dense[row]!)));
+function gapFromClosedForm(problem: Problem, tolerance: number) {
+  const dense = solveDense(problem, 0.9);
+  return Math.max(...solve(problem, 0.9, tolerance).map((value, row) => Math.abs(value - dense[row]!)));
 }
 
 it("matches the closed form to 1e-6 under both weightings", () => {
   const property = fc.property(histories, (pulls) => {
     const [past, last] = [pulls.slice(0, -1), pulls.at(-1)!];
     const live = new HistoryIndex(past).view(LiveGraph).pose(queryFor(last), LIVE_OPTIONS);
-    expect(gapFromClosedForm(live.graph, live.seedRows, 1e-8)).toBeLessThan(1e-6);
-    expect(gapFromClosedForm(live.graph, live.seedRows, LIVE_OPTIONS.tolerance)).toBeLessThan(1e-5);
+    expect(gapFromClosedForm(live, 1e-8)).toBeLessThan(1e-6);
+    expect(gapFromClosedForm(live, LIVE_OPTIONS.tolerance)).toBeLessThan(1e-5);
     const paper = new PaperGraph(past, { from: day(-30), to: last.createdAt + 1 }, PAPER_OPTIONS);
-    expect(paper.withPull(last, (seedRows) => gapFromClosedForm(paper.graph, seedRows, 1e-8))).toBeLessThan(1e-6);
+    expect(paper.withPull(last, (problem) => gapFromClosedForm(problem, 1e-8))).toBeLessThan(1e-6);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
@@ -35,12 +35,13 @@ it("solves a graph worked out from equations 8 and 11", () => {
   const row = graph.rowOf(vertices.pull(1));
   graph.addEdge(row, [vertices.person("a", "author")], 1);
   graph.addEdge(row, [vertices.person("b", "reviewer"), vertices.person("c", "reviewer")], 3);
+  const problem: Problem = { graph, seeds: [{ row, value: 1 }], normalisation: "symmetric" };
   const own = 48 / 35;
   const expected = [own, own / 6, (own * Math.sqrt(3)) / 8, (own * Math.sqrt(3)) / 8].map((value) =>
     expect.closeTo(value, 9),
   );
-  expect([...solve(graph, [row], 0.5, 1e-12)]).toEqual(expected);
-  expect([...solveDense(graph, [row], 0.5)]).toEqual(expected);
+  expect([...solve(problem, 0.5, 1e-12)]).toEqual(expected);
+  expect([...solveDense(problem, 0.5)]).toEqual(expected);
 });
 
 it("weighs all six relations by equations 1 to 6, and takes the query's patch out again", () => {

@@ -9,7 +9,7 @@ import { readHistoryFile, writeHistoryFile } from "../../src/history/history-fil
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { SimilarityLinks } from "../../src/ranking/hypergraph/similarity-links.js";
+import { similarPulls } from "../../src/ranking/hypergraph/similar-pulls.js";
 import { loadHistory } from "../../src/store/history/load-history.js";
 import { findModel } from "../../src/store/models.js";
 import { findRepository } from "../../src/store/repositories.js";
@@ -267,7 +267,7 @@ describe("ranking from stored history", () => {
     await rig().settled();
 
     const folder = await mkdtemp(join(tmpdir(), "reviewgraph-"));
-    const { pulls, links } = await loadHistory(sql, repository.id, { openedSince: 0 });
+    const { pulls } = await loadHistory(sql, repository.id, { openedSince: 0 });
     await writeHistoryFile(join(folder, "history.jsonl"), pulls);
     const index = new HistoryIndex(await readHistoryFile(join(folder, "history.jsonl")));
     await rm(folder, { recursive: true });
@@ -277,7 +277,13 @@ describe("ranking from stored history", () => {
     for (const graphs of [app.services.graphs, elsewhere, new Graphs(sql, () => clock.now)]) {
       expect(rounded(await ranked(graphs))).toEqual(rounded(fromFile));
     }
-    expect(links).toEqual(new Map(pulls.map(({ number }) => [number, index.view(SimilarityLinks).linksOf(number)])));
+    const stored = await sql("select neighbours from similarity_edges where repository_id = $1 order by number", [
+      repository.id,
+    ]);
+    const found = pulls
+      .toSorted((first, second) => first.number - second.number)
+      .map((pull) => similarPulls(index, pull, pull.createdAt, 10).map(({ neighbour }) => neighbour.number));
+    expect(stored.map(({ neighbours }) => neighbours)).toEqual(found);
   });
 
   it("lets go of the graph used longest ago once memory is full", async () => {

@@ -2,7 +2,6 @@ import { LRUCache } from "lru-cache";
 import { type Time, YEAR } from "../../history/time.js";
 import { createRanker } from "../../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../../ranking/history-index.js";
-import { SimilarityLinks } from "../../ranking/hypergraph/similarity-links.js";
 import type { Ranker, RankerName } from "../../ranking/ranker.js";
 import type { Sql } from "../../store/database/database.js";
 import { type HistoryVersion, loadHistory } from "../../store/history/load-history.js";
@@ -71,14 +70,13 @@ export class Graphs {
   private async update(repositoryId: number): Promise<Graph> {
     const held = this.graphs.get(repositoryId);
     const range = { openedSince: this.clock() - MEMORY, afterVersion: held?.version };
-    const { pulls, links, version, identityVersion } = await loadHistory(this.sql, repositoryId, range);
+    const { pulls, version, identityVersion } = await loadHistory(this.sql, repositoryId, range);
     if (held && (held.identityVersion !== identityVersion || version < held.version)) {
       this.graphs.delete(repositoryId);
       return this.update(repositoryId);
     }
     const index = held?.index ?? new HistoryIndex();
     await fillIndex(index, pulls, this.clock());
-    index.view(SimilarityLinks).preload(links);
     // A new object, since the cache measures a value only when it changes.
     const graph = { index, version, identityVersion, ranking: held?.ranking };
     this.graphs.set(repositoryId, graph, { noUpdateTTL: true });

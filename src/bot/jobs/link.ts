@@ -1,14 +1,15 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
-import { LINK_WINDOW, type Link, SimilarityLinks } from "../../ranking/hypergraph/similarity-links.js";
+import { LINK_WINDOW, type Link, similarPulls } from "../../ranking/hypergraph/similar-pulls.js";
 import { listUnlinked, saveLinks } from "../../store/history/links.js";
 import { findRepository } from "../../store/repositories.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
 
+const LINKS_STORED = 10;
 const BATCH = 1_000;
 const BETWEEN_YIELDS = 10;
 
-/** Stores the similarity edges that are missing, so that a cold start need not search for them. */
+/** Stores each pull request's heaviest similarity edges, as of its opening, for the dashboard to draw. */
 export async function linkPulls({ database, graphs, queue, clock }: Services, where: Payloads["link"]): Promise<void> {
   const repository = await findRepository(database.sql, where.repositoryId);
   // During a backfill, each page of older pull requests would outdate the links again.
@@ -17,10 +18,10 @@ export async function linkPulls({ database, graphs, queue, clock }: Services, wh
   // Every catch-up leads here, the one at the start too.
   if (numbers.length === 0) return graphs.loadAhead(repository.id);
   const { index, version } = await graphs.current(repository.id);
-  const similarity = index.view(SimilarityLinks);
   const links = new Map<number, Link[]>();
   for (const number of numbers) {
-    links.set(number, similarity.linksOf(number));
+    const pull = index.get(number);
+    links.set(number, pull ? similarPulls(index, pull, pull.createdAt, LINKS_STORED) : []);
     if (links.size % BETWEEN_YIELDS === 0) await yieldToEvents();
   }
   await saveLinks(database, repository.id, version, links);

@@ -3,34 +3,34 @@ import type { Span } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import { type Candidate, type Query, type Ranker, rankByScore } from "../ranker.js";
-import { recentPulls } from "../recent-pulls.js";
+import { LiveGraph, type LiveProblem } from "./live-graph.js";
 import { type HypergraphOptions, LIVE_OPTIONS, PAPER_OPTIONS, SCORED_ROLES } from "./options.js";
 import { PaperGraph } from "./paper-graph.js";
-import { type RoleScores, roleScores, scoresByPerson } from "./role-scores.js";
+import { type RoleScores, scoresByPerson } from "./role-scores.js";
 import { solve } from "./solver.js";
 
 const PAPER_MINIMUM_REVIEWS = 2;
 
-/**
- * Raw scores lie close together, so the policy's load penalty would outweigh them and spread picks far thinner than real
- * reviews are. Cubing keeps the order, and gives the busiest person about their real share.
- */
-const SHARPNESS = 3;
-
-/** Ranks on the live graph. Candidates are those who reviewed a pull request of the last year. */
+/** Ranks on the live graph. */
 export function liveHypergraphRanker(index: HistoryIndex, changes: Partial<HypergraphOptions>): Ranker {
   const options = { ...LIVE_OPTIONS, ...changes };
-  return { rank: (query) => rankLiveRoles(index, query, roleScores(index, query, options), options) };
+  return {
+    rank(query: Query): Candidate[] {
+      const problem = index.view(LiveGraph).pose(query, options);
+      return rankLiveSolution(problem, solve(problem, options.mu, options.tolerance), query, options);
+    },
+  };
 }
 
-export function rankLiveRoles(
-  index: HistoryIndex,
+/** Candidates are those who reviewed a pull request in the graph. */
+export function rankLiveSolution(
+  { graph, pulls }: LiveProblem,
+  solution: Float64Array,
   query: Query,
-  scores: RoleScores,
   options: HypergraphOptions,
 ): Candidate[] {
-  const reviewed = reviewCounts(recentPulls(index, query));
-  return rankRoles(scores, query, options, (login) => reviewed.has(login));
+  const reviewers = peopleIn(...pulls.map(({ reviews }) => reviews));
+  return rankRoles(scoresByPerson(graph, solution), query, options, (login) => reviewers.has(login));
 }
 
 /** Ranks on a graph of `pulls` that is built once, with the paper's weights. */
@@ -44,8 +44,8 @@ export function paperHypergraphRanker(
   const reviewed = reviewCounts(pulls);
   return {
     rank(query: Query): Candidate[] {
-      const scores = paper.withPull(query.pull, (seedRows) =>
-        scoresByPerson(paper.graph, solve(paper.graph, seedRows, options.mu, options.tolerance)),
+      const scores = paper.withPull(query.pull, (problem) =>
+        scoresByPerson(paper.graph, solve(problem, options.mu, options.tolerance)),
       );
       return rankRoles(scores, query, options, (login) => (reviewed.get(login) ?? 0) >= PAPER_MINIMUM_REVIEWS);
     },
@@ -64,14 +64,14 @@ function reviewCounts(pulls: readonly PullRequest[]): Map<Login, number> {
 function rankRoles(
   scores: RoleScores,
   query: Query,
-  { roleWeights }: HypergraphOptions,
+  { roleWeights, sharpness }: HypergraphOptions,
   isCandidate: (login: Login) => boolean,
 ): Candidate[] {
   const totals = new Map<Login, number>();
   for (const [login, roles] of scores) {
     if (!isCandidate(login)) continue;
     const total = SCORED_ROLES.reduce((sum, role) => sum + roleWeights[role] * roles[role], 0);
-    totals.set(login, total ** SHARPNESS);
+    totals.set(login, total ** sharpness);
   }
   return rankByScore(totals, query);
 }

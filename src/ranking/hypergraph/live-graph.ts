@@ -1,31 +1,46 @@
-import { pullAsOf } from "../../history/as-of.js";
-import type { Time } from "../../history/time.js";
+import { changeTimes, pullAsOf } from "../../history/as-of.js";
+import { DAY, type Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { HistoryIndex, IndexView } from "../history-index.js";
 import type { Query } from "../ranker.js";
 import { recentPulls } from "../recent-pulls.js";
 import { Hypergraph } from "./hypergraph.js";
-import { fading, type RoleEdges, roleEdges } from "./live-edges.js";
-import type { HypergraphOptions } from "./options.js";
-import { type Link, SimilarityLinks } from "./similarity-links.js";
+import type { HypergraphOptions, Role } from "./options.js";
+import { personWeights } from "./role-weights.js";
+import { similarPulls } from "./similar-pulls.js";
+import type { Problem } from "./solver.js";
 import { type Vertex, Vertices } from "./vertices.js";
 
 /** The query is joined to this many times K neighbours: they cost little, and steady the result. */
-const QUERY_REACH = 3;
+const QUERY_REACH = 6;
 
-/** A graph with a query's pull request in it, and the rows at which y is 1. */
-export interface Problem {
-  graph: Hypergraph;
-  seedRows: number[];
+/** These stand in for the paper's division by each role's heaviest person, which would change with every event. */
+const ROLE_FACTORS: Record<Role, number> = {
+  author: 1,
+  reviewer: 0.1,
+  committer: 0.2,
+  commenter: 0.2,
+  reviewCommenter: 0.2,
+};
+
+/** A pull request's role edges are divided by (1 + its age ÷ `FADE_TIME`)^`FADE`. */
+const FADE_TIME = 2 * DAY;
+const FADE = 0.9;
+/** The query's own role edges are light, so that most relevance leaves it for similar pull requests. */
+const OWN_SCALE = 0.15;
+/** y at the author's vertex, against 1 at the query's. */
+const AUTHOR_SEED = 0.2;
+
+export interface LiveProblem extends Problem {
+  /** The earlier pull requests in the graph. */
+  pulls: PullRequest[];
 }
 
-/** A pull request's part of the graph, with its vertices looked up. */
-interface Piece extends RoleEdges {
+/** One version of a pull request's hyperedges. Time passing scales them all alike, so they are never rewritten. */
+interface Piece {
   vertex: Vertex;
-  links: Link[];
-  neighbours: Vertex[];
-  /** As of `asOf`, like the other weights. A link is as old as its older end. */
-  linkWeights: number[];
+  lastEventAt: Time;
+  edges: { people: Vertex[]; weight: number }[];
 }
 
 /** What is kept for one set of options. Only a study uses more than one. */
@@ -37,96 +52,84 @@ interface Variant {
 
 /**
  * The hypergraph that is kept up to date. An event drops one pull request's piece, which is rebuilt when next read. A
- * query lays the recent pieces out in opening order, so the result is the same to the last bit however they arrived.
+ * query joins up the few hundred pieces near it in a fixed order, so the result is the same to the last bit however
+ * they arrived.
  */
 export class LiveGraph implements IndexView {
   private readonly graph = new Hypergraph();
   private readonly variants = new Map<string, Variant>();
-  private readonly links: SimilarityLinks;
 
-  constructor(private readonly index: HistoryIndex) {
-    this.links = index.view(SimilarityLinks);
-  }
+  constructor(private readonly index: HistoryIndex) {}
 
   apply(pull: PullRequest): void {
     for (const { pieces } of this.variants.values()) pieces.delete(pull.number);
   }
 
   /** The result is valid until the next call. */
-  pose(query: Query, options: HypergraphOptions): Problem {
-    const { at } = query;
+  pose(query: Query, options: HypergraphOptions): LiveProblem {
+    const { graph, index } = this;
+    const { pull, at } = query;
     const variant = this.variantFor(options);
-    const own = { ...pullAsOf(query.pull, at), createdAt: at };
-    const ownLinks = this.links.search(
-      own.files,
-      { createdAt: at, number: -Infinity },
-      QUERY_REACH * options.neighbours,
-      own.number,
-    );
-    const ownVertex = variant.vertices.pull(own.number);
-    const pieces = this.pullsAround(query, ownLinks, options).map((pull) =>
-      this.pieceOf(pull, own, ownVertex, variant),
-    );
-    // The query's own links do not fade: they are the only way from it to what people know of its files.
-    pieces.push({ ...this.build(own, ownLinks, variant), linkWeights: ownLinks.map(({ similarity }) => similarity) });
-
-    this.graph.clear();
-    for (const { vertex } of pieces) this.graph.rowOf(vertex);
-    for (const piece of pieces) this.lay(piece, at);
-    const seeds = [ownVertex, variant.vertices.person(own.author, "author")];
-    return { graph: this.graph, seedRows: seeds.map((vertex) => this.graph.rowOf(vertex)) };
-  }
-
-  private pullsAround(query: Query, ownLinks: Link[], { newestPulls }: HypergraphOptions): PullRequest[] {
-    const recent = recentPulls(this.index, query, newestPulls);
-    const neighbours = ownLinks.map(({ neighbour }) => this.index.get(neighbour)!);
-    return neighbours.filter((pull) => !recent.includes(pull)).concat(recent);
-  }
-
-  private pieceOf(pull: PullRequest, own: PullRequest, ownVertex: Vertex, variant: Variant): Piece {
-    const count = variant.options.neighbours;
-    const links = this.links.linksOf(pull.number, count);
-    let piece = variant.pieces.get(pull.number);
-    if (piece?.links !== links) {
-      piece = this.build(pull, links, variant);
-      variant.pieces.set(pull.number, piece);
-    }
-    // A kept piece serves unless it links to the query's pull request, or holds an event dated after the query.
-    const linksToOwn = piece.neighbours.includes(ownVertex);
-    if (!linksToOwn && piece.asOf < own.createdAt) return piece;
-    const otherLinks = linksToOwn ? this.links.search(pull.files, pull, count, own.number) : links;
-    return this.build(pullAsOf(pull, own.createdAt), otherLinks, variant);
-  }
-
-  private build(pull: PullRequest, links: Link[], { vertices, options }: Variant): Piece {
-    const { asOf, edges } = roleEdges(pull, vertices, options);
-    // A stored link can outlive its neighbour in the index.
-    const openingOf = (number: number): Time => this.index.get(number)?.createdAt ?? -Infinity;
-    return {
-      asOf,
-      edges,
-      vertex: vertices.pull(pull.number),
-      links,
-      neighbours: links.map(({ neighbour }) => vertices.pull(neighbour)),
-      linkWeights: links.map(({ similarity, neighbour }) => similarity * fading(asOf - openingOf(neighbour))),
+    const pulls: PullRequest[] = [];
+    const rowOf = (earlier: PullRequest): number => {
+      const piece = keptPiece(earlier, at, variant);
+      if (!graph.has(piece.vertex)) {
+        pulls.push(earlier);
+        this.lay(piece, Math.exp(-FADE * Math.log(1 + (at - earlier.createdAt) / FADE_TIME)));
+      }
+      return piece.vertex.row;
     };
+
+    graph.clear();
+    const ownRow = this.lay(buildPiece(pullAsOf(pull, at), variant), OWN_SCALE);
+    for (const { neighbour, weight } of similarPulls(index, pull, at, QUERY_REACH * options.neighbours)) {
+      graph.addPair(ownRow, rowOf(neighbour), weight);
+    }
+    for (const recent of recentPulls(index, query, options.newestPulls)) rowOf(recent);
+    const seeds = [
+      { row: ownRow, value: 1 },
+      { row: variant.vertices.person(pull.author, "author").row, value: AUTHOR_SEED },
+    ];
+    return { graph, seeds, normalisation: "random-walk", pulls };
   }
 
-  private lay({ asOf, edges, vertex, neighbours, linkWeights }: Piece, at: Time): void {
-    const { graph } = this;
-    const scale = fading(at - asOf);
-    for (const { people, weight } of edges) graph.addEdge(vertex.row, people, scale * weight);
-    for (let link = 0; link < neighbours.length; link++) {
-      const neighbour = neighbours[link]!;
-      if (graph.has(neighbour)) graph.addPair(vertex.row, neighbour.row, scale * linkWeights[link]!);
-    }
+  /** Returns the pull request's row. */
+  private lay({ vertex, edges }: Piece, scale: number): number {
+    const row = this.graph.rowOf(vertex);
+    for (const { people, weight } of edges) this.graph.addEdge(row, people, scale * weight);
+    return row;
   }
 
   private variantFor(options: HypergraphOptions): Variant {
-    const key = [options.neighbours, options.alpha, ...options.relations].join();
+    const key = [options.alpha, ...options.relations].join();
     if (!this.variants.has(key)) {
       this.variants.set(key, { options, vertices: new Vertices(), pieces: new Map() });
     }
     return this.variants.get(key)!;
   }
+}
+
+/** A kept piece serves unless it holds an event that is dated after the query. */
+function keptPiece(pull: PullRequest, at: Time, variant: Variant): Piece {
+  let piece = variant.pieces.get(pull.number);
+  if (!piece) {
+    piece = buildPiece(pull, variant);
+    variant.pieces.set(pull.number, piece);
+  }
+  return piece.lastEventAt < at ? piece : buildPiece(pullAsOf(pull, at), variant);
+}
+
+function buildPiece(pull: PullRequest, { vertices, options }: Variant): Piece {
+  const edges = [{ people: [vertices.person(pull.author, "author")], weight: ROLE_FACTORS.author }];
+  for (const role of options.relations) {
+    const people: Vertex[] = [];
+    let total = 0;
+    for (const [login, weight] of personWeights(pull, role, options.alpha, () => 1)) {
+      people.push(vertices.person(login, role));
+      total += weight;
+    }
+    // Being one of a crowd says less of a person than being the only one.
+    if (people.length > 0) edges.push({ people, weight: (ROLE_FACTORS[role] * total) / Math.sqrt(people.length) });
+  }
+  return { vertex: vertices.pull(pull.number), lastEventAt: changeTimes(pull).at(-1)!, edges };
 }

@@ -21,6 +21,8 @@ export interface HypergraphOptions {
    * Its own neighbours are read however far back they are.
    */
   newestPulls: number;
+  /** Scores are raised to this power. That keeps their order, and gives each person about their real share of reviews. */
+  sharpness: number;
 }
 
 export const PAPER_OPTIONS: HypergraphOptions = {
@@ -31,7 +33,15 @@ export const PAPER_OPTIONS: HypergraphOptions = {
   relations: SCORED_ROLES,
   tolerance: 1e-4,
   newestPulls: Infinity,
+  sharpness: 3,
 };
 
 /** At this tolerance, people with close scores come out in the closed form's order. */
-export const LIVE_OPTIONS: HypergraphOptions = { ...PAPER_OPTIONS, tolerance: 1e-6, newestPulls: 600 };
+export const LIVE_OPTIONS: HypergraphOptions = {
+  ...PAPER_OPTIONS,
+  mu: 0.6,
+  alpha: 0.6,
+  tolerance: 1e-6,
+  newestPulls: 200,
+  sharpness: 1.5,
+};

@@ -4,6 +4,7 @@ import { Hypergraph } from "./hypergraph.js";
 import type { HypergraphOptions, ScoredRole } from "./options.js";
 import { type Match, PathIndex } from "./path-index.js";
 import { paperRecency, personWeights, progress } from "./role-weights.js";
+import type { Problem } from "./solver.js";
 import { Vertices } from "./vertices.js";
 
 /** The authors' weight for the edge between a new pull request and its author. */
@@ -27,8 +28,8 @@ export class PaperGraph {
     this.addSimilarities(pulls.map((pull) => ({ ...pull, files: [...pull.files, ...pull.laterFiles] })));
   }
 
-  /** Joins a new pull request to the graph while `work` runs, and gives it the rows at which y is 1. */
-  withPull<Result>(pull: PullRequest, work: (seedRows: number[]) => Result): Result {
+  /** Joins a new pull request to the graph while `work` runs, and gives it the problem to solve. */
+  withPull<Result>(pull: PullRequest, work: (problem: Problem) => Result): Result {
     return this.graph.patched(() => {
       const row = this.rowOf(pull.number);
       const author = this.vertices.person(pull.author, "author");
@@ -36,7 +37,8 @@ export class PaperGraph {
       for (const { number, similarity, createdAt } of this.nearest(pull, this.window.to)) {
         this.graph.addPair(row, this.rowOf(number), similarity * paperRecency(this.window, createdAt));
       }
-      return work([row, author.row]);
+      const seeds = [row, author.row].map((seedRow) => ({ row: seedRow, value: 1 }));
+      return work({ graph: this.graph, seeds, normalisation: "symmetric" });
     });
   }
 
@@ -69,16 +71,7 @@ export class PaperGraph {
 
   private nearest({ number, files }: PullRequest, near: Time): Match[] {
     const { from, to } = this.window;
-    const before = { createdAt: to, number: -Infinity };
-    return this.paths.nearest({
-      files,
-      from,
-      before,
-      except: number,
-      count: this.options.neighbours,
-      near,
-      fade: to - from,
-    });
+    return this.paths.nearest({ files, except: number, count: this.options.neighbours, near, fade: to - from });
   }
 
   private rowOf(number: number): number {

@@ -10,10 +10,6 @@ export interface Match extends Opening {
 
 export interface Search {
   files: readonly string[];
-  /** The earliest opening time to look at. */
-  from: Time;
-  /** Only pull requests that open before this one are looked at. */
-  before: Opening;
   /** A pull request to leave out. */
   except: number;
   count: number;
@@ -48,27 +44,19 @@ export class PathIndex {
   /** Room for the slots that a search touches, which in a large repository are too many to allocate each time. */
   private touched = new Int32Array(0);
 
+  /** Pull requests are added oldest first. */
   add({ number, createdAt, files }: PullRequest): void {
-    const opening = { number, createdAt };
-    const slot = this.openings.push(opening) - 1;
+    const slot = this.openings.push({ number, createdAt }) - 1;
     if (slot === this.sums.length) {
       this.sums = new Float64Array(2 * slot + 1);
       this.touched = new Int32Array(2 * slot + 1);
     }
     for (const [prefix, shareByDepth] of this.sharesOf(files, true)) {
-      const position = this.positionIn(prefix, opening);
       for (const [depth, share] of shareByDepth) {
-        prefix.slots.splice(position, 0, slot);
-        prefix.depths.splice(position, 0, depth);
-        prefix.shares.splice(position, 0, share);
+        prefix.slots.push(slot);
+        prefix.depths.push(depth);
+        prefix.shares.push(share);
       }
-    }
-  }
-
-  remove(pull: PullRequest): void {
-    for (const [prefix, shareByDepth] of this.sharesOf(pull.files, false)) {
-      const position = this.positionIn(prefix, pull);
-      for (const list of [prefix.slots, prefix.depths, prefix.shares]) list.splice(position, shareByDepth.size);
     }
   }
 
@@ -94,15 +82,14 @@ export class PathIndex {
   }
 
   /** Fills `sums` and `touched`, and returns how many slots it touched. */
-  private sumSimilarities({ files, from, before }: Search): number {
+  private sumSimilarities({ files }: Search): number {
     const { sums, touched } = this;
     let touchedCount = 0;
     for (const [prefix, shareByDepth] of this.sharesOf(files, false)) {
       const { slots, depths, shares } = prefix;
       const gainByDepth: number[] = [];
-      const first = this.positionIn(prefix, { createdAt: from, number: -Infinity });
       // Newest first, so that the best matches tend to come early and raise the bar.
-      for (let position = this.positionIn(prefix, before) - 1; position >= first; position--) {
+      for (let position = slots.length - 1; position >= 0; position--) {
         const slot = slots[position]!;
         const depth = depths[position]!;
         while (gainByDepth.length <= depth) gainByDepth.push(gainAgainst(shareByDepth, gainByDepth.length));
@@ -111,10 +98,6 @@ export class PathIndex {
       }
     }
     return touchedCount;
-  }
-
-  private positionIn({ slots }: Prefix, opening: Opening): number {
-    return countBefore(slots, (slot) => byOpening(this.openings[slot]!, opening) < 0);
   }
 
   private sharesOf(files: readonly string[], grow: boolean): Shares {

@@ -11,8 +11,8 @@ export type RoleScores = Map<Login, Record<Role, number>>;
 /** How relevant each person in the live hypergraph is to a pull request, in each role: 0 or more, and mostly under 1. */
 export function roleScores(index: HistoryIndex, query: Query, options: Partial<HypergraphOptions> = {}): RoleScores {
   const settings = { ...LIVE_OPTIONS, ...options };
-  const { graph, seedRows } = index.view(LiveGraph).pose(query, settings);
-  return scoresByPerson(graph, solve(graph, seedRows, settings.mu, settings.tolerance));
+  const problem = index.view(LiveGraph).pose(query, settings);
+  return scoresByPerson(problem.graph, solve(problem, settings.mu, settings.tolerance));
 }
 
 export function scoresByPerson({ vertices }: Hypergraph, solution: Float64Array): RoleScores {

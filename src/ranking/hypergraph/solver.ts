@@ -3,25 +3,36 @@ import type { Hypergraph } from "./hypergraph.js";
 /** Far above the twenty or so that μ = 0.9 needs; it only bounds a study of μ close to 1. */
 const MAX_STEPS = 1000;
 
+export interface Problem {
+  graph: Hypergraph;
+  /** The entries of y that are not 0. */
+  seeds: { row: number; value: number }[];
+  /** With S = H W De⁻¹ Hᵀ, A is D^-½ S D^-½ as in the paper, or S D⁻¹, which makes f a random walk with restart. */
+  normalisation: "symmetric" | "random-walk";
+}
+
 /**
- * MIRRec's f = (I − μA)⁻¹ y, where A = D^-½ S D^-½, S = H W De⁻¹ Hᵀ, and y is 1 at `seedRows`.
+ * MIRRec's f = (I − μA)⁻¹ y.
  *
- * With f = D^½ g this is (D − μS) g = D^½ y, which is sparse, symmetric and positive definite, and needs no edge to be
- * normalised. Conjugate gradient solves it, preconditioned by D.
+ * With f = D^½ g this is (D − μS) g = D^½ y, and for a random walk, with f = D g, it is (D − μS) g = y. That system is
+ * sparse, symmetric and positive definite, and needs no edge to be normalised. Conjugate gradient solves it,
+ * preconditioned by D.
  */
-export function solve(graph: Hypergraph, seedRows: readonly number[], mu: number, tolerance: number): Float64Array {
+export function solve({ graph, seeds, normalisation }: Problem, mu: number, tolerance: number): Float64Array {
+  const isSymmetric = normalisation === "symmetric";
   const size = graph.vertices.length;
   const vectors = new Float64Array(6 * size);
   const vector = (nth: number): Float64Array => vectors.subarray(nth * size, (nth + 1) * size);
   const [degrees, diagonal, solution] = [vector(0), vector(1), vector(2)];
   const [residual, direction, product] = [vector(3), vector(4), vector(5)];
   measureDegrees(graph, mu, degrees, diagonal);
-  for (const row of seedRows) {
-    residual[row] = Math.sqrt(degrees[row]!);
-    direction[row] = 1 / residual[row];
+  let error = 0;
+  for (const { row, value } of seeds) {
+    residual[row] = isSymmetric ? value * Math.sqrt(degrees[row]!) : value;
+    direction[row] = residual[row] / degrees[row]!;
+    error += residual[row] * direction[row];
   }
 
-  let error = seedRows.length;
   const acceptable = error * tolerance ** 2;
   for (let step = 0; step < MAX_STEPS && error > acceptable; step++) {
     for (let row = 0; row < size; row++) product[row] = diagonal[row]! * direction[row]!;
@@ -42,7 +53,7 @@ export function solve(graph: Hypergraph, seedRows: readonly number[], mu: number
     for (let row = 0; row < size; row++) direction[row] = product[row]! + carried * direction[row]!;
     error = nextError;
   }
-  for (let row = 0; row < size; row++) solution[row]! *= Math.sqrt(degrees[row]!);
+  for (let row = 0; row < size; row++) solution[row]! *= isSymmetric ? Math.sqrt(degrees[row]!) : degrees[row]!;
   return solution;
 }
 

@@ -1,5 +1,5 @@
 import type { Time } from "../../history/time.js";
-import type { Link } from "../../ranking/hypergraph/similarity-links.js";
+import type { Link } from "../../ranking/hypergraph/similar-pulls.js";
 import type { Database, Sql } from "../database/database.js";
 
 /** A pull request that arrives late may be among the nearest neighbours of any that opened in the year after it. */
@@ -33,7 +33,7 @@ export async function saveLinks(
 ): Promise<void> {
   const rows = [...links].map(([number, nearest]) => ({
     number,
-    neighbours: nearest.map((link) => link.neighbour),
+    neighbours: nearest.map((link) => link.neighbour.number),
     similarities: nearest.map((link) => link.similarity),
   }));
   await database.transaction(async (sql) => {

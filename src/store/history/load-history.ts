@@ -1,6 +1,5 @@
 import type { Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import type { Link } from "../../ranking/hypergraph/similarity-links.js";
 import type { Sql } from "../database/database.js";
 import { OF_PULL } from "../of-pull.js";
 
@@ -11,15 +10,11 @@ export interface HistoryVersion {
 
 export interface StoredHistory extends HistoryVersion {
   pulls: PullRequest[];
-  /** For the pull requests whose similarity edges are stored. */
-  links: Map<number, Link[]>;
 }
 
 interface Row extends HistoryVersion {
   pull: Omit<PullRequest, EventKind> | null;
   edges: Partial<Pick<PullRequest, EventKind>> | null;
-  neighbours: number[] | null;
-  similarities: number[] | null;
 }
 
 type EventKind = "commits" | "reviews" | "comments" | "reviewComments";
@@ -53,9 +48,9 @@ export async function loadHistory(
   const rows = await sql<Row>(
     `select repositories.version, identity_version.version as "identityVersion", changed.*
      from repositories cross join identity_version left join (
-       select ${PULL_JSON} as pull, to_json(neighbours) as neighbours, to_json(similarities) as similarities,
+       select ${PULL_JSON} as pull,
          (select json_object_agg(kind, members) from role_edges where ${OF_PULL}) as edges
-       from pull_requests pull left join similarity_edges using (repository_id, number), lateral (
+       from pull_requests pull, lateral (
          select array_agg(path order by path collate "C") filter (where at_opening) as opening,
            array_agg(path order by path collate "C") filter (where is_current and not at_opening) as later,
            json_agg(json_build_object('from', previous_path, 'to', path) order by path collate "C")
@@ -71,15 +66,12 @@ export async function loadHistory(
     version: rows[0]?.version ?? 0,
     identityVersion: rows[0]?.identityVersion ?? 0,
     pulls: [],
-    links: new Map(),
   };
-  for (const { pull, edges, neighbours, similarities } of rows) {
+  for (const { pull, edges } of rows) {
     if (!pull) continue;
     // In place: copying each would keep deliveries waiting while a large repository loads.
     const { commits = [], reviews = [], comments = [], reviewComments = [] } = edges ?? {};
     history.pulls.push(Object.assign(pull, { commits, reviews, comments, reviewComments }));
-    const links = neighbours?.map((neighbour, position) => ({ neighbour, similarity: similarities![position]! }));
-    if (links) history.links.set(pull.number, links);
   }
   return history;
 }
