@@ -47,6 +47,7 @@ export function postComment(world: World, pull: Pull, author: Account, body: str
 export function editComment(world: World, comment: Comment, actor: Account, body: string): void {
   const from = comment.body;
   comment.body = body;
+  comment.editor = actor;
   comment.updatedAt = world.clock();
   notifyMentioned(world, comment, from);
   announceComment(world, comment, "edited", actor, { body: { from } });

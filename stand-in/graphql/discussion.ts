@@ -25,6 +25,7 @@ export function commentSource(viewer: Viewer, comment: Comment): Source {
     id: `IC_${comment.id}`,
     fullDatabaseId: String(comment.id),
     author: () => accountSource(viewer, comment.author),
+    editor: () => accountSource(viewer, comment.editor),
     body: comment.body,
     createdAt: () => timestamp(comment.createdAt),
     publishedAt: () => timestamp(comment.createdAt),

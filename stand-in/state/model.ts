@@ -101,6 +101,8 @@ export interface Comment {
   id: number;
   pull: Pull;
   author: Account;
+  /** Whoever edited it last. */
+  editor?: Account;
   body: string;
   createdAt: number;
   updatedAt: number;
