@@ -1,7 +1,25 @@
+import { GHOST } from "../history/people.js";
 import type { Account } from "../history/snapshot.js";
-import type { ActorNode } from "./pulls/fields.js";
 
-const GHOST_ID = 10137;
+export interface ActorNode {
+  __typename: string;
+  login?: string;
+  databaseId?: number | null;
+  /** Of a mannequin: whoever has reclaimed it. */
+  claimant?: ActorNode | null;
+  /** Of a team. */
+  slug?: string;
+}
+
+/** A commit's author. */
+export interface GitActorNode {
+  user: ActorNode | null;
+}
+
+export const GIT_ACTOR: string = "user { __typename login databaseId }";
+export const ACTOR: string = `__typename ... on User { login databaseId } ... on Bot { login databaseId }
+  ... on Mannequin { claimant { __typename login databaseId } }`;
+
 const APP_SUFFIX = "[bot]";
 // GitHub also spells both of these `Copilot`.
 const COPILOTS = new Map([
@@ -9,16 +27,20 @@ const COPILOTS = new Map([
   [198982749, `copilot-swe-agent${APP_SUFFIX}`],
 ]);
 
-/** An account from REST or a webhook, with one spelling for each app. A deleted user is nobody. */
+/**
+ * An account from REST or a webhook, with one spelling for each app. A deleted user is nobody: the ghost is known by its
+ * login, since its id differs between hosts. So is a mannequin, whose imported login may be a stranger's here.
+ */
 export function accountOf(
   user: { id?: number | null; login?: string; type?: string } | null | undefined,
 ): Account | undefined {
-  if (!user?.id || !user.login || user.id === GHOST_ID) return undefined;
+  if (!user?.id || !user.login || user.login === GHOST || user.type === "Mannequin") return undefined;
   // GraphQL leaves the suffix off.
   const lacksSuffix = user.type === "Bot" && !user.login.endsWith(APP_SUFFIX);
   return { id: user.id, login: COPILOTS.get(user.id) ?? (lacksSuffix ? user.login + APP_SUFFIX : user.login) };
 }
 
 export function accountOfActor(actor: ActorNode | null | undefined): Account | undefined {
+  if (actor?.claimant) return accountOfActor(actor.claimant);
   return accountOf(actor && { id: actor.databaseId, login: actor.login, type: actor.__typename });
 }

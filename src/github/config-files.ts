@@ -1,6 +1,6 @@
 import type { ConfigProblem } from "../policy/config/load.js";
 import type { Client, RepositoryName } from "./client/client.js";
-import { query } from "./client/graphql.js";
+import { inBatches, query } from "./client/graphql.js";
 
 const CONFIG_PATH = ".github/reviewgraph.yml";
 export const DEFAULTS_REPOSITORY: string = ".github";
@@ -76,14 +76,12 @@ export async function readConfigFiles(
 }
 
 /** For repositories of one owner, in their order. */
-export async function readConfigFilesOfEach(
+export function readConfigFilesOfEach(
   client: Client,
   repositories: readonly RepositoryName[],
   revisions: { own: string; defaults: string },
 ): Promise<(ConfigFiles | undefined)[]> {
-  const files: (ConfigFiles | undefined)[] = [];
-  while (files.length < repositories.length) {
-    const batch = repositories.slice(files.length, files.length + REPOSITORIES_PER_QUERY);
+  return inBatches(repositories, REPOSITORIES_PER_QUERY, async (batch) => {
     const fields = batch.map(
       ({ name }, position) =>
         `repository${position}: repository(owner: $owner, name: ${JSON.stringify(name)}) { ${configFields(revisions.own)} }`,
@@ -93,12 +91,11 @@ export async function readConfigFilesOfEach(
       `query($owner: String!) { ${defaultsField(revisions.defaults)} ${fields.join(" ")} }`,
       { owner: batch[0]!.owner },
     );
-    for (const [position, repository] of batch.entries()) {
+    return batch.map((repository, position) => {
       const own = answer[`repository${position}`];
-      files.push(own ? configFilesIn({ defaults: answer.defaults, repository: own }, repository) : undefined);
-    }
-  }
-  return files;
+      return own ? configFilesIn({ defaults: answer.defaults, repository: own }, repository) : undefined;
+    });
+  });
 }
 
 export function changesConfig(paths: readonly string[]): boolean {

@@ -1,8 +1,7 @@
 import type { Account, SourcedBranchCommit } from "../history/snapshot.js";
-import { accountOfActor } from "./accounts.js";
+import { accountOfActor, GIT_ACTOR, type GitActorNode } from "./accounts.js";
 import type { Client, RepositoryName } from "./client/client.js";
 import { nodesOf, query } from "./client/graphql.js";
-import { GIT_ACTOR, type GitActorNode } from "./pulls/fields.js";
 
 interface HistoryNode {
   oid: string;

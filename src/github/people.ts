@@ -4,7 +4,7 @@ import type { Login } from "../history/types.js";
 import type { Access } from "../policy/types.js";
 import { accountOf } from "./accounts.js";
 import { type Client, type RepositoryName, restName, unless } from "./client/client.js";
-import { nodesOf, query } from "./client/graphql.js";
+import { inBatches, MAX_PAGE, nodesOf, query } from "./client/graphql.js";
 
 export interface Collaborator extends Account {
   access: Access;
@@ -56,20 +56,21 @@ export async function readPermission(
 
 type StatusNode = { status: { indicatesLimitedAvailability: boolean; expiresAt: string | null } | null } | null;
 
-/** Runs one aliased copy of `field` for each value, in a single call. */
-async function queryEach<Node>(
+/** Runs one aliased copy of `field` for each value. */
+function queryEach<Node>(
   client: Client,
   values: readonly string[],
   field: (variable: string) => string,
 ): Promise<Node[]> {
-  if (values.length === 0) return [];
-  const names = values.map((_, position) => `value${position}`);
-  const text = `query(${names.map((name) => `$${name}: String!`).join(" ")}) {
-    ${names.map((name) => `${name}: ${field(`$${name}`)}`).join(" ")}
-  }`;
-  const variables = Object.fromEntries(names.map((name, position) => [name, values[position]]));
-  const answer = await query<Record<string, Node>>(client, text, variables);
-  return names.map((name) => answer[name]!);
+  return inBatches(values, MAX_PAGE, async (batch) => {
+    const names = batch.map((_, position) => `value${position}`);
+    const text = `query(${names.map((name) => `$${name}: String!`).join(" ")}) {
+      ${names.map((name) => `${name}: ${field(`$${name}`)}`).join(" ")}
+    }`;
+    const variables = Object.fromEntries(names.map((name, position) => [name, batch[position]]));
+    const answer = await query<Record<string, Node>>(client, text, variables);
+    return names.map((name) => answer[name]!);
+  });
 }
 
 export async function listBusy(client: Client, logins: readonly Login[], at: Time): Promise<Login[]> {

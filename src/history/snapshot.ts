@@ -46,6 +46,8 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   fetchedAt: Time;
   headSha: string;
   filesPartial: boolean;
+  /** The same for as long as `files` are. */
+  diffId?: string;
   requested: Login[];
   requestedTeams: string[];
   /** Everyone whose request was ever removed. */

@@ -26,6 +26,13 @@ function teamsOf(viewer: Viewer, organization: Organization): Team[] {
 
 function organizationFields(viewer: Viewer, organization: Organization): Source {
   return {
+    // Outsiders see only public memberships, and none here is public.
+    membersWithRole: (paging: Paging) => {
+      const members = canSeeMembers(viewer.world, viewer.caller, organization) ? [...organization.members.keys()] : [];
+      return connection(members, paging, (user) => accountSource(viewer, user), {
+        edge: (user) => ({ role: organization.members.get(user)?.toUpperCase() }),
+      });
+    },
     teams: (given: Search) => {
       refuseArguments("teams", given, ["privacy", "role", "userLogins", "orderBy"]);
       const teams = teamsOf(viewer, organization).filter((team) => matches(team.slug, given.query));

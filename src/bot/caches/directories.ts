@@ -1,20 +1,16 @@
 import type { GitHubApp } from "../../github/client/github-app.js";
 import { orElse } from "../../github/client/optional.js";
+import { type LiveDirectory, toDirectory } from "../../github/directory.js";
 import { findLoginsByEmail, listCollaborators } from "../../github/people.js";
-import { listTeams, listWritingTeams, type OrganisationTeam } from "../../github/teams.js";
+import { listTeams, type OrganisationTeam } from "../../github/teams.js";
 import { MINUTE, type Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { Access, Directory } from "../../policy/types.js";
 import type { Sql } from "../../store/database/database.js";
 import { listErasedIds, mapFormerLogins, saveAccounts } from "../../store/people.js";
 import type { Repository } from "../../store/repositories.js";
 import { FreshCache } from "./fresh-cache.js";
 
-export interface LiveDirectory extends Directory {
-  access: ReadonlyMap<Login, Access>;
-  /** Of everyone in `access`. */
-  ids: ReadonlyMap<Login, number>;
-}
+export type { LiveDirectory };
 
 // Events about access end a cached directory at once; the lifetime covers changes that send none.
 const LIFETIME = 10 * MINUTE;
@@ -60,21 +56,13 @@ export class Directories {
       isOrganisation ? this.teams.get([installationId, directoryVersion, owner], () => listTeams(client, owner)) : [],
       listErasedIds(this.sql),
     ]);
-    const writingTeams = new Set(teams.length > 0 ? await listWritingTeams(client, repository) : []);
     const collaborators = everyone.filter(({ id }) => !erased.has(id));
     await saveAccounts(this.sql, collaborators);
-    const logins = new Map(collaborators.map(({ id, login }) => [id, login]));
-    return {
-      owner,
-      access: new Map(collaborators.map(({ login, access }) => [login, access])),
-      ids: new Map(collaborators.map(({ login, id }) => [login, id])),
-      formerLogins: await mapFormerLogins(this.sql, [...logins.keys()]),
-      teams: teams.map(({ slug, secret, members }) => ({
-        slug,
-        secret,
-        members: members.filter(({ id }) => !erased.has(id)).map(({ id, login }) => logins.get(id) ?? login),
-        canWrite: writingTeams.has(slug),
-      })),
-    };
+    const kept = teams.map((team) => ({ ...team, members: team.members.filter(({ id }) => !erased.has(id)) }));
+    const formerLogins = await mapFormerLogins(
+      this.sql,
+      collaborators.map(({ id }) => id),
+    );
+    return { ...toDirectory(repository, collaborators, kept), formerLogins };
   }
 }

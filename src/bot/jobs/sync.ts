@@ -1,11 +1,10 @@
 import { isOwedRound } from "../../engine/owed.js";
 import type { Client } from "../../github/client/client.js";
-import { isTooHeavy } from "../../github/client/graphql.js";
 import { readConfigFiles } from "../../github/config-files.js";
-import { FULL_PAGE, PASS_OVERLAP, readPullPage, skipPull } from "../../github/pulls/read-page.js";
+import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
 import { cleanPull } from "../../history/clean.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
-import { DAY, YEAR } from "../../history/time.js";
+import { DAY } from "../../history/time.js";
 import { skipReason } from "../../policy/skip.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { saveSnapshots } from "../../store/history/save-snapshots.js";
@@ -15,10 +14,6 @@ import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
 import { findOverdue } from "./silence.js";
 
-export const BACKFILL_SPAN: number = YEAR;
-
-// The most that costs a single point: a catch-up usually finds little.
-const CATCH_UP_PAGE = 20;
 const TUNE_EVERY = 7 * DAY;
 
 /**
@@ -36,19 +31,14 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
 
   const startedAt = repository.syncStartedAt ?? services.clock();
   const request = {
-    since: Math.max(startedAt - BACKFILL_SPAN, (syncedAt ?? 0) - PASS_OVERLAP),
+    since: Math.max(startedAt - HISTORY_SPAN, (syncedAt ?? 0) - PASS_OVERLAP),
+    idleOpen: syncedAt === null,
     cursor: repository.syncCursor,
-    size: payload.pageSize ?? (syncedAt === null ? FULL_PAGE : CATCH_UP_PAGE),
-    teams: true,
+    size: payload.pageSize ?? (syncedAt === null ? FULL_PAGE : SMALL_PAGE),
   };
-  const page = await readPullPage(client, repository, request).catch(async (error) => {
-    if (!isTooHeavy(error)) throw error;
-    // One pull request that GitHub cannot give must not stop the pass, so it is retried in a job of its own.
-    const rest = await skipPull(client, repository, request);
-    if (rest?.skipped) await queue.add(job("pull", { ...where, number: rest.skipped }));
-    return rest;
-  });
+  const page = await readHistoryPage(client, repository, request);
   if (!page) throw Object.assign(new Error("GitHub no longer finds the repository under this name"), { status: 404 });
+  if (page.skipped) await queue.add(job("pull", { ...where, number: page.skipped }));
   const pulls = page.snapshots.map(cleanPull);
   await saveSnapshots(database, repositoryId, pulls);
   await queueOwedRounds(services, client, repository, pulls);

@@ -1,19 +1,11 @@
 import { SingleBar } from "cli-progress";
 import { type Client, type RepositoryName, statusOf } from "../../github/client/client.js";
-import { isTooHeavy } from "../../github/client/graphql.js";
 import type { RateLimited } from "../../github/client/rate-limits.js";
 import { patiently, tokenClient } from "../../github/client/token-client.js";
 import { gitHubUrls } from "../../github/client/urls.js";
-import {
-  FULL_PAGE,
-  PASS_OVERLAP,
-  type PageRequest,
-  type PullPage,
-  readPullPage,
-  skipPull,
-} from "../../github/pulls/read-page.js";
+import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage } from "../../github/pulls/read-history.js";
 import { InputError } from "../../history/input-error.js";
-import { type Time, YEAR } from "../../history/time.js";
+import type { Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import { REPOSITORY_NAME } from "./name.js";
 import { type Coverage, PageCache } from "./page-cache.js";
@@ -25,15 +17,13 @@ interface Reader {
   cache: PageCache;
 }
 
-/** A year to score, and a year before it to learn from. */
-const USUAL_SPAN = 2 * YEAR;
 const PROGRESS_STEPS = 1_000;
 
 /** The uncleaned pull requests opened since `from`. What was read before comes from the cache. */
 export async function loadFromGitHub(source: string, options: { from?: Time }): Promise<PullRequest[]> {
   const reader = await openReader(source);
   const { cache } = reader;
-  const since = options.from ?? Date.now() - USUAL_SPAN;
+  const since = options.from ?? Date.now() - HISTORY_SPAN;
   try {
     if (cache.coverage.pass) await readPass(reader, cache.coverage.pass);
     const { read } = cache.coverage;
@@ -85,9 +75,13 @@ async function readPass({ client, repository, cache }: Reader, pass: NonNullable
   bar.start(PROGRESS_STEPS, 0, { pulls: cache.snapshots.size });
   try {
     for (let next: { cursor: string | null; size: number } | undefined = { ...pass, size: FULL_PAGE }; next; ) {
-      const request: PageRequest = { since, cursor: next.cursor, size: next.size, teams: false };
-      const page = await readOrSkip(client, repository, request);
+      const request = { since, idleOpen: false, cursor: next.cursor, size: next.size };
+      const page = await readHistoryPage(client, repository, request, {
+        teams: false,
+        attempt: (read) => patiently(read, announceWait),
+      });
       if (!page) throw new Error("the repository is no longer there");
+      if (page.skipped) console.error(`\nGitHub cannot give #${page.skipped}, so it is left out.`);
       next = page.next;
       const done = { read: { from: Math.min(since, read?.from ?? since), to: startedAt } };
       await cache.add({
@@ -99,22 +93,6 @@ async function readPass({ client, repository, cache }: Reader, pass: NonNullable
     }
   } finally {
     bar.stop();
-  }
-}
-
-/** One pull request that GitHub cannot give, however often it is asked, must not put the rest out of reach. */
-async function readOrSkip(
-  client: Client,
-  repository: RepositoryName,
-  request: PageRequest,
-): Promise<PullPage | undefined> {
-  try {
-    return await patiently(() => readPullPage(client, repository, request), announceWait);
-  } catch (error) {
-    if (!isTooHeavy(error)) throw error;
-    const rest = await patiently(() => skipPull(client, repository, request), announceWait);
-    if (rest?.skipped) console.error(`\nGitHub cannot give #${rest.skipped}, so it is left out.`);
-    return rest;
   }
 }
 

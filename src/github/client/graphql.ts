@@ -6,6 +6,7 @@ export interface Page<Node> {
 }
 
 export const PAGE_INFO: string = "pageInfo { hasNextPage endCursor }";
+export const MAX_PAGE: number = 100;
 
 const REFUSALS = ["FORBIDDEN", "INSUFFICIENT_SCOPES"];
 
@@ -46,16 +47,54 @@ export function nodesOf<Node>(page: { nodes?: (Node | null)[] } | null | undefin
   return page?.nodes?.filter((node) => node !== null) ?? [];
 }
 
-/** Appends the later pages of a connection to its first, up to `limit` nodes. */
+/** Runs `read` with `size`, and with half as much each time that GitHub gives up on it. */
+export async function shrinking<Result>(size: number, read: (size: number) => Promise<Result>): Promise<Result> {
+  try {
+    return await read(size);
+  } catch (error) {
+    if (size <= 1 || !isTooHeavy(error)) throw error;
+    return shrinking(Math.floor(size / 2), read);
+  }
+}
+
+/** Joins what `read` gives for batches of `items`, which stay smaller once GitHub has given up on one. */
+export async function inBatches<Item, Result>(
+  items: readonly Item[],
+  size: number,
+  read: (batch: Item[]) => Promise<Result[]>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let start = 0; start < items.length; start += size) {
+    await shrinking(Math.min(size, items.length - start), async (smaller) => {
+      size = smaller;
+      results.push(...(await read(items.slice(start, start + size))));
+    });
+  }
+  return results;
+}
+
+type FetchPage<Node> = (after: string | null, size: number) => Promise<Page<Node> | null | undefined>;
+
+/** Appends the later pages of a connection to its first, up to `limit` nodes. They shrink as batches do. */
 export async function readRest<Node>(
-  page: Page<Node> | null | undefined,
-  fetchAfter: (cursor: string | null) => Promise<Page<Node> | null | undefined>,
+  page: Page<Node>,
+  fetch: FetchPage<Node>,
   limit: number = Infinity,
 ): Promise<void> {
-  while (page?.pageInfo.hasNextPage && page.nodes.length < limit) {
-    const next = await fetchAfter(page.pageInfo.endCursor);
+  let size = MAX_PAGE;
+  while (page.pageInfo.hasNextPage && page.nodes.length < limit) {
+    const next = await shrinking(size, (smaller) => {
+      size = smaller;
+      return fetch(page.pageInfo.endCursor, size);
+    });
     if (!next) return;
     page.nodes.push(...next.nodes);
     page.pageInfo = next.pageInfo;
   }
+}
+
+export async function readAll<Node>(fetch: FetchPage<Node>): Promise<Node[]> {
+  const page: Page<Node> = { nodes: [], pageInfo: { hasNextPage: true, endCursor: null } };
+  await readRest(page, fetch);
+  return nodesOf(page);
 }

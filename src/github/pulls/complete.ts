@@ -1,18 +1,30 @@
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import { type Client, type RepositoryName, restName, unless } from "../client/client.js";
-import { nodesOf, type Page, query, readRest } from "../client/graphql.js";
+import { MAX_PAGE, nodesOf, type Page, query, readRest } from "../client/graphql.js";
 import {
   COMMIT_AUTHORS,
   type CommentNode,
   type Detail,
+  firstPage,
   listField,
+  NEXT_PAGE,
   PULL_LISTS,
+  type PullLists,
   type PullNode,
   reviewComments,
 } from "./fields.js";
 import { fillIn } from "./fill-in.js";
-import { type RestFile, toSnapshot } from "./to-snapshot.js";
+import { diffIdOf, type PullFiles, toSnapshot } from "./to-snapshot.js";
+
+export interface ReadOptions {
+  /** False for a token without `read:org`, which may not even ask for a requested team's name. */
+  teams?: boolean;
+  /** The files that were read before for this very diff. Reading a large one again would take up to 60 calls. */
+  knownFiles?(number: number, diffId: string): Promise<PullFiles | undefined>;
+}
+
+type Reading = ReadOptions & { detail: Detail; fetchedAt: Time };
 
 // GitHub's own cap on files. It also bounds the calls that one pull request can cost.
 const MAX_LIST_LENGTH = 3_000;
@@ -22,53 +34,75 @@ export async function completePulls(
   client: Client,
   repository: RepositoryName,
   pulls: readonly PullNode[],
-  reading: { detail: Detail; fetchedAt: Time },
+  reading: Reading,
 ): Promise<PullSnapshot[]> {
-  for (const pull of pulls) await readLists(client, pull, reading.detail);
+  const { detail } = reading;
+  for (const pull of pulls) {
+    for (const list of PULL_LISTS) if (list !== "files") await readList(client, pull, list, detail);
+  }
   const reviews = pulls.flatMap((pull) => nodesOf(pull.reviews));
   const commits = pulls.flatMap((pull) => nodesOf(pull.commits).map(({ commit }) => commit));
   await fillIn(client, [
     ...reviews
       .filter(({ comments }) => comments.totalCount > 0 && !comments.nodes)
-      .map((node) => ({ node, selection: `... on PullRequestReview { ${reviewComments()} }` })),
+      .map((node) => ({ node, selection: `... on PullRequestReview { ${reviewComments(firstPage(detail))} }` })),
     ...commits
       .filter(({ authors }) => authors.totalCount > 1 && !authors.nodes)
       .map((node) => ({ node, selection: `... on Commit { ${COMMIT_AUTHORS} }` })),
   ]);
   for (const { id, comments } of reviews) {
     if (!comments.pageInfo) continue;
-    const selection = `... on PullRequestReview { page: ${reviewComments("after: $after")} }`;
+    const selection = `... on PullRequestReview { page: ${reviewComments(NEXT_PAGE)} }`;
     await readNodeList(client, id, comments as Page<CommentNode>, selection);
   }
   const snapshots: PullSnapshot[] = [];
   for (const pull of pulls) {
-    snapshots.push(toSnapshot(pull, await readFilesByRest(client, repository, pull), reading.fetchedAt));
+    snapshots.push(toSnapshot(pull, await readFiles(client, repository, pull, reading), reading.fetchedAt));
   }
   return snapshots;
 }
 
-async function readLists(client: Client, pull: PullNode, detail: Detail): Promise<void> {
-  for (const list of PULL_LISTS) {
-    if (!pull[list]?.pageInfo.hasNextPage) continue;
-    const selection = `... on PullRequest { page: ${listField(list, detail, "after: $after")} }`;
-    await readNodeList<unknown>(client, pull.id, pull[list], selection);
+async function readList(client: Client, pull: PullNode, list: keyof PullLists, detail: Detail): Promise<void> {
+  const page = pull[list];
+  if (!page?.pageInfo.hasNextPage) return;
+  await readNodeList<unknown>(
+    client,
+    pull.id,
+    page,
+    `... on PullRequest { page: ${listField(list, detail, NEXT_PAGE)} }`,
+  );
+}
+
+function readNodeList<Node>(client: Client, id: string, page: Page<Node>, selection: string): Promise<void> {
+  const text = `query($id: ID!, $size: Int!, $after: String) { node(id: $id) { ${selection} } }`;
+  const fetch = async (after: string | null, size: number): Promise<Page<Node> | undefined> =>
+    (await query<{ node: { page: Page<Node> } | null }>(client, text, { id, size, after })).node?.page;
+  return readRest(page, fetch, MAX_LIST_LENGTH);
+}
+
+async function readFiles(
+  client: Client,
+  repository: RepositoryName,
+  pull: PullNode,
+  reading: Reading,
+): Promise<PullFiles> {
+  // Only REST gives a rename's old path, or any files of a diff that is too large for GraphQL.
+  const needsRest = (): boolean => !pull.files || nodesOf(pull.files).some((file) => file.changeType === "RENAMED");
+  if (needsRest() || pull.files?.pageInfo.hasNextPage) {
+    const known = await reading.knownFiles?.(pull.number, diffIdOf(pull));
+    if (known) return known;
   }
-}
-
-function readNodeList<Node>(client: Client, id: string, page: Page<Node> | null, selection: string): Promise<void> {
-  const text = `query($id: ID!, $after: String) { node(id: $id) { ${selection} } }`;
-  const fetchAfter = async (after: string | null): Promise<Page<Node> | undefined> =>
-    (await query<{ node: { page: Page<Node> } | null }>(client, text, { id, after })).node?.page;
-  return readRest(page, fetchAfter, MAX_LIST_LENGTH);
-}
-
-/** Only REST gives a rename's old path, or any files of a diff that is too large for GraphQL. */
-async function readFilesByRest(client: Client, repository: RepositoryName, pull: PullNode): Promise<RestFile[]> {
-  if (pull.files && !nodesOf(pull.files).some((file) => file.changeType === "RENAMED")) return [];
-  const parameters = { ...restName(repository), pull_number: pull.number, per_page: 100 };
-  const files = client.paginate(client.rest.pulls.listFiles, parameters, ({ data }) =>
+  await readList(client, pull, "files", reading.detail);
+  const listed = nodesOf(pull.files).map((file) => file.path);
+  if (!needsRest()) return { files: listed };
+  const parameters = { ...restName(repository), pull_number: pull.number, per_page: MAX_PAGE };
+  const listing = client.paginate(client.rest.pulls.listFiles, parameters, ({ data }) =>
     data.map((file) => ({ to: file.filename, from: file.status === "renamed" ? file.previous_filename : undefined })),
   );
-  // GitHub answers 422 when it gives up on the diff.
-  return (await unless([422], files)) ?? [];
+  // GitHub answers 422 when it gives up on the diff, and 404 once it has hidden the pull request as spam.
+  const files = (await unless([404, 422], listing)) ?? [];
+  return {
+    files: pull.files ? listed : files.map(({ to }) => to),
+    renames: files.flatMap(({ from, to }) => (from ? [{ from, to }] : [])),
+  };
 }

@@ -1,12 +1,5 @@
-import { PAGE_INFO, type Page } from "../client/graphql.js";
-
-export interface ActorNode {
-  __typename: string;
-  login?: string;
-  databaseId?: number | null;
-  /** Of a team. */
-  slug?: string;
-}
+import { ACTOR, type ActorNode, GIT_ACTOR, type GitActorNode } from "../accounts.js";
+import { MAX_PAGE, PAGE_INFO, type Page } from "../client/graphql.js";
 
 export interface CommentNode {
   fullDatabaseId: string;
@@ -16,10 +9,6 @@ export interface CommentNode {
 
 /** A list inside a list. On a page of many pull requests it is only counted at first, since each one costs quota. */
 export type Nested<Node> = { totalCount: number } & Partial<Page<Node>>;
-
-export interface GitActorNode {
-  user: ActorNode | null;
-}
 
 export interface CommitNode {
   id: string;
@@ -90,24 +79,30 @@ export interface PullNode extends PullLists {
 export interface Detail {
   /** Read the lists inside lists at once. */
   nested: boolean;
-  /** Name requested teams, which a token without `read:org` may not even ask for. */
+  /** Name requested teams. */
   teams: boolean;
-  /** Leave out the size of each commit, for which GitHub must work out its diff. */
-  unsizedCommits?: boolean;
+  /** The last resort: short lists, and no size for each commit, for which GitHub must work out its diff. */
+  light?: boolean;
 }
 
-const ACTOR = "__typename ... on User { login databaseId } ... on Bot { login databaseId }";
+const LIGHT_PAGE = 10;
+/** For a later page of a list. */
+export const NEXT_PAGE: string = "first: $size after: $after";
+
 const COMMENT = `fullDatabaseId createdAt author { ${ACTOR} }`;
 
-export const GIT_ACTOR: string = "user { __typename login databaseId }";
 export const COMMIT_AUTHORS: string = `authors(first: 20) { totalCount nodes { ${GIT_ACTOR} } }`;
 
-export function reviewComments(paging: string = ""): string {
-  return `comments(first: 100 ${paging}) { totalCount ${PAGE_INFO} nodes { ${COMMENT} } }`;
+export function reviewComments(paging: string): string {
+  return `comments(${paging}) { totalCount ${PAGE_INFO} nodes { ${COMMENT} } }`;
 }
 
-/** The selection for one of a pull request's lists. `paging` is a further argument. */
-export function listField(list: keyof PullLists, detail: Detail, paging: string = ""): string {
+export function firstPage(detail: Detail, size: number = MAX_PAGE): string {
+  return `first: ${detail.light ? LIGHT_PAGE : size}`;
+}
+
+/** The selection for one of a pull request's lists: its first page, unless `paging` says otherwise. */
+export function listField(list: keyof PullLists, detail: Detail, paging?: string): string {
   const reviewer = `requestedReviewer { ${ACTOR} ${detail.teams ? "... on Team { slug }" : ""} }`;
   const requestEvent = `createdAt actor { ${ACTOR} } ${reviewer}`;
   const assignment = `createdAt assignee { ${ACTOR} }`;
@@ -115,11 +110,11 @@ export function listField(list: keyof PullLists, detail: Detail, paging: string 
     files: "path changeType",
     commits: `commit {
       id oid authoredDate author { ${GIT_ACTOR} }
-      ${detail.unsizedCommits ? "" : "additions deletions changedFilesIfAvailable"}
+      ${detail.light ? "" : "additions deletions changedFilesIfAvailable"}
       ${detail.nested ? COMMIT_AUTHORS : "authors { totalCount }"}
     }`,
     reviews: `id fullDatabaseId state submittedAt author { ${ACTOR} }
-      ${detail.nested ? reviewComments() : "comments { totalCount }"}`,
+      ${detail.nested ? reviewComments(firstPage(detail)) : "comments { totalCount }"}`,
     comments: COMMENT,
     labels: "name",
     reviewRequests: `asCodeOwner ${reviewer}`,
@@ -129,8 +124,8 @@ export function listField(list: keyof PullLists, detail: Detail, paging: string 
   };
   const filter = list === "timelineItems" ? `itemTypes: [${Object.values(TIMELINE_TYPES)}]` : "";
   // With 50 each of the two lists that nest others, one whole pull request costs one point.
-  const size = detail.nested && (list === "commits" || list === "reviews") ? 50 : 100;
-  return `${list}(first: ${size} ${filter} ${paging}) { ${PAGE_INFO} nodes { ${nodes[list]} } }`;
+  const size = detail.nested && (list === "commits" || list === "reviews") ? 50 : MAX_PAGE;
+  return `${list}(${paging ?? firstPage(detail, size)} ${filter}) { ${PAGE_INFO} nodes { ${nodes[list]} } }`;
 }
 
 export const PULL_LISTS: readonly (keyof PullLists)[] = [

@@ -1,5 +1,5 @@
 import type { Client } from "../client/client.js";
-import { query } from "../client/graphql.js";
+import { inBatches, query } from "../client/graphql.js";
 
 /** A node that lacks one list, and the selection that reads it. */
 interface Gap {
@@ -13,8 +13,8 @@ const GAPS_PER_QUERY = 149;
 
 /** Adds to each node what its selection reads, for as few points as GitHub allows. */
 export async function fillIn(client: Client, gaps: readonly Gap[]): Promise<void> {
-  for (let start = 0; start < gaps.length; start += GAPS_PER_QUERY) {
-    const fields = intoFields(gaps.slice(start, start + GAPS_PER_QUERY));
+  await inBatches(gaps, GAPS_PER_QUERY, async (batch) => {
+    const fields = intoFields(batch);
     const answer = await query<Record<string, (object | null)[]>>(
       client,
       `query(${fields.map(({ name }) => `$${name}: [ID!]!`).join(" ")}) {
@@ -25,7 +25,8 @@ export async function fillIn(client: Client, gaps: readonly Gap[]): Promise<void
     for (const { name, nodes } of fields) {
       for (const [position, node] of nodes.entries()) Object.assign(node, answer[name]![position]);
     }
-  }
+    return [];
+  });
 }
 
 interface Field {

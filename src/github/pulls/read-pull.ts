@@ -3,7 +3,7 @@ import type { Client, RepositoryName } from "../client/client.js";
 import { isTooHeavy, nodesOf, query } from "../client/graphql.js";
 import { CODEOWNERS_FIELDS, type CodeownersFile, type CodeownersNode, codeownersIn } from "../codeowners-file.js";
 import { type ConfigFiles, type ConfigNodes, configFields, configFilesIn, DEFAULTS_FIELD } from "../config-files.js";
-import { completePulls } from "./complete.js";
+import { completePulls, type ReadOptions } from "./complete.js";
 import { type Detail, type PullNode, pullFields } from "./fields.js";
 
 export interface PullReading {
@@ -14,8 +14,6 @@ export interface PullReading {
   /** From the base branch, as GitHub reads it. */
   codeowners?: CodeownersFile;
 }
-
-const DETAIL: Detail = { nested: true, teams: true };
 
 const pullQuery = (detail: Detail): string => `query($owner: String!, $name: String!, $number: Int!) {
   ${DEFAULTS_FIELD}
@@ -56,23 +54,24 @@ export function readPull(
   client: Client,
   repository: KnownRepository,
   number: number,
+  options: ReadOptions = {},
 ): Promise<PullReading | "moved" | undefined> {
   const retry =
-    (detail: Detail): ((error: unknown) => ReturnType<typeof read>) =>
+    (light: boolean): ((error: unknown) => ReturnType<typeof read>) =>
     (error) =>
-      isTooHeavy(error) ? read(client, repository, number, detail) : Promise.reject(error);
-  // One failure is usually a passing one. After two, the commits' diffs are the likely cause.
-  return read(client, repository, number, DETAIL)
-    .catch(retry(DETAIL))
-    .catch(retry({ ...DETAIL, unsizedCommits: true }));
+      isTooHeavy(error) ? read(client, repository, number, options, light) : Promise.reject(error);
+  // One failure is usually a passing one. After two, the pull request's size is the likely cause.
+  return read(client, repository, number, options, false).catch(retry(false)).catch(retry(true));
 }
 
 async function read(
   client: Client,
   repository: KnownRepository,
   number: number,
-  detail: Detail,
+  options: ReadOptions,
+  light: boolean,
 ): Promise<PullReading | "moved" | undefined> {
+  const detail: Detail = { nested: true, teams: options.teams ?? true, light };
   const fetchedAt = Date.now();
   const answer = await query<PullAnswer>(client, pullQuery(detail), {
     owner: repository.owner,
@@ -84,7 +83,7 @@ async function read(
   }
   const pull = answer.repository.pullRequest;
   if (!pull) return undefined;
-  const [snapshot] = await completePulls(client, repository, [pull], { detail, fetchedAt });
+  const [snapshot] = await completePulls(client, repository, [pull], { ...options, detail, fetchedAt });
   const isOnDefault = pull.baseRefName === answer.repository.defaultBranchRef?.name;
   const below = isOnDefault ? [] : nodesOf(pull.baseRef?.associatedPullRequests);
   return {

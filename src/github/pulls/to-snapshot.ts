@@ -1,29 +1,29 @@
+import { GHOST } from "../../history/people.js";
 import type { Account, PullSnapshot, RequestEvent, Sourced } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
-import type { Activity, Commit, Login, Rename, ReviewState } from "../../history/types.js";
-import { accountOfActor } from "../accounts.js";
+import type { Activity, Commit, Login, ReviewState } from "../../history/types.js";
+import { type ActorNode, accountOfActor } from "../accounts.js";
 import { nodesOf } from "../client/graphql.js";
-import type { ActorNode, CommentNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
+import type { CommentNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
 
 type LoginOf = (actor: ActorNode | null | undefined) => Login;
 type NameOf = (reviewer: ActorNode | null | undefined) => string | undefined;
 
-export interface RestFile {
-  to: string;
-  /** Set if the file was renamed. */
-  from?: string;
-}
+export type PullFiles = Pick<PullSnapshot, "files" | "renames">;
 
 const INVITATIONS = new Set<TimelineNode["__typename"]>(["ReadyForReviewEvent", "ReopenedEvent"]);
 
 /** Uncleaned: bots and deleted users are still there. */
-export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Time): PullSnapshot {
+export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetchedAt: Time): PullSnapshot {
   const accounts = new Map<number, Account>();
   const loginOf: LoginOf = (actor) => {
     const account = accountOfActor(actor);
-    if (account) accounts.set(account.id, account);
-    return account?.login ?? "ghost";
+    if (!account) return GHOST;
+    // A commit gives an agent as a user under another name. The author is met first, and so has the last word.
+    if (!accounts.has(account.id)) accounts.set(account.id, account);
+    return accounts.get(account.id)!.login;
   };
+  const author = loginOf(node.author);
   const toComment = (comment: CommentNode): Sourced<Activity> => ({
     id: comment.fullDatabaseId,
     by: loginOf(comment.author),
@@ -31,8 +31,6 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
   });
   const updatedAt = Date.parse(node.updatedAt);
   const closedAt = node.mergedAt ?? node.closedAt;
-  const files = node.files ? nodesOf(node.files).map((file) => file.path) : restFiles.map((file) => file.to);
-  const renames = restFiles.flatMap(({ from, to }): Rename[] => (from ? [{ from, to }] : []));
   const submitted = nodesOf(node.reviews).filter((review) => review.submittedAt && review.state !== "PENDING");
   const timeline = nodesOf(node.timelineItems);
   const personOf: NameOf = (reviewer) => accountOfActor(reviewer) && loginOf(reviewer);
@@ -45,7 +43,7 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
   const removed = reviewersIn(timeline.filter((event) => event.__typename === "ReviewRequestRemovedEvent"));
   return {
     number: node.number,
-    author: loginOf(node.author),
+    author,
     title: node.title,
     lines: node.additions + node.deletions,
     labels: nodesOf(node.labels).map((label) => label.name),
@@ -61,9 +59,10 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
     mergedBy: node.mergedBy ? loginOf(node.mergedBy) : undefined,
     files: files.sort(),
     laterFiles: [],
+    diffId: diffIdOf(node),
     // For a diff that is too large, GitHub also reports no changed files.
     filesPartial: !node.files || files.length < node.changedFiles,
-    renames: renames.length > 0 ? renames : undefined,
+    renames: renames?.length ? renames : undefined,
     commits: nodesOf(node.commits).flatMap(({ commit }) => creditsFor(commit, updatedAt, loginOf)),
     reviews: submitted.map((review) => ({
       id: review.fullDatabaseId,
@@ -83,6 +82,10 @@ export function toSnapshot(node: PullNode, restFiles: RestFile[], fetchedAt: Tim
     assignees: assigneesIn(timeline, loginOf),
     accounts: [...accounts.values()],
   };
+}
+
+export function diffIdOf(node: PullNode): string {
+  return [node.headRefOid, node.baseRefName, node.changedFiles, node.additions, node.deletions].join();
 }
 
 function creditsFor(commit: CommitNode, updatedAt: Time, loginOf: LoginOf): Sourced<Commit>[] {

@@ -1,5 +1,5 @@
-import { BACKFILL_SPAN } from "../../bot/jobs/sync.js";
 import type { Services } from "../../bot/services.js";
+import { HISTORY_SPAN } from "../../github/pulls/read-history.js";
 import { DAY } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { percent } from "../../policy/wording.js";
@@ -58,7 +58,7 @@ export function Mode({ repository, state }: { repository: Repository; state: Con
 export function Backfill({ repository: { syncedAt, syncStartedAt, syncReached } }: { repository: Repository }): Markup {
   if (syncedAt !== null) return <span class="muted">Backfill complete</span>;
   if (syncStartedAt === null || syncReached === null) return <Badge tone="warn">Backfill not started</Badge>;
-  const share = Math.max(0, Math.min(1, (syncStartedAt - syncReached) / BACKFILL_SPAN));
+  const share = Math.max(0, Math.min(1, (syncStartedAt - syncReached) / HISTORY_SPAN));
   return (
     <span>
       <Meter share={share} />
