@@ -5,7 +5,7 @@ import { createRoutes } from "../../src/bot/http/routes.js";
 import { job } from "../../src/bot/jobs/catalogue.js";
 import { createLogger } from "../../src/bot/logger.js";
 import { tokenClient } from "../../src/github/client/token-client.js";
-import { FULL_PAGE, readPullPage } from "../../src/github/pulls/read-page.js";
+import { FULL_PAGE, readHistoryPage } from "../../src/github/pulls/read-history.js";
 import { readRawHistory } from "../../src/history/history-file.js";
 import { DAY, HOUR, YEAR } from "../../src/history/time.js";
 import { listDecisions } from "../../src/store/decisions.js";
@@ -37,15 +37,15 @@ const idle = (options?) => untilIdle(rig().github, sql, options);
 const openPull = (repository, options = {}) => repository.openPull({ author: "ana", files: [pathOf(1)], ...options });
 const outcome = (pull) => outcomeOf(rig().github, pull);
 const pageCalls = (owner) =>
-  rig().github.calls.filter(({ account, body }) => account === owner && body.variables?.size !== undefined);
+  rig().github.calls.filter(({ account, body }) => account === owner && body.variables?.cursor !== undefined);
 const uninstalled = (pulls) =>
   newOrganisation(rig().github, rig().clock.now, { ...configured("ranker: hypergraph"), pulls });
 
 describe("the backfill", () => {
-  it("reads the last year newest first, and resumes where it stopped", async () => {
+  it("reads the last two years newest first, and resumes where it stopped", async () => {
     const { github, clock } = rig();
     const { owner, repository } = uninstalled(110);
-    const ancient = pastPulls(3, clock.now - YEAR).map((pull) => ({ ...pull, number: 1_000 + pull.number }));
+    const ancient = pastPulls(3, clock.now - 2 * YEAR).map((pull) => ({ ...pull, number: 1_000 + pull.number }));
     github.importHistory(repository, ancient);
     const secondPage = github.faults.hold({ route: "graphql", account: owner, skip: 2 });
     github.install(owner);
@@ -61,7 +61,8 @@ describe("the backfill", () => {
     expect(await storedPulls(sql, repository.id)).toHaveLength(110);
     const backfill = pageCalls(owner).filter(({ body }) => body.variables.size === FULL_PAGE);
     expect(new Set(backfill.map(({ body }) => body.variables.cursor)).size).toBe(3);
-    expect(backfill).toHaveLength(3);
+    // The fourth looks for older ones that are still open.
+    expect(backfill).toHaveLength(4);
   });
 
   it("shrinks pages that time out, and stores no partial answer", async () => {
@@ -172,7 +173,7 @@ describe("the backfill", () => {
       const since = history.at(-1).createdAt - YEAR;
       let read = 0;
       for (let next = { cursor: null, size: FULL_PAGE }; next; ) {
-        const page = await readPullPage(client, { owner: "ana", name }, { ...next, since, teams: false });
+        const page = await readHistoryPage(client, { owner: "ana", name }, { ...next, since }, { teams: false });
         read += page.snapshots.length;
         next = page.next;
       }
