@@ -60,6 +60,8 @@ export interface PullRequest {
   renames?: Rename[];
   labels?: string[];
   baseBranch?: string;
+  /** Whether it was a draft when it was last read. */
+  draft?: boolean;
   /** Teams and locations that hold from this pull request's opening until a later one restates them. */
   people?: Record<Login, Profile>;
 }

@@ -46,8 +46,8 @@ export class Chooser {
     const contenders = team.length > 0 ? team : left;
     const total = contenders.reduce((sum, login) => sum + candidatePool.candidate(login).score, Number.MIN_VALUE);
     const loadOf = (login: Login): number => {
-      const { recentPicks = 0, openReviews = 0 } = situation.workloads.get(login) ?? {};
-      return recentPicks + 0.5 * openReviews;
+      const { fadedRequests = 0, openReviews = 0 } = situation.workloads.get(login) ?? {};
+      return fadedRequests + 0.5 * openReviews;
     };
     const teamMean = contenders.reduce((sum, login) => sum + loadOf(login), 0) / contenders.length;
     const fitOf = (login: Login): number => {
@@ -60,7 +60,7 @@ export class Chooser {
     const winner = config.spreadLoad === 0 ? left[0]! : highest(contenders, meritOf);
     const note = (login: Login, factor: Factor): void => {
       const known = this.files.filter(({ changesBy }) => changesBy.has(login)).length;
-      const load = { requests: Math.round(situation.workloads.get(login)?.recentPicks ?? 0), teamMean };
+      const load = { requests: situation.workloads.get(login)?.recentRequests ?? 0, teamMean };
       this.reasons.set(login, { picked: login === winner, factor, files: { known, outOf: this.files.length }, load });
     };
     const factorAgainst = (login: Login): Factor => (fitOf(login) > fitOf(winner) ? "load" : "knowledge");

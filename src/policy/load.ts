@@ -1,11 +1,117 @@
-import { DAY } from "../history/time.js";
+// What counts as load and as an open review, for the app, a token and a history file alike.
+import { changeTimes } from "../history/as-of.js";
+import { DAY, type Time } from "../history/time.js";
+import type { Login, PullRequest } from "../history/types.js";
+import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
+import { OrderedLists } from "../ranking/ordered-lists.js";
 
+/** An open pull request is abandoned once nobody has committed, reviewed, commented or been asked for this long. */
+export const ABANDONED_AFTER: number = 14 * DAY;
 export const PICK_HALF_LIFE: number = 30 * DAY;
+/** Older requests have faded too far to matter. */
+export const LOAD_MEMORY: number = 4 * PICK_HALF_LIFE;
+const MONTH = 30 * DAY;
 
-/** A person's load across the organisation. */
+/** A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last. */
 export interface Workload {
-  /** Open pull requests that they are reviewing, or that await their review. */
+  /** Pull requests that await their review, or that they have reviewed and not approved. */
   openReviews: number;
-  /** The bot's picks of this person, each faded by its age with `PICK_HALF_LIFE`. */
-  recentPicks: number;
+  /** In the last 30 days. */
+  recentRequests: number;
+  /** Each request counts 1 at first, and fades with its age. */
+  fadedRequests: number;
+}
+
+export const NO_WORKLOAD: Workload = { openReviews: 0, recentRequests: 0, fadedRequests: 0 };
+
+/** `askedAt` has one time for each pull request. */
+export function workloadOf(askedAt: Iterable<Time>, openReviews: number, at: Time): Workload {
+  let [recentRequests, fadedRequests] = [0, 0];
+  for (const time of askedAt) {
+    const age = Math.max(0, at - time);
+    if (age < MONTH) recentRequests++;
+    if (age < LOAD_MEMORY) fadedRequests += Math.exp((-Math.LN2 * age) / PICK_HALF_LIFE);
+  }
+  return { openReviews, recentRequests, fadedRequests };
+}
+
+/** Who has an open review on a cleaned pull request, as long as it is before `openUntil`. */
+export function openReviewers({ reviews, requests = [] }: Pick<PullRequest, "reviews" | "requests">): Set<Login> {
+  const open = new Set<Login>();
+  const lastReviewAt = new Map<Login, Time>();
+  for (const { by, at, state } of reviews) {
+    // A reply in a thread is a review too, and leaves a verdict standing.
+    if (state === "approved") open.delete(by);
+    else if (state !== "commented" || !lastReviewAt.has(by)) open.add(by);
+    lastReviewAt.set(by, at);
+  }
+  for (const { reviewer, at, removedAt } of requests) {
+    if (removedAt === undefined && at > (lastReviewAt.get(reviewer) ?? -Infinity)) open.add(reviewer);
+  }
+  return open;
+}
+
+/** When a pull request's reviews stop being open, if nothing more happens. A draft has none. */
+export function openUntil({ draft, closedAt }: Pick<PullRequest, "draft" | "closedAt">, lastActivity: Time): Time {
+  return draft || closedAt !== undefined ? 0 : lastActivity + ABANDONED_AFTER;
+}
+
+/** Everyone's load from one repository's own requests and reviews, leaving out the pull request numbered `except`. */
+export function workloadsIn(index: HistoryIndex, at: Time, except: number): Map<Login, Workload> {
+  return index.view(LoadLog).workloads(at, except);
+}
+
+interface Entry {
+  time: Time;
+  number: number;
+}
+
+const byTime = (first: Entry, second: Entry): number => first.time - second.time || first.number - second.number;
+
+/** Each person's requests by when they were made, and open reviews by when they lapse. */
+export class LoadLog implements IndexView {
+  private readonly people = new Set<Login>();
+  private readonly requests = new OrderedLists<Entry>(byTime);
+  private readonly openReviews = new OrderedLists<Entry>(byTime);
+  private readonly entries = new Map<number, [OrderedLists<Entry>, Login, Entry][]>();
+
+  apply(pull: PullRequest): void {
+    const { number } = pull;
+    for (const [lists, login, entry] of this.entries.get(number) ?? []) lists.remove(login, entry);
+    const askedAt = new Map<Login, Time>();
+    for (const { reviewer, at } of pull.requests ?? []) askedAt.set(reviewer, Math.max(at, askedAt.get(reviewer) ?? at));
+    const entries = Array.from(askedAt, ([login, time]): [OrderedLists<Entry>, Login, Entry] => [
+      this.requests,
+      login,
+      { time, number },
+    ]);
+    if (pull.closedAt === undefined) {
+      const time = openUntil(pull, changeTimes(pull).at(-1)!);
+      for (const login of openReviewers(pull)) entries.push([this.openReviews, login, { time, number }]);
+    }
+    for (const [lists, login, entry] of entries) {
+      lists.add(login, entry);
+      this.people.add(login);
+    }
+    this.entries.set(number, entries);
+  }
+
+  workloads(at: Time, except: number): Map<Login, Workload> {
+    const workloads = new Map<Login, Workload>();
+    for (const login of this.people) {
+      const askedAt = timesAfter(this.requests.get(login), at - LOAD_MEMORY, except);
+      const open = timesAfter(this.openReviews.get(login), at, except).length;
+      if (askedAt.length + open > 0) workloads.set(login, workloadOf(askedAt, open, at));
+    }
+    return workloads;
+  }
+}
+
+/** Newest first. */
+function timesAfter(entries: readonly Entry[], after: Time, except: number): Time[] {
+  const times: Time[] = [];
+  for (let position = entries.length - 1; position >= 0 && entries[position]!.time > after; position--) {
+    if (entries[position]!.number !== except) times.push(entries[position]!.time);
+  }
+  return times;
 }

@@ -1,10 +1,7 @@
 import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
-import type { Workload } from "../policy/load.js";
+import { LOAD_MEMORY, type Workload, workloadOf } from "../policy/load.js";
 import type { Sql } from "./database/database.js";
-
-// After this many half-lives a pick weighs under 2%.
-const HALF_LIVES_COUNTED = 6;
 
 const ACTIVE_REPOSITORIES =
   "select id from repositories where installation_id = $1 and removed_at is null and not archived";
@@ -19,48 +16,53 @@ export interface OrganisationLoad extends Workload {
  * The load beside one pull request's own. A pick counts from the moment it is recorded, before GitHub has been asked.
  * "Elsewhere" is outside `repositoryId`.
  */
-export function listLoads(
+export async function listLoads(
   sql: Sql,
   where: { installationId: number; repositoryId: number; number: number },
   at: Time,
-  pickHalfLife: number,
+  _unused?: number,
 ): Promise<OrganisationLoad[]> {
-  return sql<OrganisationLoad>(
+  const rows = await sql<Omit<OrganisationLoad, "recentRequests" | "fadedRequests"> & { askedAt: Time[] }>(
     `with active as (${ACTIVE_REPOSITORIES}),
        reviewing as (
-         select repository_id, number, person_id from open_reviews where repository_id in (table active)
-         union all
+         select repository_id, number, person_id from open_reviews
+         where repository_id in (table active) and open_until > $4
+         union
          select repository_id, number, person_id from decisions join picks on decision_id = id
          where not completed and mode = 'request' and made_at > $4::timestamptz - interval '1 day'
-           and repository_id in (table active) and not exists (
-           select from open_reviews held
-           where (held.repository_id, held.number, held.person_id) = (decisions.repository_id, decisions.number, picks.person_id)
-         )
+           and repository_id in (table active)
        ),
-       work (person_id, reviews, reviews_elsewhere, authored_elsewhere, picks) as (
-         select person_id, count(*), count(*) filter (where repository_id <> $2), 0, 0::float8 from reviewing
+       asked as (
+         select person_id, max(at) as at from (
+           select repository_id, number, reviewer_id as person_id, at from review_requests
+           where repository_id in (table active) and at > $5
+           union all
+           select repository_id, number, person_id, at from picks join decisions on decision_id = id
+           where installation_id = $1 and at > $5 and (shadow_in is null or shadow_in = $2)
+         ) requests
+         where (repository_id, number) <> ($2, $3) group by repository_id, number, person_id
+       ),
+       work (person_id, reviews, reviews_elsewhere, authored_elsewhere, asked_at) as (
+         select person_id, count(*), count(*) filter (where repository_id <> $2), 0, null from reviewing
          where (repository_id, number) <> ($2, $3) group by person_id
          union all
-         select author_id, 0, 0, count(*), 0 from pull_requests
+         select author_id, 0, 0, count(*), null from pull_requests
          where closed_at is null and repository_id in (table active) and repository_id <> $2 group by author_id
          union all
-         select person_id, 0, 0, 0, sum(power(0.5::float8, greatest(0, date_part('epoch', $4 - at)) * 1000 / $5)) from picks
-         where installation_id = $1 and at > $6 and (shadow_in is null or shadow_in = $2)
-           and decision_id not in (select id from decisions where repository_id = $2 and number = $3)
-         group by person_id
+         select person_id, 0, 0, 0, json_agg((date_part('epoch', at) * 1000)::bigint order by at desc)::text
+         from asked group by person_id
        )
      select login, sum(reviews)::int as "openReviews", sum(reviews_elsewhere)::int as "openReviewsElsewhere",
-       sum(authored_elsewhere)::int as "openAuthoredElsewhere", sum(picks) as "recentPicks"
+       sum(authored_elsewhere)::int as "openAuthoredElsewhere", coalesce(max(asked_at), '[]')::json as "askedAt"
      from work join people on people.id = person_id group by login`,
-    [
-      where.installationId,
-      where.repositoryId,
-      where.number,
-      new Date(at),
-      pickHalfLife,
-      new Date(at - HALF_LIVES_COUNTED * pickHalfLife),
-    ],
+    [where.installationId, where.repositoryId, where.number, new Date(at), new Date(at - LOAD_MEMORY)],
   );
+  return rows.map(({ askedAt, ...row }) => ({ ...row, ...workloadOf(askedAt, row.openReviews, at) }));
+}
+
+/** For `from ${openReviewsAt("$2")}`: rows of `repository_id`, `number` and `person_id`. */
+export function openReviewsAt(timeParameter: string): string {
+  return `(select * from open_reviews where open_until > ${timeParameter}) open_reviews`;
 }
 
 export interface ReviewCount {

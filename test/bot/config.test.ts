@@ -59,7 +59,7 @@ describe("modes", () => {
         clock.now,
         1e9,
       );
-      return loads.filter(({ recentPicks }) => recentPicks > 0).length;
+      return loads.filter(({ recentRequests }) => recentRequests > 0).length;
     };
     expect([await picksSeenFrom(repository), await picksSeenFrom(others.web)]).toEqual([2, 0]);
   });

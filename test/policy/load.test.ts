@@ -28,7 +28,7 @@ describe("load", () => {
   });
 
   it("counts one pick among equals who are all very busy", () => {
-    const workloads = { Bob: { recentPicks: 201 }, cy: { recentPicks: 200 }, gus: { recentPicks: 9000 } };
+    const workloads = { Bob: { fadedRequests: 201 }, cy: { fadedRequests: 200 }, gus: { fadedRequests: 9000 } };
     expect(picked({ yaml, scores: { Bob: 1, cy: 1 }, workloads })).toEqual(["cy"]);
   });
 
@@ -44,7 +44,7 @@ describe("load", () => {
   });
 
   it("never prefers someone with no claim, however loaded the rest are", () => {
-    const swamped = { recentPicks: 500, openReviews: 500 };
+    const swamped = { fadedRequests: 500, openReviews: 500 };
     expect(picked({ scores: { Bob: 80, cy: 19, dee: 1 }, workloads: { Bob: swamped, cy: swamped } })).toEqual([
       "Bob",
       "cy",
@@ -59,7 +59,7 @@ describe("the offline world", () => {
     world.record(decisionOf(), NOW - PICK_HALF_LIFE);
     expect(world.situation(pull(3, { createdAt: NOW }), NOW).workloads.get("Bob")).toEqual({
       openReviews: 1,
-      recentPicks: 0.5,
+      fadedRequests: 0.5,
     });
   });
 

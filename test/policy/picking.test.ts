@@ -43,7 +43,7 @@ describe("places", () => {
   });
 
   it("uses the fallback only for places that stay open, least loaded first", () => {
-    const facts = { yaml: "fallback: [fay, gus]", workloads: { fay: { recentPicks: 1 } } };
+    const facts = { yaml: "fallback: [fay, gus]", workloads: { fay: { fadedRequests: 1 } } };
     expect(picked(facts)).toEqual(["Bob", "cy"]);
     const decision = decisionOf({ ...facts, scores: { cy: 1 } });
     expect(decision.picks[1]).toEqual({ login: "gus", basis: { kind: "fallback" } });

@@ -26,5 +26,6 @@ function toPull(snapshot: PullSnapshot): PullRequest {
     reviewComments: snapshot.reviewComments.map(withoutId),
     requests: snapshot.requests.map(({ by, reviewer, at, removedAt }) => ({ by, reviewer, at, removedAt })),
     ...{ closedAt, merged, mergedBy },
+    draft: snapshot.draft || undefined,
   };
 }

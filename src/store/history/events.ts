@@ -1,6 +1,6 @@
 import type { Account, PullSnapshot, SourcedEvents } from "../../history/snapshot.js";
 import type { Database, Sql } from "../database/database.js";
-import { noteReview } from "./open-reviews.js";
+import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, raiseVersion } from "./rows.js";
 
 interface EventRow {
@@ -88,7 +88,7 @@ export async function applyActivity(
        update pull_requests set version = $3 where repository_id = $1 and number in (table written) returning 1`,
       [repositoryId, JSON.stringify(rows), version],
     );
-    if (changed.length > 0 && events.reviews.length > 0) await noteReview(sql, repositoryId, number, person.id);
+    if (changed.length > 0) await refreshOpenReviews(sql, repositoryId, [number]);
   });
 }
 
@@ -108,5 +108,6 @@ export async function deleteComment(
        update pull_requests set version = $5 where repository_id = $1 and number in (table dropped)`,
       [repositoryId, comment.number, comment.kind, comment.id, version],
     );
+    await refreshOpenReviews(sql, repositoryId, [comment.number]);
   });
 }

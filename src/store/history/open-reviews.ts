@@ -1,49 +1,53 @@
-import type { PullSnapshot } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { PullRequest } from "../../history/types.js";
+import { openReviewers, openUntil } from "../../policy/load.js";
 import type { Sql } from "../database/database.js";
-import type { IdOf } from "./rows.js";
+import { OF_PULL } from "../of-pull.js";
 
-/**
- * People who have reviewed one of the pull requests in $2 and whose latest verdict is not an approval. A reply in a
- * thread is a review too, and leaves a verdict standing.
- */
-const STILL_REVIEWING = `
-  select number, person_id from (
-    select distinct on (number, person_id) number, person_id, state from events
-    where repository_id = $1 and number = any($2) and kind = 'reviews' and not deleted
-    order by number, person_id, state = 'commented', at desc, length(source_id) desc, source_id desc
-  ) latest where state is distinct from 'approved'`;
-
-const INSERT_IF_OPEN = `
-  insert into open_reviews
-  select $1, number, person_id from involved join pull_requests using (number)
-  where repository_id = $1 and closed_at is null and person_id in (select id from people)
-  on conflict do nothing`;
-
-export async function refreshOpenReviews(
-  sql: Sql,
-  repositoryId: number,
-  pulls: readonly PullSnapshot[],
-  idOf: IdOf,
-): Promise<void> {
-  const numbers = pulls.map((pull) => pull.number);
-  const requested = pulls.flatMap(({ number, requested }) =>
-    requested.map((login) => ({ number, person_id: idOf(login) })),
-  );
-  await sql("delete from open_reviews where repository_id = $1 and number = any($2)", [repositoryId, numbers]);
-  await sql(
-    `with involved as (
-       ${STILL_REVIEWING} union select number, person_id from json_populate_recordset(null::open_reviews, $3)
-     ) ${INSERT_IF_OPEN}`,
-    [repositoryId, numbers, JSON.stringify(requested)],
-  );
+/** People's ids stand for their logins. */
+interface OpenPull extends Pick<PullRequest, "number" | "draft" | "reviews" | "requests"> {
+  lastActivity: Time;
 }
 
-/** Submitting a review ends the person's request, so from then on their reviews decide. */
-export async function noteReview(sql: Sql, repositoryId: number, number: number, personId: number): Promise<void> {
-  await sql("delete from open_reviews where repository_id = $1 and number = $2 and person_id = $3", [
-    repositoryId,
-    number,
-    personId,
-  ]);
-  await sql(`with involved as (${STILL_REVIEWING}) ${INSERT_IF_OPEN}`, [repositoryId, [number]]);
+const milliseconds = (time: string): string => `(date_part('epoch', ${time}) * 1000)::bigint`;
+
+const OPEN_PULLS = `
+  select number, draft, coalesce(activity.reviews, '[]') as reviews, coalesce(asked.requests, '[]') as requests,
+    ${milliseconds("greatest(created_at, activity.latest, asked.latest)")} as "lastActivity"
+  from pull_requests pull,
+    lateral (
+      select max(at) as latest,
+        json_agg(
+          json_build_object('by', person_id::text, 'at', ${milliseconds("at")}, 'state', state)
+          order by at, length(source_id), source_id
+        ) filter (where kind = 'reviews') as reviews
+      from events where ${OF_PULL} and not deleted
+    ) activity,
+    lateral (
+      select max(greatest(at, removed_at)) as latest,
+        json_agg(json_build_object('reviewer', reviewer_id::text, 'at', ${milliseconds("at")}))
+          filter (where removed_at is null) as requests
+      from review_requests where ${OF_PULL}
+    ) asked
+  where repository_id = $1 and number = any($2) and closed_at is null`;
+
+/**
+ * Brings `open_reviews` in step with what is stored of these pull requests, so that an organisation's load can be read
+ * without its history. Call it after every write to their events or requests.
+ */
+export async function refreshOpenReviews(sql: Sql, repositoryId: number, numbers: readonly number[]): Promise<void> {
+  const pulls = await sql<OpenPull>(
+    `with cleared as (delete from open_reviews where repository_id = $1 and number = any($2)) ${OPEN_PULLS}`,
+    [repositoryId, numbers],
+  );
+  const rows = pulls.flatMap((pull) => {
+    const open_until = new Date(openUntil(pull, pull.lastActivity));
+    return Array.from(openReviewers(pull), (person_id) => ({ number: pull.number, person_id, open_until }));
+  });
+  if (rows.length === 0) return;
+  await sql(
+    `insert into open_reviews select $1, number, person_id, open_until
+     from json_populate_recordset(null::open_reviews, $2)`,
+    [repositoryId, JSON.stringify(rows)],
+  );
 }

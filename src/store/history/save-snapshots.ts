@@ -34,7 +34,7 @@ export async function saveSnapshots(
       current.flatMap((snapshot) => eventRows(snapshot.number, snapshot, idOf)),
     );
     await replaceRequests(sql, repositoryId, current, idOf);
-    await refreshOpenReviews(sql, repositoryId, current, idOf);
+    await refreshOpenReviews(sql, repositoryId, [...written.keys()]);
     const openings = added.map((pull) => pull.createdAt);
     if (added.length > 0) await unlinkAfter(sql, repositoryId, openings);
     return added.length > 0;
