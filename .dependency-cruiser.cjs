@@ -20,7 +20,8 @@ module.exports = {
       name: "adapters-import-only-types",
       severity: "error",
       from: { path: "^src/(store|github)/" },
-      to: { path: `^src/(${PURE})/`, dependencyTypesNot: ["type-only"] },
+      // The store keeps a table of open reviews, and fills it by the policy's one rule.
+      to: { path: `^src/(${PURE})/`, pathNot: "^src/policy/load.ts$", dependencyTypesNot: ["type-only"] },
     },
     {
       name: "pure-folders-stay-off-the-network",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { mean } from "simple-statistics";
-import type { Contestant, OverallMetrics, Protocol } from "../src/backtest/result.js";
+import type { Contestant, OverallMetrics, ReplayProtocol } from "../src/backtest/result.js";
 import { runBacktest } from "../src/backtest/run-backtest.js";
 import { readRawHistory } from "../src/history/history-file.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
@@ -29,7 +29,7 @@ const WITHOUT_REVIEW_COMMENTS: Contestant = {
   ranker: "hypergraph",
   hypergraph: { relations: SCORED_ROLES.filter((role) => role !== "reviewCommenter") },
 };
-const CONTESTANTS: Record<Protocol, Contestant[]> = {
+const CONTESTANTS: Record<ReplayProtocol, Contestant[]> = {
   paper: PUBLISHED.map(([ranker]) => named(ranker)),
   replay: [named("hypergraph"), WITHOUT_REVIEW_COMMENTS, named("most-active")],
 };
@@ -42,7 +42,7 @@ await new Command("npm run accuracy --")
   })
   .parseAsync();
 
-async function printTable(folder: string, protocol: Protocol): Promise<void> {
+async function printTable(folder: string, protocol: ReplayProtocol): Promise<void> {
   const contestants = CONTESTANTS[protocol];
   const measured: OverallMetrics[][] = [];
   for (const repository of REPOSITORIES) {

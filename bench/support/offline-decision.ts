@@ -14,6 +14,11 @@ export function decider(
 ): (pull: PullRequest, at: Time) => void {
   const world = new OfflineWorld(index);
   const ranker = createRanker(name, index);
-  return (pull, at) =>
-    world.record(decide({ index, ranker, config: DEFAULT_CONFIG, situation: world.situation(pull, at) }), at);
+  return (pull, at) => {
+    const { picks } = decide({ index, ranker, config: DEFAULT_CONFIG, situation: world.situation(pull, at) });
+    world.record(
+      pull,
+      picks.map(({ login }) => login),
+    );
+  };
 }

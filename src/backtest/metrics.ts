@@ -5,7 +5,7 @@ import { frequencies } from "./frequencies.js";
 import { monthName } from "./months.js";
 import { type Metrics, type MonthMetrics, type OverallMetrics, type Prediction, RATES, type Rate } from "./result.js";
 
-const Z_95 = 1.96;
+export const Z_95: number = 1.96;
 
 /** At least one prediction must be scored. */
 export function measure(predictions: readonly Prediction[]): { overall: OverallMetrics; months: MonthMetrics[] } {

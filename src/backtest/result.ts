@@ -3,15 +3,20 @@ import type { Login } from "../history/types.js";
 import type { HypergraphOptions } from "../ranking/hypergraph/options.js";
 import type { RankerName } from "../ranking/ranker.js";
 
-export const PROTOCOLS = ["replay", "paper"] as const;
+export const PROTOCOLS = ["replay", "obeyed", "paper"] as const;
 
 export type Protocol = (typeof PROTOCOLS)[number];
+
+/** Those that compare picks with who really reviewed. */
+export type ReplayProtocol = Exclude<Protocol, "obeyed">;
 
 /** One row of a backtest: a ranker, or one setting of it in a study. */
 export interface Contestant {
   label: string;
   ranker: RankerName;
   hypergraph?: Partial<HypergraphOptions>;
+  /** In place of the config's, under the obeyed protocol. */
+  spreadLoad?: number;
 }
 
 export interface Prediction {
@@ -24,6 +29,10 @@ export interface Prediction {
   chances?: number[];
   /** Whom the policy would have requested. */
   picked: Login[];
+  /** Whom it would have requested at each of the plan's `spreadLoads`. Only the first contestant has them. */
+  pickedAt?: Login[][];
+  /** Set where it picked nobody: a skip rule held, code owners filled the places, or the config left nobody to ask. */
+  unpicked?: "skipped" | "code-owners" | "nobody";
   /** Who really reviewed. */
   reviewers: Login[];
   /** Whether it counts in the metrics: it had files at opening, and a reviewer. */
@@ -67,9 +76,44 @@ export interface RankerResult extends Contestant {
   predictions: Prediction[];
 }
 
+/** What a team that obeys is judged by, in percent. `obeyed-world.ts` defines them. */
+export const TEAM_FIGURES = ["expertise", "depth", "strangers", "silent", "gini", "atRisk"] as const;
+
+export type TeamFigure = (typeof TEAM_FIGURES)[number];
+
+export interface TeamFigures extends Record<TeamFigure, number> {
+  /** Of `expertise`, in points, at 95% confidence. */
+  expertiseMargin: number;
+}
+
+/** Whom a way of choosing asked for one pull request. */
+export interface Picks {
+  number: number;
+  picked: Login[];
+}
+
+export interface ObeyedRun extends Contestant {
+  figures: TeamFigures;
+  /** For every pull request that has places, in order. */
+  picks: Picks[];
+}
+
+/** Plain JSON. */
+export interface ObeyedResult {
+  protocol: "obeyed";
+  span: Span;
+  /** Those that have places. */
+  pulls: number;
+  places: number;
+  /** The team's own record. */
+  real: Pick<ObeyedRun, "figures" | "picks">;
+  rotation: Pick<ObeyedRun, "figures" | "picks">;
+  rankers: ObeyedRun[];
+}
+
 /** Plain JSON. */
 export interface BacktestResult {
-  protocol: Protocol;
+  protocol: ReplayProtocol;
   span: Span;
   rankers: RankerResult[];
 }

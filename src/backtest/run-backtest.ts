@@ -1,41 +1,34 @@
+// Replays a history: each pull request is decided at its opening, and compared with who really reviewed it.
+// `run-obeyed.ts` is the other kind of backtest, in which the picks become the reviews.
 import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
-import { type Span, YEAR } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
-import type { Codeowners } from "../policy/codeowners.js";
-import type { Config } from "../policy/config/schema.js";
+import { YEAR } from "../history/time.js";
+import type { Login, PullRequest } from "../history/types.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
-import { createRanker } from "../ranking/create-ranker.js";
+import type { Decision, Situation } from "../policy/types.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
-import type { Ranker } from "../ranking/ranker.js";
-import { selfTuningBlend } from "../training/blend/self-tuning.js";
-import { selfTrainingTeamFeatures } from "../training/team-features/self-training.js";
+import type { Candidate, Ranker } from "../ranking/ranker.js";
 import { Timeline } from "../training/timeline.js";
 import { measure } from "./metrics.js";
 import { monthlyRanker, PAPER_RANKERS } from "./paper-protocol.js";
-import type { BacktestResult, Contestant, Prediction, Protocol } from "./result.js";
+import type { BacktestResult, Prediction, ReplayProtocol } from "./result.js";
+import { liveRanker, pastSettings, type Trial } from "./trial.js";
 import { actualReviewers, isScored } from "./truth.js";
 
 const KEPT_PLACES = 10;
 
-export interface BacktestPlan {
-  /** Uncleaned, oldest first. */
-  pulls: readonly PullRequest[];
-  span: Span;
-  protocol: Protocol;
-  contestants: readonly Contestant[];
-  config: Config;
-  codeowners?: Codeowners;
-  /** The blend's starting weights, in place of the shipped ones. */
-  weights?: unknown;
-  onProgress?: (done: number, total: number) => void;
+export interface BacktestPlan extends Trial {
+  protocol: ReplayProtocol;
+  /** More values of `spreadLoad` at which to pick from the first contestant's rankings. */
+  spreadLoads?: readonly number[];
 }
 
-/** A contestant during a replay. Each has its own world, since its picks load the people whom it picks. */
+/** A contestant during a replay. */
 interface Player {
   ranker: Ranker;
-  world: OfflineWorld;
+  /** For the config's `spreadLoad`, then any others. Each has a world of its own, since picks load those picked. */
+  worlds: { spreadLoad: number; world: OfflineWorld }[];
   predictions: Prediction[];
 }
 
@@ -54,14 +47,20 @@ export function runBacktest(plan: BacktestPlan): BacktestResult {
  * went on to review are decided too: the bot could not have known, and their picks add to people's load.
  */
 export function replay(plan: BacktestPlan): Prediction[][] {
-  const { span, config, codeowners } = plan;
+  const { span, config, spreadLoads = [] } = plan;
   const cleaned = plan.pulls.map(cleanPull);
   const timeline = new Timeline(cleaned);
   const { index } = timeline;
   const players = plan.contestants.map(
-    (contestant): Player => ({
-      ranker: rankerFor(contestant, index, cleaned, plan),
-      world: new OfflineWorld(index),
+    (contestant, position): Player => ({
+      ranker:
+        plan.protocol === "paper" && PAPER_RANKERS.includes(contestant.ranker)
+          ? monthlyRanker(contestant, cleaned, span)
+          : liveRanker(contestant, index, plan.weights),
+      worlds: [config.spreadLoad, ...(position === 0 ? spreadLoads : [])].map((spreadLoad) => ({
+        spreadLoad,
+        world: new OfflineWorld(index, pastSettings(plan)),
+      })),
       predictions: [],
     }),
   );
@@ -75,7 +74,7 @@ export function replay(plan: BacktestPlan): Prediction[][] {
     const facts = { number: pull.number, author: pull.author, createdAt: at };
     const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
     for (const player of players) {
-      if (at < span.from) player.ranker.rehearse?.(player.world.query(opened, at, config, codeowners));
+      if (at < span.from) player.ranker.rehearse?.(player.worlds[0]!.world.query(opened, at));
       else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
     }
     plan.onProgress?.(position + 1, visited.length);
@@ -83,31 +82,39 @@ export function replay(plan: BacktestPlan): Prediction[][] {
   return players.map(({ predictions }) => predictions);
 }
 
-function rankerFor(contestant: Contestant, index: HistoryIndex, cleaned: PullRequest[], plan: BacktestPlan): Ranker {
-  const { ranker, hypergraph } = contestant;
-  if (plan.protocol === "paper" && PAPER_RANKERS.includes(ranker)) return monthlyRanker(contestant, cleaned, plan.span);
-  if (ranker === "blend") return selfTuningBlend(index, plan.weights);
-  if (ranker === "team-features") return selfTrainingTeamFeatures(index);
-  return createRanker(ranker, index, { hypergraph });
-}
-
 function predict(
-  { ranker, world }: Player,
+  player: Player,
   pull: PullRequest,
   index: HistoryIndex,
   { config, codeowners }: BacktestPlan,
-): Pick<Prediction, "ranked" | "chances" | "picked"> {
-  const situation = world.situation(pull, pull.createdAt);
-  const input = { index, ranker, config, codeowners, situation, evidence: false };
-  const decision = decide(input);
-  world.record(decision, situation.at);
+): Pick<Prediction, "ranked" | "chances" | "picked" | "pickedAt" | "unpicked"> {
+  let ranking: Candidate[] | undefined;
+  const ranker: Ranker = { rank: (query) => (ranking ??= player.ranker.rank(query)) };
+  const input = { index, ranker, config, codeowners, evidence: false };
+  const [own, ...others] = player.worlds.map(({ spreadLoad, world }) => {
+    const situation = world.situation(pull, pull.createdAt);
+    const decision = decide({ ...input, config: { ...config, spreadLoad }, situation });
+    const picked = decision.picks.map(({ login }): Login => login);
+    world.record(pull, [...situation.reviewers.requested, ...picked]);
+    return { situation, decision, picked };
+  });
+  const { situation, decision, picked } = own!;
   // A skipped pull request gets no picks, but the ranker is still scored on what a command would have shown.
   const shown = decision.skip ? decide({ ...input, situation: { ...situation, goal: { kind: "command" } } }) : decision;
-  const best = shown.candidates.filter(({ exclusion }) => !exclusion).slice(0, KEPT_PLACES);
+  const best = shown.candidates
+    .filter(({ exclusion }) => !exclusion || exclusion === "already-requested")
+    .slice(0, KEPT_PLACES);
   const chances = best.flatMap(({ chance }) => chance ?? []);
   return {
     ranked: best.map(({ login }) => login),
     ...(chances.length > 0 && { chances }),
-    picked: decision.picks.map(({ login }) => login),
+    picked,
+    ...(others.length > 0 && { pickedAt: others.map((other) => other.picked) }),
+    ...(picked.length === 0 && { unpicked: whyUnpicked(decision, situation) }),
   };
+}
+
+function whyUnpicked({ skip }: Decision, { reviewers }: Situation): Prediction["unpicked"] {
+  if (skip) return "skipped";
+  return reviewers.requested.length + reviewers.requestedTeams.length > 0 ? "code-owners" : "nobody";
 }

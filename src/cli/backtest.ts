@@ -18,11 +18,18 @@ export function addBacktestCommand(program: Command): void {
   const command = addOfflineOptions(program.command("backtest"))
     .description("replay a repository's history and score how well reviewers would have been picked")
     .addOption(listOption("--ranker <names>", rankerHelp, rankerArgument))
-    .addOption(new Option("--protocol <name>", "paper is MIRRec's own").choices(PROTOCOLS).default("replay"))
+    .addOption(
+      new Option(
+        "--protocol <name>",
+        "replay compares picks with who really reviewed; obeyed simulates a team that does as the bot says; paper is MIRRec's own",
+      )
+        .choices(PROTOCOLS)
+        .default("replay"),
+    )
     .option("--from <date>", "the first day to score (default: about a year before the end)", timeArgument)
     .option("--to <date>", "the day after the last to score (default: the end of the history)", timeArgument)
     .option("--predictions <file>", "write the first ranker's predictions as JSON Lines")
-    .option("--report <file>", "write the results as one self-contained HTML page")
+    .option("--report <file>", "write a verdict, and the settings to choose, as one HTML page")
     .action(async (source: string, options: BacktestOptions) => {
       const { backtestAction } = await import("./backtest-action.js");
       await backtestAction(source, options);

@@ -38,12 +38,14 @@ export function addExperimentOptions(command: Command): void {
   for (const [key, { flag, help, parse }] of Object.entries(EXPERIMENTS)) {
     const setting = (text: string): Setting => ({ label: `${flag}=${text}`, change: { [key]: parse(text) } });
     command.addOption(
-      listOption(`--${flag} <values>`, help, setting).helpGroup("Hypergraph studies (a,b,c compares):"),
+      listOption(`--${flag} <a,b,c>`, `hypergraph settings to compare: ${help}`, setting).helpGroup(
+        "Research options:",
+      ),
     );
   }
 }
 
-/** The rankers named, with `hypergraph` once for each combination of settings, and `most-active` to compare with. */
+/** The rankers named, with `hypergraph` once for each combination of settings. */
 export function contestantsFor(
   named: readonly RankerName[] | undefined,
   configured: RankerName,
@@ -53,7 +55,7 @@ export function contestantsFor(
     const settings = options[key as keyof ExperimentOptions];
     return settings ? [settings] : [];
   });
-  const rankers = new Set(named ?? [studies.length > 0 ? "hypergraph" : configured]).add("most-active");
+  const rankers = new Set(named ?? [studies.length > 0 ? "hypergraph" : configured]);
   if (studies.length > 0 && !rankers.has("hypergraph")) {
     throw new InputError("The study options apply only to the hypergraph ranker. Add it to --ranker.");
   }

@@ -24,7 +24,7 @@ export async function suggestAction(source: string, options: SuggestOptions): Pr
     ranker: createRanker(config.ranker, index, { model: config.ranker === "blend" ? settings.weights : undefined }),
     config,
     codeowners: settings.codeowners,
-    situation: new OfflineWorld(index).situation(pull, pull.createdAt),
+    situation: new OfflineWorld(index, { ...settings, config }).situation(pull, pull.createdAt),
   });
   console.log(options.json ? suggestionJson(decision) : suggestionText(decision));
 }

@@ -22,7 +22,7 @@ export interface TeamStudyOptions {
 
 export function addTeamStudyOptions(command: Command): void {
   const description = "evaluate the team features' participation and feedback models, in place of a ranker";
-  const study = new Option("--study <which>", description).choices([...PARTS, "all"]);
+  const study = new Option("--study <which>", description).helpGroup("Research options:").choices([...PARTS, "all"]);
   command.addOption(study.conflicts(["ranker", "protocol", "weights", "predictions", "report"]));
 }
 

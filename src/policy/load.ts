@@ -79,7 +79,8 @@ export class LoadLog implements IndexView {
     const { number } = pull;
     for (const [lists, login, entry] of this.entries.get(number) ?? []) lists.remove(login, entry);
     const askedAt = new Map<Login, Time>();
-    for (const { reviewer, at } of pull.requests ?? []) askedAt.set(reviewer, Math.max(at, askedAt.get(reviewer) ?? at));
+    for (const { reviewer, at } of pull.requests ?? [])
+      askedAt.set(reviewer, Math.max(at, askedAt.get(reviewer) ?? at));
     const entries = Array.from(askedAt, ([login, time]): [OrderedLists<Entry>, Login, Entry] => [
       this.requests,
       login,

@@ -1,63 +1,71 @@
+// The facts as a history file gives them: everyone has access, nobody is away, and only code owners are requested.
 import { nameKey } from "../history/people.js";
 import type { Time } from "../history/time.js";
-import type { Login, PullRequest } from "../history/types.js";
+import type { Login, PullRequest, ReviewRequest } from "../history/types.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
 import type { Query } from "../ranking/ranker.js";
 import { Profiles } from "../ranking/team/profiles.js";
-import { workloads } from "../ranking/team/workload.js";
 import type { Codeowners } from "./codeowners.js";
-import type { Config } from "./config/schema.js";
-import { PICK_HALF_LIFE, type Workload } from "./load.js";
+import { type Config, DEFAULT_CONFIG } from "./config/schema.js";
+import { LoadLog } from "./load.js";
 import { slugOf } from "./name-resolver.js";
 import { buildQuery } from "./query.js";
-import type { Decision, Situation, Team } from "./types.js";
+import { ownersRequested } from "./repository-context.js";
+import type { Directory, Situation, Team } from "./types.js";
 
-/** Stands in for GitHub where there is only a history: everyone has access, and nobody is requested or away. */
+export interface WorldSettings {
+  config: Config;
+  codeowners?: Codeowners;
+  /** What GitHub says today. Leave out `access` to judge the past, or whoever has left since is ruled out. */
+  directory?: Partial<Directory>;
+}
+
 export class OfflineWorld {
-  private readonly picks = new Map<Login, { weight: number; at: Time }>();
+  /** The pull requests whose reviewers this world chose, and whom it asked. */
+  private readonly asked = new Map<number, readonly Login[]>();
+  private ownLoads?: LoadLog;
 
-  constructor(private readonly index: HistoryIndex) {}
+  constructor(
+    private readonly index: HistoryIndex,
+    private readonly settings: WorldSettings = { config: DEFAULT_CONFIG },
+  ) {}
 
   situation(pull: PullRequest, at: Time): Situation {
-    const query: Query = { pull, at, context: {} };
-    const { spellings, reviewers } = this.index.view(KnownPeople);
-    const openWork = workloads(this.index, query);
-    const loads = new Map<Login, Workload>();
-    for (const login of new Set([...reviewers, ...this.picks.keys()])) {
-      const { reviewing, approved } = openWork(login);
-      loads.set(login, { openReviews: reviewing - approved, recentPicks: this.recentPicks(login, at) });
-    }
-    return { ...this.unloadedSituation(query, spellings), workloads: loads };
-  }
-
-  /** Counts a decision's picks towards later workloads. */
-  record(decision: Decision, at: Time): void {
-    for (const { login } of decision.picks) this.picks.set(login, { weight: this.recentPicks(login, at) + 1, at });
-  }
-
-  query(pull: PullRequest, at: Time, config: Config, codeowners?: Codeowners): Query {
-    const { spellings } = this.index.view(KnownPeople);
-    return buildQuery(this.index, config, this.unloadedSituation({ pull, at, context: {} }, spellings), codeowners);
-  }
-
-  private unloadedSituation(query: Query, spellings: ReadonlyMap<string, Login>): Situation {
+    const { config, codeowners } = this.settings;
+    const directory = this.directory(pull, at);
+    const owners = ownersRequested(config, directory, codeowners, pull);
     return {
-      at: query.at,
+      at,
       goal: { kind: "fill" },
-      pull: query.pull,
+      pull,
       draft: false,
       filesPartial: false,
-      reviewers: { requested: [], requestedTeams: [], removed: [], removedTeams: [], refused: [] },
-      directory: { teams: this.statedTeams(query), spellings },
+      reviewers: { ...owners, removed: [], removedTeams: [], refused: [] },
+      directory,
       away: new Set(),
       busy: new Set(),
-      workloads: new Map(),
+      workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(at, pull.number),
     };
   }
 
-  private recentPicks(login: Login, at: Time): number {
-    const picks = this.picks.get(login);
-    return picks ? picks.weight * 0.5 ** ((at - picks.at) / PICK_HALF_LIFE) : 0;
+  /** From now on, load is counted as if these people had been asked at the opening, in place of those who really were. */
+  record(pull: PullRequest, asked: readonly Login[]): void {
+    this.asked.set(pull.number, asked);
+    this.ownLoads ??= this.index.view(loadLogWith(this.asked));
+    this.ownLoads.apply(pull);
+  }
+
+  query(pull: PullRequest, at: Time): Query {
+    const { config, codeowners } = this.settings;
+    return buildQuery(this.index, config, { pull, at, directory: this.directory(pull, at) }, codeowners);
+  }
+
+  private directory(pull: PullRequest, at: Time): Directory {
+    const { teams: given = [], ...rest } = this.settings.directory ?? {};
+    const stated = this.statedTeams({ pull, at, context: {} });
+    // What the history states held at the time, so it comes before today's teams.
+    const teams = [...stated, ...given.filter((team) => !stated.some(({ slug }) => slug === slugOf(team.slug)))];
+    return { spellings: rest.access ? undefined : this.index.view(KnownPeople).spellings, ...rest, teams };
   }
 
   private statedTeams(query: Query): Team[] {
@@ -73,22 +81,36 @@ export class OfflineWorld {
   }
 }
 
+/** A class of its own for each world, since an index holds one view of each class. */
+function loadLogWith(asked: ReadonlyMap<number, readonly Login[]>): new () => LoadLog {
+  return class extends LoadLog {
+    override apply(pull: PullRequest): void {
+      const people = asked.get(pull.number);
+      const reviews = pull.reviews.filter(({ by }) => people?.includes(by));
+      super.apply(people ? { ...pull, reviews, requests: botRequests(pull, people) } : pull);
+    }
+  };
+}
+
+/** The requests that the bot would make at a pull request's opening. */
+export function botRequests({ createdAt }: PullRequest, people: readonly Login[]): ReviewRequest[] {
+  return people.map((reviewer) => ({ by: "reviewgraph[bot]", reviewer, at: createdAt }));
+}
+
 class KnownPeople implements IndexView {
   readonly spellings = new Map<string, Login>();
-  /** Everyone who has reviewed, or been asked to. */
-  readonly reviewers = new Set<Login>();
   private readonly everyone = new Set<Login>();
 
   apply(pull: PullRequest): void {
-    for (const { by } of pull.reviews) this.reviewers.add(this.meet(by));
-    for (const { reviewer } of pull.requests ?? []) this.reviewers.add(this.meet(reviewer));
-    for (const events of [pull.commits, pull.comments, pull.reviewComments]) for (const { by } of events) this.meet(by);
+    for (const { reviewer } of pull.requests ?? []) this.meet(reviewer);
+    for (const events of [pull.reviews, pull.commits, pull.comments, pull.reviewComments]) {
+      for (const { by } of events) this.meet(by);
+    }
     for (const login of [pull.author, ...Object.keys(pull.people ?? {})]) this.meet(login);
   }
 
-  private meet(login: Login): Login {
+  private meet(login: Login): void {
     if (!this.everyone.has(login)) this.spellings.set(nameKey(login), login);
     this.everyone.add(login);
-    return login;
   }
 }

@@ -8,7 +8,12 @@ import { filesThatCount } from "./ignored-files.js";
 import { repositoryContextOf } from "./repository-context.js";
 import type { Situation } from "./types.js";
 
-export function buildQuery(index: HistoryIndex, config: Config, situation: Situation, codeowners?: Codeowners): Query {
+export function buildQuery(
+  index: HistoryIndex,
+  config: Config,
+  situation: Pick<Situation, "pull" | "at" | "directory" | "elsewhere" | "pathCommits">,
+  codeowners?: Codeowners,
+): Query {
   const { pull, at, directory, elsewhere, pathCommits } = situation;
   return {
     pull: asRanked(index, config, pull, at),

@@ -1,4 +1,5 @@
 import { changeTimes, pullAsOf } from "../history/as-of.js";
+import { countBefore } from "../history/count-before.js";
 import type { Time } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 import { HistoryIndex } from "../ranking/history-index.js";
@@ -18,6 +19,17 @@ export class Timeline {
     this.changes = pulls
       .flatMap((pull) => changeTimes(pull).map((at) => ({ at, pull })))
       .sort((first, second) => first.at - second.at || first.pull.number - second.pull.number);
+  }
+
+  /** Adds a pull request whose course has only now been settled. It must not open before the last `moment`. */
+  add(pull: PullRequest): void {
+    for (const at of changeTimes(pull)) {
+      this.changes.splice(
+        countBefore(this.changes, (change) => change.at <= at),
+        0,
+        { at, pull },
+      );
+    }
   }
 
   /** Makes the index hold everything that happened strictly before `moment`, which must not move backwards. */

@@ -96,7 +96,7 @@ describe("suggest", () => {
   it.each([
     [["--files", "db/file-1.ts", "db/new.ts"], /^$/],
     [["--files", "db/"], /^$/],
-    [["--files", "db/file-1.ts,db/file-3.ts"], /any of these files.*spaces between/],
+    [["--files", "elsewhere/x.ts"], /any of these files/],
     [["--files", "db/file-1.ts", "--at", "2042-01-01"], /before 2042-01-01.*from 2024-01-01 to 2024-03-30/],
   ])("notes a likely slip, if there is one, in %j", (args, note) => {
     const { status, stderr } = reviewgraph("suggest", history, "--author", "someone", ...args);

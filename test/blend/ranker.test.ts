@@ -59,7 +59,7 @@ describe("the blend", () => {
       const asked = pull(100 + number, 61 + number / 10_000);
       const situation = world.situation(asked, asked.createdAt);
       const decision = decide({ index, ranker, config: { ...DEFAULT_CONFIG, count: 1 }, situation });
-      world.record(decision, asked.createdAt);
+      world.record(asked, [decision.picks[0].login]);
       return decision.picks[0].login;
     });
     expect(picks.sort()).toEqual(AREAS.api);

@@ -72,7 +72,10 @@ export function inputOf({
       away: new Set(away),
       busy: new Set(busy),
       workloads: new Map(
-        Object.entries(workloads).map(([login, load]) => [login, { openReviews: 0, recentRequests: 0, fadedRequests: 0, ...load }]),
+        Object.entries(workloads).map(([login, load]) => [
+          login,
+          { openReviews: 0, recentRequests: 0, fadedRequests: 0, ...load },
+        ]),
       ),
       ...situation,
     },

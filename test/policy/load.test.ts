@@ -11,9 +11,10 @@ function pickInTurn(rounds, yaml, scores, history = []) {
   const world = new OfflineWorld(index);
   const input = { index, ranker: fixedRanker(scores), config: configOf(yaml) };
   return Array.from({ length: rounds }, (_, round) => {
-    const decision = decide({ ...input, situation: world.situation(pull(100 + round, { createdAt: NOW }), NOW) });
-    world.record(decision, NOW);
-    return decision.picks.map((pick) => pick.login);
+    const opened = pull(100 + round, { createdAt: NOW });
+    const picks = decide({ ...input, situation: world.situation(opened, NOW) }).picks.map((pick) => pick.login);
+    world.record(opened, picks);
+    return picks;
   }).flat();
 }
 
@@ -56,9 +57,10 @@ describe("the offline world", () => {
   it("fades recorded picks, and counts reviews on pull requests that are still open", () => {
     const recent = { createdAt: NOW - DAY, reviewers: ["Bob"] };
     const world = new OfflineWorld(new HistoryIndex([pull(1, recent), pull(2, { ...recent, closedAt: NOW - 1 })]));
-    world.record(decisionOf(), NOW - PICK_HALF_LIFE);
+    world.record(pull(4, { createdAt: NOW - PICK_HALF_LIFE }), ["Bob"]);
     expect(world.situation(pull(3, { createdAt: NOW }), NOW).workloads.get("Bob")).toEqual({
       openReviews: 1,
+      recentRequests: 0,
       fadedRequests: 0.5,
     });
   });
@@ -68,7 +70,7 @@ describe("the offline world", () => {
     const openAfter = (states, requests = []) => {
       const reviews = states.map((state, turn) => ({ by: "Bob", at: createdAt + 10 + turn, state }));
       const world = new OfflineWorld(new HistoryIndex([pull(1, { createdAt, reviews, requests })]));
-      return world.situation(pull(2, { createdAt: NOW }), NOW).workloads.get("Bob").openReviews;
+      return world.situation(pull(2, { createdAt: NOW }), NOW).workloads.get("Bob")?.openReviews ?? 0;
     };
     const askedAt = (delay) => [{ by: "ana", reviewer: "Bob", at: createdAt + delay }];
     expect(openAfter(["changes_requested", "approved", "commented"], askedAt(1))).toBe(0);

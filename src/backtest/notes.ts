@@ -1,0 +1,25 @@
+import type { BacktestResult, ObeyedResult, Prediction } from "./result.js";
+
+/** Below this share of pull requests, going without picks changes no conclusion. */
+const WORTH_A_NOTE = 0.05;
+
+const CAUSES: Record<NonNullable<Prediction["unpicked"]>, string> = {
+  nobody:
+    "the config left nobody to pick. Check `count`, `pool`, `exclude` and `limits`, and that the teams they name are known",
+  "code-owners": "code owners, whom GitHub requests itself, filled the places",
+  skipped: "the config skips them",
+};
+
+/** Says where the first contestant picked nobody, or too few, since its figures then describe the config. */
+export function notesOnUnpicked(result: BacktestResult | ObeyedResult): string[] {
+  if (result.protocol === "obeyed") {
+    const unfilled = result.rankers[0]!.picks.reduce((left, { picked }) => left - picked.length, result.places);
+    return unfilled > 0 ? [`${unfilled} of ${result.places} places stayed empty: ${CAUSES.nobody}.`] : [];
+  }
+  const scored = result.rankers[0]!.predictions.filter((prediction) => prediction.scored);
+  return Object.entries(CAUSES).flatMap(([cause, words]) => {
+    const { length } = scored.filter(({ unpicked }) => unpicked === cause);
+    if (length < WORTH_A_NOTE * scored.length) return [];
+    return `Nobody was picked for ${length} of ${scored.length} pull requests, which count as misses in pick hit: ${words}.`;
+  });
+}

@@ -1,0 +1,191 @@
+// The world in which a team obeys whoever chooses its reviewers, and the figures that judge the chooser.
+import { mean, standardDeviation } from "simple-statistics";
+import { BULK_FILE_COUNT } from "../history/clean.js";
+import { countBefore } from "../history/count-before.js";
+import { byOpening } from "../history/opening-order.js";
+import { DAY, type Span, type Time, YEAR } from "../history/time.js";
+import type { Login, PullRequest } from "../history/types.js";
+import { frequencies } from "./frequencies.js";
+import { gini } from "./gini.js";
+import { Z_95 } from "./metrics.js";
+import type { Picks, TeamFigures } from "./result.js";
+import { actualReviewers } from "./truth.js";
+
+/** A quarter's team is whoever really reviewed this many of the pull requests opened in it. */
+export const TEAM_REVIEWS: number = 3;
+/** Someone is present if they really wrote or reviewed a pull request that opened this near. */
+const NEAR = 7 * DAY;
+
+/** A pull request, and all that a chooser may be told of its future. */
+export interface Turn {
+  pull: PullRequest;
+  /** Only they can be asked. The author may be among them. */
+  team: ReadonlySet<Login>;
+  /** As many as it had real reviewers from the team; none before the span, or without files. */
+  places: number;
+}
+
+export class ObeyedWorld {
+  /** Every pull request opened before the span's end, in order. */
+  readonly turns: Turn[];
+  private readonly openingsOf = new Map<Login, Time[]>();
+
+  /** `pulls` are uncleaned. */
+  constructor(pulls: readonly PullRequest[], span: Span) {
+    const inOrder = pulls.toSorted(byOpening);
+    const reviewsByQuarter = new Map<number, Login[]>();
+    for (const pull of inOrder) {
+      const reviewers = actualReviewers(pull);
+      listAt(reviewsByQuarter, quarterOf(pull)).push(...reviewers);
+      for (const login of [pull.author, ...reviewers]) listAt(this.openingsOf, login).push(pull.createdAt);
+    }
+    const teams = new Map(Array.from(reviewsByQuarter, ([quarter, reviews]) => [quarter, teamOf(reviews)]));
+    this.turns = inOrder
+      .filter(({ createdAt }) => createdAt < span.to)
+      .map((pull) => {
+        const team = teams.get(quarterOf(pull))!;
+        const isOffered = pull.createdAt >= span.from && pull.files.length > 0;
+        return { pull, team, places: isOffered ? actualReviewers(pull).filter((login) => team.has(login)).length : 0 };
+      });
+  }
+
+  /** Whether someone who is asked reviews. A chooser must not call this. */
+  answers(login: Login, { createdAt }: PullRequest): boolean {
+    const openings = this.openingsOf.get(login) ?? [];
+    return (openings[countBefore(openings, (time) => time < createdAt - NEAR)] ?? Infinity) <= createdAt + NEAR;
+  }
+
+  /** `choose` is asked for each pull request that has places, in order. */
+  picksBy(choose: (turn: Turn) => Login[]): Picks[] {
+    return this.turns.flatMap((turn) => (turn.places > 0 ? { number: turn.pull.number, picked: choose(turn) } : []));
+  }
+
+  /** Picks take the places of the team's real reviewers, and other reviewers stay. */
+  measure(picks: readonly Picks[]): TeamFigures {
+    const pickedFor = new Map(picks.map(({ number, picked }) => [number, picked]));
+    const memory = new FileMemory();
+    const coverages: Coverage[] = [];
+    const [silences, ginis, risks]: [number[], number[], number[]] = [[], [], []];
+    let requests: Login[] = [];
+    this.turns.forEach(({ pull, team, places }, position) => {
+      let reviewers = actualReviewers(pull);
+      if (places > 0) {
+        const picked = pickedFor.get(pull.number) ?? [];
+        const answering = picked.filter((login) => this.answers(login, pull));
+        requests.push(...picked);
+        silences.push(...picked.map((login) => Number(!answering.includes(login))));
+        reviewers = [...reviewers.filter((login) => !team.has(login)), ...answering];
+        const coverage = coverageOf(pull, team, reviewers, memory);
+        if (coverage) coverages.push(coverage);
+      }
+      memory.learn(pull, [pull.author, ...reviewers]);
+      const next = this.turns[position + 1]?.pull;
+      if (requests.length === 0 || (next && quarterOf(next) === quarterOf(pull))) return;
+      const counts = frequencies(requests);
+      ginis.push(gini(Array.from(team, (login) => counts.get(login) ?? 0)));
+      risks.push(memory.shareAtRisk(team, pull.createdAt));
+      requests = [];
+    });
+    const known = coverages.map(({ expertise }) => expertise);
+    return {
+      expertise: 100 * meanOf(known),
+      depth: 100 * meanOf(coverages.map(({ depth }) => depth)),
+      strangers: 100 * meanOf(known.map((share) => Number(share === 0))),
+      silent: 100 * meanOf(silences),
+      gini: 100 * meanOf(ginis),
+      atRisk: 100 * meanOf(risks),
+      expertiseMargin: known.length > 1 ? (100 * Z_95 * standardDeviation(known)) / Math.sqrt(known.length) : 100,
+    };
+  }
+}
+
+/** The team's own choice. */
+export function realChoice({ pull, team }: Turn): Login[] {
+  return actualReviewers(pull).filter((login) => team.has(login));
+}
+
+/** GitHub's round robin: whoever was asked longest ago. */
+export function roundRobin(): (turn: Turn) => Login[] {
+  const askedAt = new Map<Login, Time>();
+  return ({ pull, team, places }) => {
+    const picked = [...team]
+      .filter((login) => login !== pull.author)
+      .sort((first, second) => (askedAt.get(first) ?? 0) - (askedAt.get(second) ?? 0) || (first < second ? -1 : 1))
+      .slice(0, places);
+    for (const login of picked) askedAt.set(login, pull.createdAt);
+    return picked;
+  };
+}
+
+/** Means over the files that someone who could be asked knew. */
+interface Coverage {
+  /** Whether a reviewer knew the file. */
+  expertise: number;
+  /** The best reviewer's changes to it, against the best of those who could be asked. */
+  depth: number;
+}
+
+function coverageOf(
+  pull: PullRequest,
+  team: ReadonlySet<Login>,
+  reviewers: readonly Login[],
+  memory: FileMemory,
+): Coverage | undefined {
+  if (pull.files.length > BULK_FILE_COUNT) return undefined;
+  const depths = pull.files.flatMap((path) => {
+    let [possible, reached] = [0, 0];
+    for (const [login, changes] of memory.knowersOf(path, pull.createdAt)) {
+      if (team.has(login) && login !== pull.author) possible = Math.max(possible, changes);
+      if (reviewers.includes(login)) reached = Math.max(reached, changes);
+    }
+    return possible > 0 ? Math.min(1, reached / possible) : [];
+  });
+  if (depths.length === 0) return undefined;
+  return { expertise: mean(depths.map((depth) => Number(depth > 0))), depth: mean(depths) };
+}
+
+/** People know a file for a year from the opening of a pull request that changed it, unless that was a bulk change. */
+class FileMemory {
+  private readonly changes = new Map<string, { at: Time; people: readonly Login[] }[]>();
+
+  learn({ files, createdAt }: PullRequest, people: readonly Login[]): void {
+    if (files.length > BULK_FILE_COUNT) return;
+    for (const path of files) listAt(this.changes, path).push({ at: createdAt, people });
+  }
+
+  /** How many of the remembered changes each wrote or reviewed. `now` must not move backwards. */
+  knowersOf(path: string, now: Time): Map<Login, number> {
+    const changes = this.changes.get(path) ?? [];
+    changes.splice(
+      0,
+      countBefore(changes, ({ at }) => now - at >= YEAR),
+    );
+    const knowers = new Map<Login, number>();
+    for (const { people } of changes) for (const login of people) knowers.set(login, (knowers.get(login) ?? 0) + 1);
+    return knowers;
+  }
+
+  /** Of the remembered files, those that at most one of the team knows. */
+  shareAtRisk(team: ReadonlySet<Login>, now: Time): number {
+    const known = Array.from(this.changes.keys(), (path) => this.knowersOf(path, now)).filter(({ size }) => size > 0);
+    return meanOf(known.map((knowers) => Number([...knowers.keys()].filter((login) => team.has(login)).length <= 1)));
+  }
+}
+
+function teamOf(reviews: readonly Login[]): Set<Login> {
+  return new Set([...frequencies(reviews)].flatMap(([login, count]) => (count >= TEAM_REVIEWS ? login : [])));
+}
+
+function quarterOf({ createdAt }: PullRequest): number {
+  const date = new Date(createdAt);
+  return 4 * date.getUTCFullYear() + Math.floor(date.getUTCMonth() / 3);
+}
+
+function meanOf(values: number[]): number {
+  return values.length > 0 ? mean(values) : 0;
+}
+
+function listAt<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
+  if (!lists.has(key)) lists.set(key, []);
+  return lists.get(key)!;
+}

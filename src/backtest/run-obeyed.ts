@@ -1,0 +1,121 @@
+// Simulates a team that obeys the bot: its picks become the reviews, and so the history that it ranks from next.
+import { pullAsOf } from "../history/as-of.js";
+import { cleanPull } from "../history/clean.js";
+import { InputError } from "../history/input-error.js";
+import { DAY, HOUR, YEAR } from "../history/time.js";
+import type { Activity, Login, PullRequest } from "../history/types.js";
+import { decide } from "../policy/decide.js";
+import { botRequests, OfflineWorld } from "../policy/offline-world.js";
+import type { Situation } from "../policy/types.js";
+import { Timeline } from "../training/timeline.js";
+import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS, type Turn } from "./obeyed-world.js";
+import type { Contestant, ObeyedResult, Picks } from "./result.js";
+import { liveRanker, pastSettings, type Trial } from "./trial.js";
+
+const APPROVES_AFTER = 6 * HOUR;
+const CLOSES_AFTER = 4 * DAY;
+
+/** Whether the span has a team to simulate. */
+export function canObey({ pulls, span }: Pick<Trial, "pulls" | "span">): boolean {
+  return new ObeyedWorld(pulls, span).turns.some(({ places }) => places > 0);
+}
+
+export function runObeyed(trial: Trial): ObeyedResult {
+  const { pulls, span, contestants, onProgress } = trial;
+  const world = new ObeyedWorld(pulls, span);
+  const judged = (picks: Picks[]): ObeyedResult["real"] => ({ figures: world.measure(picks), picks });
+  const real = judged(world.picksBy(realChoice));
+  if (real.picks.length === 0) {
+    throw new InputError(
+      `There is no team to simulate: nobody reviewed ${TEAM_REVIEWS} pull requests in one quarter of the span. ` +
+        "Choose a busier span with --from and --to, or use --protocol replay.",
+    );
+  }
+  const rankers = contestants.map((contestant, position) => {
+    const progress = (done: number, total: number): void =>
+      onProgress?.(position * total + done, contestants.length * total);
+    return { ...contestant, ...judged(obey({ ...trial, onProgress: progress }, contestant, world)) };
+  });
+  return {
+    protocol: "obeyed",
+    span,
+    pulls: real.picks.length,
+    places: real.picks.reduce((sum, { picked }) => sum + picked.length, 0),
+    real,
+    rotation: judged(world.picksBy(roundRobin())),
+    rankers,
+  };
+}
+
+/** One contestant's picks. Runs share nothing, so they can be made side by side. */
+export function obey(
+  trial: Trial,
+  contestant: Contestant,
+  world: ObeyedWorld = new ObeyedWorld(trial.pulls, trial.span),
+): Picks[] {
+  const { span, codeowners } = trial;
+  const timeline = new Timeline(trial.pulls.filter(({ createdAt }) => createdAt < span.from).map(cleanPull));
+  const { index } = timeline;
+  const ranker = liveRanker(contestant, index, trial.weights);
+  const offline = new OfflineWorld(index, pastSettings(trial));
+  const spreadLoad = contestant.spreadLoad ?? trial.config.spreadLoad;
+
+  const choose = (opened: PullRequest, { team, places }: Turn): Login[] => {
+    // The team is the pool, unless the config names a narrower one. The world, not the config, says how many are asked.
+    const pool = trial.config.pool.length > 0 ? trial.config.pool : Array.from(team, (login) => login.toLowerCase());
+    const config = { ...trial.config, spreadLoad, pool, maxReviewers: places };
+    const usual = offline.situation(opened, opened.createdAt);
+    const situation: Situation = {
+      ...usual,
+      goal: { kind: "command", count: places },
+      reviewers: { ...usual.reviewers, requested: [], requestedTeams: [] },
+      directory: {
+        ...usual.directory,
+        spellings: undefined,
+        access: new Map(Array.from(team, (login) => [login, "write"])),
+      },
+    };
+    return decide({ index, ranker, config, codeowners, situation, evidence: false }).picks.map(({ login }) => login);
+  };
+
+  const picks: Picks[] = [];
+  const turns = world.turns.filter(({ pull }) => pull.createdAt >= span.from - (ranker.rehearse ? YEAR : 0));
+  turns.forEach((turn, position) => {
+    const { number, createdAt: at } = turn.pull;
+    timeline.advanceTo(at);
+    const pull = cleanPull(turn.pull);
+    const opened = pullAsOf(pull, at);
+    if (turn.places === 0) ranker.rehearse?.(offline.query(opened, at));
+    if (at >= span.from) {
+      const picked = turn.places > 0 ? choose(opened, turn) : [];
+      if (turn.places > 0) picks.push({ number, picked });
+      offline.record(opened, picked);
+      const answering = picked.filter((login) => world.answers(login, pull));
+      timeline.add(turn.places > 0 ? asObeyed(pull, realChoice(turn), picked, answering) : pull);
+    }
+    trial.onProgress?.(position + 1, turns.length);
+  });
+  return picks;
+}
+
+/** A pull request as it goes when `picked` are asked in place of `replaced`, who leave no trace on it. */
+function asObeyed(pull: PullRequest, replaced: Login[], picked: Login[], answering: Login[]): PullRequest {
+  const closedAt = pull.createdAt + CLOSES_AFTER;
+  const kept = <Event extends Activity>(events: Event[]): Event[] => events.filter(({ by }) => !replaced.includes(by));
+  const approvals = answering.map((by) => ({ by, at: pull.createdAt + APPROVES_AFTER, state: "approved" as const }));
+  return {
+    ...pull,
+    // These are known only at the real close, which may be later than this one.
+    laterFiles: [],
+    renames: pullAsOf(pull, pull.createdAt).renames,
+    lines: pullAsOf(pull, pull.createdAt).lines,
+    mergedBy: undefined,
+    merged: true,
+    closedAt,
+    commits: pull.commits.filter(({ by, at }) => at < pull.createdAt || !replaced.includes(by)),
+    reviews: [...kept(pull.reviews), ...approvals].sort((first, second) => first.at - second.at),
+    comments: kept(pull.comments),
+    reviewComments: kept(pull.reviewComments),
+    requests: botRequests(pull, picked),
+  };
+}

@@ -1,0 +1,32 @@
+import type { Span } from "../history/time.js";
+import type { PullRequest } from "../history/types.js";
+import type { WorldSettings } from "../policy/offline-world.js";
+import { createRanker } from "../ranking/create-ranker.js";
+import type { HistoryIndex } from "../ranking/history-index.js";
+import type { Ranker } from "../ranking/ranker.js";
+import { selfTuningBlend } from "../training/blend/self-tuning.js";
+import { selfTrainingTeamFeatures } from "../training/team-features/self-training.js";
+import type { Contestant } from "./result.js";
+
+/** What every protocol starts from. */
+export interface Trial extends WorldSettings {
+  /** Uncleaned, oldest first. */
+  pulls: readonly PullRequest[];
+  span: Span;
+  contestants: readonly Contestant[];
+  /** The blend's starting weights, in place of the shipped ones. */
+  weights?: unknown;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** Access is left out: it is today's, and would rule out past reviewers who have left since. */
+export function pastSettings({ config, codeowners, directory }: Trial): WorldSettings {
+  return { config, codeowners, directory: { ...directory, access: undefined } };
+}
+
+/** A contestant's ranker as the live app would run it, learning as it goes. */
+export function liveRanker({ ranker, hypergraph }: Contestant, index: HistoryIndex, weights: unknown): Ranker {
+  if (ranker === "blend") return selfTuningBlend(index, weights);
+  if (ranker === "team-features") return selfTrainingTeamFeatures(index);
+  return createRanker(ranker, index, { hypergraph });
+}
