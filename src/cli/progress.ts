@@ -1,4 +1,7 @@
-import { Format, type Options, SingleBar } from "cli-progress";
+import cliProgress, { type Options, SingleBar } from "cli-progress";
+
+// Node does not find this among the named exports of the CommonJS module.
+const { Format } = cliProgress;
 
 /** A bar on standard error. `format` may hold `{left}`, which says how long is left once that is known. */
 export function progressBar(format: string, options: Options = {}): SingleBar {
