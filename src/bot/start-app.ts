@@ -4,6 +4,7 @@ import { GitHubApp } from "../github/client/github-app.js";
 import { InputError } from "../history/input-error.js";
 import type { Time } from "../history/time.js";
 import { openDatabase } from "../store/database/open.js";
+import { DatabaseSetupError } from "../store/database/setup-error.js";
 import { JobQueue } from "../store/queue/job-queue.js";
 import reviewgraph from "./app.js";
 import { CodeownersCache } from "./caches/codeowners-cache.js";
@@ -68,7 +69,11 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
   const pacing = { ...DEFAULT_PACING, ...options.pacing };
   const clock = options.clock ?? Date.now;
   const github = await GitHubApp.create(settings.credentials, pacing, log);
-  const database = await openDatabase(settings, (error) => log.warn({ err: error }, "Database connection lost"));
+  const database = await openDatabase(settings, (error) =>
+    error instanceof DatabaseSetupError
+      ? log.error(error.message)
+      : log.warn({ err: error }, "Database connection lost"),
+  );
   return {
     settings,
     pacing,

@@ -2,11 +2,13 @@ import { readSettings } from "../bot/settings.js";
 import { InputError } from "../history/input-error.js";
 import { nameKey } from "../history/people.js";
 import { visitDatabase } from "../store/database/open.js";
+import { clearTraces } from "../store/database/tidy.js";
 import { erasePerson, findAccount, findAccountById } from "../store/people.js";
 import { readEnvironment } from "./environment.js";
 
 export async function eraseAction(person: string): Promise<void> {
-  const database = await visitDatabase(readSettings(await readEnvironment()), () => {});
+  const settings = readSettings(await readEnvironment());
+  const database = await visitDatabase(settings, () => {});
   try {
     const id = Number(/^id:(\d{1,15})$/i.exec(person.trim())?.[1]);
     // An id that is not stored yet is still barred from now on.
@@ -17,7 +19,16 @@ export async function eraseAction(person: string): Promise<void> {
       throw new InputError(`Nobody is stored as ${person}. If they were renamed, give their GitHub id as id:NUMBER.`);
     }
     await erasePerson(database, account);
-    console.log(`Erased ${account.login}. Only the id ${account.id} is kept, so that nothing brings them back.`);
+    await clearTraces(database);
+    console.log(`Erased ${account.login}. What stays:`);
+    console.log(`- the id ${account.id}, so that nothing brings them back;`);
+    console.log(
+      "- their login wherever someone typed it: a config, or a pull request's title, branch, labels or paths;",
+    );
+    console.log("- their login in any later event from GitHub, which passes through the job queue;");
+    if (settings.databaseUrl)
+      console.log("- deleted rows in the server's files and write-ahead log, until it reuses them;");
+    console.log("- backups, the app's log, and comments on GitHub.");
   } finally {
     await database.close();
   }

@@ -1,18 +1,14 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readSettings } from "../bot/settings.js";
 import { InputError } from "../history/input-error.js";
 import { copyDatabase } from "../store/database/copy.js";
-import { openDatabase } from "../store/database/open.js";
+import { openDatabase, openExistingDatabase } from "../store/database/open.js";
 import { readEnvironment } from "./environment.js";
 
 export async function moveDatabaseAction(): Promise<void> {
   const { databaseUrl, dataDir } = readSettings(await readEnvironment());
   if (!databaseUrl) throw new InputError("Set DATABASE_URL to the empty database that the data should move to.");
-  if (!existsSync(join(dataDir, "postgres")))
-    throw new InputError(`There is no embedded database in ${dataDir}. Set DATA_DIR.`);
   // Opening it, rather than visiting, is refused while the app runs, so nothing can arrive during the copy.
-  const source = await openDatabase({ dataDir }, () => {});
+  const source = await openExistingDatabase({ dataDir }, () => {});
   try {
     const target = await openDatabase({ databaseUrl, dataDir }, () => {});
     const rows = await copyDatabase(source, target).finally(() => target.close());

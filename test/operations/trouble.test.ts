@@ -106,3 +106,17 @@ it("reports an exhausted quota, but not a backfill that leaves some for live wor
   await idle({ hurrying: true });
   expect(outcomeOf(github, pull)).toEqual(SERVED_ONCE);
 });
+
+it("is unhealthy for as long as deliveries cannot be stored, though reads still work", async () => {
+  const { github, app } = rig();
+  const { repository } = await installed(rig());
+  const health = async () => (await fetch(`${app.url}/healthz`)).status;
+  await sql(`create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
+    create trigger no_room before insert on graphile_worker._private_jobs execute function no_room()`);
+  openPull(repository);
+  await github.settled();
+  expect([github.webhooks.log.at(-1).statusCode, await health(), await health()]).toEqual([503, 503, 503]);
+  await sql("drop function no_room cascade");
+  expect(await health()).toBe(200);
+  await rig().settled();
+});

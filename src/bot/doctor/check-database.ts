@@ -21,9 +21,7 @@ export async function checkDatabase(settings: Settings): Promise<Finding[]> {
       ...checkTrouble(await findTrouble(database.sql)),
     ];
   } catch (error) {
-    const fix = settings.databaseUrl
-      ? "Check that the server is up, and that the user in DATABASE_URL owns the database."
-      : "Check that DATA_DIR is a folder that this user can write to.";
+    const fix = `Check ${settings.databaseUrl ? "DATABASE_URL and its server" : "DATA_DIR"}. Only \`serve\` sets up a new database.`;
     return [{ subject, detail: (error as Error).message, fix }];
   } finally {
     await database?.close();

@@ -10,14 +10,11 @@ import { type App, serveApp } from "./webhook.js";
 const ANSWER_WITHIN = 8_000;
 
 export function createRoutes(services: Services, app: App, pages: Hono | undefined): Hono {
-  const { settings, database, metrics, log } = services;
+  const { settings, queue, metrics, log } = services;
   const routes = new Hono();
   routes.post(settings.webhookPath, timeout(ANSWER_WITHIN), serveApp(services, app));
-  routes.get("/healthz", timeout(ANSWER_WITHIN), (context) =>
-    database.sql("select").then(
-      () => context.text("ok\n"),
-      () => context.text("The database cannot be reached.\n", 503),
-    ),
+  routes.get("/healthz", timeout(ANSWER_WITHIN), async (context) =>
+    (await queue.canStore()) ? context.text("ok\n") : context.text("Deliveries cannot be stored.\n", 503),
   );
   const { metricsToken } = settings;
   if (metricsToken) {

@@ -67,6 +67,16 @@ export function connect(connection: Connection, onError: (error: Error) => void)
   };
 }
 
+/** For work that may outlast the pool's limit on a statement. A lost connection also fails the statement. */
+export async function withoutTimeLimit<Result>(
+  { connection }: Database,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  const client = new pg.Client(connection).on("error", () => {});
+  await client.connect();
+  return work(client).finally(() => client.end());
+}
+
 function sqlOn(client: pg.Pool | pg.PoolClient): Sql {
   return async (text, values) => (await client.query({ text, values, types })).rows;
 }

@@ -1,89 +1,148 @@
-import { existsSync, fsyncSync } from "node:fs";
-import { chmod, mkdir, open, readdir, rename, rm } from "node:fs/promises";
+/** Runs PGlite in a thread, behind a Unix socket, so that `pg` is the only driver and the SQL is a server's. */
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { chmod, mkdir, open, readdir, rename, rm, statfs } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
-import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { Worker } from "node:worker_threads";
 import { lock } from "proper-lockfile";
 import { POOL_SIZE } from "./database.js";
+import type { EmbeddedOrder, EmbeddedReport } from "./embedded-thread.js";
 import { DatabaseSetupError } from "./setup-error.js";
 import { isServed, socketPath } from "./socket.js";
 
-const DURABLE_START = [
-  ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-  // The default, fdatasync, does nothing in WebAssembly.
-  ...["-c", "wal_sync_method=fsync"],
-];
-const LOCK_OPTIONS = { stale: 30_000, retries: { retries: 160, factor: 1, minTimeout: 250 } };
-// Parse, Bind, Describe, Execute, Close and Flush: the messages that come before an exchange's closing Sync.
-const MID_EXCHANGE = new Set(Buffer.from("PBDECH"));
+// Always the built files, since a thread cannot load TypeScript.
+const THREAD = new URL("../../../dist/store/database/embedded-thread.js", import.meta.url);
+const CREATE_CLUSTER = fileURLToPath(new URL("create-cluster.js", THREAD));
+const WAIT_FOR_LOCK = { retries: 160, factor: 1, minTimeout: 250 };
+const RESTART_DELAY = 3_000;
+const STOP_WITHIN = 20_000;
+/** The write-ahead log grows by this much at a time. */
+const LEAST_FREE_BYTES = 16 * 1024 * 1024;
 
-/**
- * All connections share one session, and the socket server keeps them apart only within transactions.
- * Counting an unfinished exchange as one stops another connection from replacing a statement before it is bound.
- */
-class SharedSession extends PGlite {
-  private midExchange = false;
+// Node.js lets a write past `ulimit -f` fail like any other, but the lock library would end the process without a word.
+process.on("SIGXFSZ", () => {});
 
-  override execProtocolRawStream(...call: Parameters<PGlite["execProtocolRawStream"]>): Promise<void> {
-    this.midExchange = MID_EXCHANGE.has(call[0][0] ?? 0);
-    return super.execProtocolRawStream(...call);
-  }
+interface Running {
+  thread: Worker;
+  /** Resolves to the reason. */
+  ended: Promise<string>;
+}
 
-  override isInTransaction(): boolean {
-    return this.midExchange || super.isInTransaction();
-  }
+export function hasCluster(folder: string): boolean {
+  return existsSync(join(folder, "cluster"));
 }
 
 /**
- * Serves the database in `folder` on a Unix socket, and returns how to stop it. The live socket is what turns a second
- * process away, since it dies with its owner; the lock only covers starting and stopping, when there is no socket.
+ * Serves the database in `folder`, and returns how to stop it. After a fault such as a full disk, it is started again
+ * until that succeeds, and recovers from its log as a server would.
  */
-export async function startEmbedded(folder: string): Promise<() => Promise<void>> {
+export async function startEmbedded(folder: string, onError: (error: Error) => void): Promise<() => Promise<void>> {
   await mkdir(folder, { recursive: true });
   // The socket has no authentication.
   await chmod(folder, 0o700);
-  return whileLocked(folder, async () => {
+  let running = await start(folder);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const supervising = (async () => {
+    while (!signal.aborted) {
+      const stop = (): void => stopThread(running.thread);
+      signal.addEventListener("abort", stop);
+      const fault = await running.ended;
+      signal.removeEventListener("abort", stop);
+      if (!signal.aborted) onError(await explainFault(folder, fault));
+      while (await sleep(RESTART_DELAY, true, { signal }).catch(() => false)) {
+        const restarted = await start(folder).catch(onError);
+        if (!restarted) continue;
+        running = restarted;
+        break;
+      }
+    }
+    // It may have been started just as the order to stop came.
+    stopThread(running.thread);
+    await running.ended;
+  })();
+  return () => {
+    stopping.abort();
+    return supervising;
+  };
+}
+
+/** PostgreSQL's own words, with their likely cause. */
+export async function explainFault(folder: string, fault: string): Promise<DatabaseSetupError> {
+  const { bavail, bsize } = await statfs(folder);
+  const isFull = bavail * bsize < LEAST_FREE_BYTES || /No space left|File too large|quota exceeded/i.test(fault);
+  return new DatabaseSetupError(
+    isFull
+      ? `The embedded database has no room in ${folder} (${fault}). Free some disk space; nothing stored is lost.`
+      : `The embedded database in ${folder} is damaged or unreadable (${fault}). Restore DATA_DIR from a backup, or move it aside to start afresh.`,
+  );
+}
+
+/** The live socket turns a second process away, since it dies with its owner. The lock covers the time before it. */
+async function start(folder: string): Promise<Running> {
+  const options = { stale: 30_000, lockfilePath: join(folder, "lock") };
+  const release = await lock(folder, options).catch((error) =>
+    error.code === "ELOCKED" ? lock(folder, { ...options, retries: WAIT_FOR_LOCK }) : Promise.reject(error),
+  );
+  try {
     if (await isServed(folder)) {
       throw new DatabaseSetupError(
         `Another Reviewgraph process is using ${folder}. Stop it, or set DATABASE_URL to share a PostgreSQL server.`,
       );
     }
     await rm(socketPath(folder), { force: true });
-    const session = await openSession(join(folder, "cluster"));
-    const server = new PGLiteSocketServer({ db: session, path: socketPath(folder), maxConnections: 4 * POOL_SIZE });
-    await server.start();
-    return () =>
-      whileLocked(folder, async () => {
-        await server.stop();
-        await session.close();
-      });
-  });
-}
-
-async function whileLocked<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
-  const release = await lock(folder, { ...LOCK_OPTIONS, lockfilePath: join(folder, "lock") });
-  try {
-    return await work();
+    const cluster = join(folder, "cluster");
+    if (!hasCluster(folder)) await createCluster(cluster);
+    // PGlite would take the folder for a new one, and write an empty database over it.
+    if (!existsSync(join(cluster, "PG_VERSION"))) throw await explainFault(folder, "PG_VERSION is missing");
+    return await startThread(folder, { cluster, socket: socketPath(folder), maxConnections: 4 * POOL_SIZE });
   } finally {
     await release();
   }
 }
 
-async function openSession(cluster: string): Promise<PGlite> {
-  if (!existsSync(cluster)) await createCluster(cluster);
-  const session = new SharedSession(cluster, { startParams: DURABLE_START });
-  await session.waitReady;
-  // Emscripten's file system accepts fsync and does nothing, unless it is given this operation.
-  const { NODEFS } = session.Module as unknown as { NODEFS: { stream_ops: object } };
-  Object.assign(NODEFS.stream_ops, { fsync: (stream: { nfd: number }) => fsyncSync(stream.nfd) });
-  return session;
+async function startThread(folder: string, order: EmbeddedOrder): Promise<Running> {
+  const thread = new Worker(THREAD, { workerData: order, execArgv: [] });
+  let fault = "it ended without a word";
+  thread.on("error", (error) => {
+    fault = error.message;
+  });
+  const ended = new Promise<string>((resolve) => thread.once("exit", () => resolve(fault)));
+  const serving = new Promise<undefined>((resolve) =>
+    thread.on("message", (report: EmbeddedReport) => {
+      if (report === "serving") resolve(undefined);
+      else fault = report.fault;
+    }),
+  );
+  if ((await Promise.race([serving, ended])) !== undefined) throw await explainFault(folder, fault);
+  return { thread, ended };
 }
 
-/** Built aside and moved into place, so that a first start that is cut off leaves no half-made database. */
+function stopThread(thread: Worker): void {
+  thread.postMessage("stop");
+  setTimeout(() => thread.terminate(), STOP_WITHIN).unref();
+}
+
+/**
+ * Built aside and moved into place, so that a first start that is cut off leaves no half-made database. That takes more
+ * memory than running one, so it has a process of its own, in which nothing is compiled for speed.
+ */
 async function createCluster(cluster: string): Promise<void> {
   const draft = `${cluster}.new`;
   await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  try {
+    await promisify(execFile)(process.execPath, ["--liftoff-only", CREATE_CLUSTER, draft]);
+  } catch (error) {
+    const { stderr, signal } = error as { stderr?: string; signal?: string };
+    const cause = stderr?.match(/(?:FATAL|PANIC|error): +(.*)/)?.[1] ?? signal ?? stderr?.trim();
+    await rm(draft, { recursive: true, force: true });
+    throw new DatabaseSetupError(
+      `The embedded database could not be created in ${dirname(cluster)} (${cause}). It needs 100 MB of disk and 600 MB of memory.`,
+    );
+  }
   for (const file of await readdir(draft, { recursive: true })) await flush(join(draft, file));
   await rename(draft, cluster);
   await flush(dirname(cluster));

@@ -1,42 +1,77 @@
 import { readdir } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Logger, runMigrations } from "graphile-worker";
 import { runner } from "node-pg-migrate";
-import pg from "pg";
-import type { Database } from "./database.js";
+import { type Database, type Sql, withoutTimeLimit } from "./database.js";
 import { DatabaseSetupError } from "./setup-error.js";
 
 const MIGRATIONS = fileURLToPath(new URL("../../../migrations", import.meta.url));
-const MIGRATION_LOCK = 72_418_653;
+const FIRST_MIGRATION = "0001_history-and-decisions";
+const MIGRATION_LOCK = 72_418_654;
+const LOCK_POLL = 100;
+// Each connection sets this too, but behind a pooler that does not reach every session. Some hosts forbid it.
+const JIT_OFF = `do $$ begin
+  execute format('alter role session_user in database %I set jit = off', current_database());
+exception when insufficient_privilege then end $$`;
 const quiet = (): void => {};
 
 /** Safe to run from several replicas at once. */
-export async function migrate(database: Database): Promise<void> {
-  // Not from the pool, whose statements have a time limit. A lost connection also fails the statement.
-  const client = new pg.Client(database.connection).on("error", quiet);
-  await client.connect();
-  try {
-    await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
-    await refuseNewerSchema(database);
-    await runner({
-      dbClient: client,
-      dir: MIGRATIONS,
-      direction: "up",
-      migrationsTable: "migrations",
-      singleTransaction: true,
-      noLock: true,
-      logger: { info: quiet, warn: quiet, error: quiet },
-    });
+export function migrate(database: Database): Promise<void> {
+  const work = async (): Promise<void> => {
+    await refuseNewerSchema(database.sql);
+    await withoutTimeLimit(database, (dbClient) =>
+      runner({
+        dbClient,
+        dir: MIGRATIONS,
+        direction: "up",
+        migrationsTable: "migrations",
+        singleTransaction: true,
+        noLock: true,
+        logger: { info: quiet, warn: quiet, error: quiet },
+      }),
+    );
     await runMigrations({ pgPool: database.pool, logger: new Logger(() => quiet) });
-  } finally {
-    // Closing the connection releases the lock.
-    await client.end();
-  }
+  };
+  return database.connection.connectionString ? whileLocked(database, work) : work();
 }
 
-async function refuseNewerSchema({ sql }: Database): Promise<void> {
-  const [table] = await sql<{ found: boolean }>("select to_regclass('migrations') is not null as found");
-  if (!table?.found) return;
+/** Whether the app has ever migrated this database. Refuses one that is another application's. */
+export async function isSetUp(sql: Sql): Promise<boolean> {
+  const columns = await sql<{ name: string }>(
+    "select attname as name from pg_attribute where attrelid = to_regclass('migrations') and attnum > 0 order by attnum",
+  );
+  if (columns.length === 0) return false;
+  if (columns.map(({ name }) => name).join() === "id,name,run_on") {
+    const [first] = await sql<{ name: string }>("select name from migrations order by id limit 1");
+    if (!first || first.name === FIRST_MIGRATION) return first !== undefined;
+  }
+  throw new DatabaseSetupError(
+    'The database has a "migrations" table of another application. Give Reviewgraph a database of its own.',
+  );
+}
+
+/**
+ * The lock belongs to a transaction, since a pooler would hand a session's lock on to its next client. It is tried
+ * rather than waited for, so that waiting replicas do not use up the pooler's connections.
+ */
+function whileLocked(database: Database, work: () => Promise<void>): Promise<void> {
+  return withoutTimeLimit(database, async (holder) => {
+    for (;;) {
+      await holder.query("begin; set local idle_in_transaction_session_timeout = 0");
+      const { rows } = await holder.query("select pg_try_advisory_xact_lock($1) as locked", [MIGRATION_LOCK]);
+      if (rows[0].locked) break;
+      await holder.query("rollback");
+      await sleep(LOCK_POLL);
+    }
+    await work();
+    await holder.query(JIT_OFF);
+    await holder.query("commit");
+  });
+}
+
+async function refuseNewerSchema(sql: Sql): Promise<void> {
+  if (!(await isSetUp(sql))) return;
   const [unknown] = await sql<{ name: string }>("select name from migrations where name || '.sql' <> all($1)", [
     await readdir(MIGRATIONS),
   ]);

@@ -1,6 +1,8 @@
+/** Opens the PostgreSQL server or the embedded database, and explains why one cannot be used. */
 import { resolve } from "node:path";
 import { connect, type Database } from "./database.js";
-import { migrate } from "./migrate.js";
+import { explainFault, hasCluster, startEmbedded } from "./embedded.js";
+import { isSetUp, migrate } from "./migrate.js";
 import { DatabaseSetupError } from "./setup-error.js";
 import { isServed } from "./socket.js";
 
@@ -10,33 +12,80 @@ export interface DatabaseSettings {
 }
 
 type OnError = (error: Error) => void;
+type Failure = Error & { code?: string };
 
-/** The server at `databaseUrl`, or else an embedded one that this process runs; migrated either way. */
-export async function openDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
-  const stopEmbedded = settings.databaseUrl
-    ? undefined
-    : await (await import("./embedded.js")).startEmbedded(embeddedFolder(settings));
+const UNTRUSTED_CERTIFICATE = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/;
+// No privilege, and no schema that the user may see.
+const MAY_NOT_CREATE = ["42501", "3F000"];
+// PostgreSQL's classes for lack of resources, failed reads or writes, and corruption.
+const STORAGE_FAULT = /^(53|58|XX)/;
+
+/** The server at `databaseUrl`, or else an embedded one that this process runs. Set up if new, and migrated. */
+export function openDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
+  return open(settings, onError, true);
+}
+
+/** Refuses to make a new one: in the wrong folder, a command would work on nothing and report success. */
+export async function openExistingDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
+  if (!settings.databaseUrl && !hasCluster(embeddedFolder(settings))) {
+    throw new DatabaseSetupError(
+      `There is no database in ${resolve(settings.dataDir)}. Run this in the folder where \`reviewgraph serve\` runs, or set its DATA_DIR or DATABASE_URL.`,
+    );
+  }
+  return open(settings, onError, false);
+}
+
+/** For an operator's command, which may run while the app is serving the embedded database. */
+export async function visitDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
+  const served = !settings.databaseUrl && (await isServed(embeddedFolder(settings)));
+  return served ? connectTo(settings, onError) : openExistingDatabase(settings, onError);
+}
+
+async function open(settings: DatabaseSettings, onError: OnError, mayCreate: boolean): Promise<Database> {
+  const stopEmbedded = settings.databaseUrl ? undefined : await startEmbedded(embeddedFolder(settings), onError);
   const database = connectTo(settings, onError);
   const close = async (): Promise<void> => {
     await database.close();
     await stopEmbedded?.();
   };
   try {
-    await database.sql("select").catch((error: NodeJS.ErrnoException) => {
-      throw new DatabaseSetupError(`Cannot reach the database: ${error.message || error.code}. Check DATABASE_URL.`);
-    });
+    if (settings.databaseUrl) await database.sql("select").catch(explainUnreachable);
+    if (!(await isSetUp(database.sql)) && !mayCreate) {
+      throw new DatabaseSetupError(
+        "The database holds no Reviewgraph tables. Use the DATABASE_URL or DATA_DIR that `reviewgraph serve` has.",
+      );
+    }
     await migrate(database);
   } catch (error) {
     await close();
-    throw error;
+    throw await explainUnusable(settings, error as Failure);
   }
   return { ...database, close };
 }
 
-/** For an operator's command, which may run while the app is serving the embedded database. */
-export async function visitDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
-  const served = !settings.databaseUrl && (await isServed(embeddedFolder(settings)));
-  return served ? connectTo(settings, onError) : openDatabase(settings, onError);
+function explainUnreachable({ code = "", message }: Failure): never {
+  throw new DatabaseSetupError(
+    UNTRUSTED_CERTIFICATE.test(code)
+      ? `The database's certificate is not trusted (${message}). Download your provider's CA certificate, and add sslrootcert=ITS_PATH to DATABASE_URL.`
+      : `Cannot reach the database: ${message || code}. Check DATABASE_URL.`,
+  );
+}
+
+async function explainUnusable(settings: DatabaseSettings, error: Failure): Promise<Error> {
+  if (error instanceof DatabaseSetupError) return error;
+  const { code = "" } = error;
+  // The migration library passes some failures on without their code, and with their stack.
+  const message = error.message.split("\n")[0]!;
+  if (!settings.databaseUrl) {
+    const isFault = STORAGE_FAULT.test(code) || message.startsWith("Connection terminated");
+    return isFault ? explainFault(embeddedFolder(settings), message) : error;
+  }
+  if (MAY_NOT_CREATE.includes(code) || /permission denied/.test(message)) {
+    return new DatabaseSetupError(
+      `The user in DATABASE_URL may not create tables (${message}). Make it the database's owner, or grant it CREATE on both the database and the schema public.`,
+    );
+  }
+  return new DatabaseSetupError(`The database could not be migrated: ${message}`);
 }
 
 function connectTo(settings: DatabaseSettings, onError: OnError): Database {

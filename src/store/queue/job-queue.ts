@@ -25,6 +25,7 @@ export class JobQueue {
   private heartbeat: NodeJS.Timeout | undefined;
   private lastBeatLanded = false;
   private gathering: Batch | undefined;
+  private refused: JobSpec[] | undefined;
   private lastBurst = -Infinity;
   private writing: Promise<unknown> = Promise.resolve();
 
@@ -40,6 +41,19 @@ export class JobQueue {
     this.gathering.jobs.push(...jobs);
     if (++this.gathering.callers >= BURST) this.lastBurst = performance.now();
     await this.gathering.stored;
+  }
+
+  /**
+   * Whether a delivery could be stored now. A full disk still answers reads, so after a failed write this tries the
+   * same jobs again, which is as harmless as any job's running twice.
+   */
+  async canStore(): Promise<boolean> {
+    try {
+      if (this.refused) await this.add(...this.refused);
+      return (await this.database.sql("select where current_setting('transaction_read_only') = 'off'")).length > 0;
+    } catch {
+      return false;
+    }
   }
 
   /** Holds a job back for a moment during a burst: GitHub soon gives up on an answer, while a stored job can wait. */
@@ -62,7 +76,11 @@ export class JobQueue {
     const jobs: JobSpec[] = [];
     const stored = this.writing.then(async () => {
       this.gathering = undefined;
-      await insertJobs(this.database.sql, jobs);
+      await insertJobs(this.database.sql, jobs).catch((error) => {
+        this.refused ??= jobs;
+        throw error;
+      });
+      this.refused = undefined;
       for (const lane of this.lanes) if (jobs.some(({ task }) => lane.runs(task))) lane.wake();
     });
     this.writing = stored.catch(() => {});

@@ -10,9 +10,11 @@ import { until } from "./waiting.js";
 
 const run = promisify(execFile);
 const NOBODY = 65_534;
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const UNPRIVILEGED = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
 
 /** Below the range of outgoing ports, so that nothing takes it while the server is down. */
-async function freePort() {
+export async function freePort() {
   const port = 20_000 + Math.floor(Math.random() * 10_000);
   const probe = createServer().listen(port, "127.0.0.1");
   try {
@@ -31,10 +33,8 @@ export async function startCluster() {
     ({ stdout }) => stdout.trim(),
     () => "",
   );
-  // PostgreSQL refuses to run as root.
-  const owner = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-  if (owner) await chown(folder, owner.uid, owner.gid);
-  const options = { ...owner, cwd: folder };
+  if (UNPRIVILEGED) await chown(folder, NOBODY, NOBODY);
+  const options = { ...UNPRIVILEGED, cwd: folder };
   const layout = ["--username=test", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"];
   await run(join(binaries, "initdb"), ["-D", folder, ...layout], options);
   const port = await freePort();

@@ -24,6 +24,7 @@ export async function startProcess(command, env) {
   const exited = once(child, "close").then(([code, signal]) => code ?? signal);
   const handle = {
     output,
+    pid: child.pid,
     /** Resolves to the exit code, or else the signal that ended the process. */
     kill(signal) {
       running.delete(handle);
