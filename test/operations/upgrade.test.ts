@@ -1,0 +1,156 @@
+/**
+ * The first release, as it was built, fills a database and is stopped with work under way. Today's app then opens it.
+ * `releases/` holds that build, so the test needs neither git's history nor a registry.
+ */
+import { execFile } from "node:child_process";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { expect, it, onTestFinished } from "vitest";
+import { connect } from "../../src/store/database/database.js";
+import { visitDatabase } from "../../src/store/database/open.js";
+import { countJobs } from "../../src/store/queue/jobs.js";
+import { startStandIn } from "../../stand-in/index.js";
+import { scratchFolder } from "../cli/spawn.js";
+import { freshDatabase } from "../support/database.js";
+import { killProcesses, REPLICA, startProcess } from "./support/processes.js";
+import { configured, newOrganisation, outcomeOf, pastPulls, pathOf, SERVED_ONCE, TEAM } from "./support/scenes.js";
+import { wholeDatabase } from "./support/stored.js";
+import { until, untilIdle } from "./support/waiting.js";
+
+const run = promisify(execFile);
+const LEAVER = "zedekiah";
+/** Each old row must still be there, perhaps with more in it. A migration that reshapes one says here what it became. */
+const KEPT = {
+  people: "people",
+  erased_people: "erased_people",
+  installations: "installations",
+  repositories: "repositories",
+  pull_requests: "pull_requests",
+  pull_files: "pull_files",
+  events: "events",
+  review_requests: "review_requests",
+  open_reviews: "open_reviews",
+  commit_paths: "commit_paths",
+  models: "models",
+  decisions: "decisions",
+  picks: "picks",
+  bot_comments: "bot_comments",
+  commands: "commands",
+  absences: "absences",
+};
+
+it("runs the release on the storage libraries that it shipped with", () => {
+  // Otherwise the test below would write with the new one. Install the old one under an alias, and link it there.
+  const versionOf = (name) => JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8")).version;
+  expect(["@electric-sql/pglite", "graphile-worker"].map(versionOf)).toEqual(["0.6.3", "0.17.3"]);
+});
+
+it("opens what 0.1.0 stored, whole, finishes its jobs, and serves nothing again", { timeout: 300_000 }, async () => {
+  const release = join(scratchFolder(), "package");
+  await run("tar", ["-xzf", "test/operations/releases/reviewgraph-0.1.0.tgz", "-C", join(release, "..")]);
+  symlinkSync(resolve("node_modules"), join(release, "node_modules"));
+  const releasedCommand = join(release, "dist/cli/main.js");
+  const github = await startStandIn({ hourlyLimit: 1_000_000 });
+  const database = await freshDatabase();
+  const env = { ...github.env, ...database.env, DATA_DIR: scratchFolder() };
+  const settings = { dataDir: env.DATA_DIR, databaseUrl: env.DATABASE_URL };
+  onTestFinished(() => killProcesses().then(github.close).then(database.drop));
+
+  const people = [...TEAM, LEAVER];
+  const { owner, repository } = newOrganisation(github, Date.now(), {
+    people,
+    ...configured("skip: { labels: [wip] }"),
+  });
+  const tuned = github.createRepository(`${owner}/tuned`, configured("ranker: team-features"));
+  github.importHistory(tuned, pastPulls(110, Date.now()));
+  const suggesting = github.createRepository(`${owner}/suggesting`, configured("mode: suggest"));
+  github.importHistory(suggesting, pastPulls(12, Date.now()));
+  const open = (where = repository, options = {}) => where.openPull({ author: "ana", files: [pathOf(1)], ...options });
+  const older = open();
+  github.install(owner);
+
+  const released = await startProcess([releasedCommand, "serve"], env);
+  github.webhooks.setTargets(released.webhookUrl);
+  const socket = { host: join(env.DATA_DIR, "postgres"), user: "postgres", database: "postgres" };
+  // Not through today's `visitDatabase`, which would migrate it.
+  const old = connect(env.DATABASE_URL ? { connectionString: env.DATABASE_URL } : socket, () => {});
+  await until(async () => (await old.sql("select from models")).length > 0);
+  await untilIdle(github, old.sql, { hurrying: true });
+  await run(process.execPath, [releasedCommand, "erase", LEAVER], { env, cwd: env.DATA_DIR });
+  older.comment("bob", "/suggest-reviewers away");
+  await untilIdle(github, old.sql, { hurrying: true });
+  const [served, rerolled, reviewed, suggested] = [open(), open(), open(), open(suggesting)];
+  const draft = open(repository, { draft: true });
+  repository.push({ by: "cyd", files: ["pushed/before.ts"] });
+  await untilIdle(github, old.sql, { hurrying: true });
+  rerolled.comment("ana", `/suggest-reviewers reroll ${rerolled.requested[0]}`);
+  reviewed.review(reviewed.requested[0], "approved");
+  await untilIdle(github, old.sql, { hurrying: true });
+  // A broken config leaves the last valid one, as stored, in force.
+  repository.push({ by: "ana", files: { ".github/reviewgraph.yml": "count: many" } });
+  await untilIdle(github, old.sql, { hurrying: true });
+
+  // A rate limit cuts one round off before its comment, and keeps all that follows in the queue.
+  github.faults.secondaryLimit({ route: "/comments", method: "POST", retryAfter: 3_600 });
+  const halfServed = open();
+  await until(async () => halfServed.requested.length > 0 && (await countJobs(old.sql)).due === 0);
+  const unserved = open();
+  const question = served.comment("ana", `/suggest-reviewers why ${served.requested[0]}`);
+  served.comment("newcomer", "A remark.");
+  await untilIdle(github, old.sql);
+  expect([halfServed, unserved].map((pull) => pull.appComments)).toEqual([[], []]);
+  const queued = await old.sql("select distinct task_identifier as task from graphile_worker.jobs");
+  expect(queued.map(({ task }) => task)).toEqual(expect.arrayContaining(["pull", "command", "activity"]));
+  await until(async () => !(await old.sql("select from graphile_worker.jobs where run_at < now() + '1 min'")).length);
+  const stored = {};
+  for (const table of Object.keys(KEPT)) {
+    stored[table] = (await old.sql(`select jsonb_agg(each)::text as rows from ${table} each`))[0].rows;
+    expect(stored[table], `rows in ${table}`).not.toBeNull();
+  }
+  await old.close();
+  github.webhooks.setTargets([]);
+  expect(await released.kill("SIGTERM")).toBe(0);
+  const settled = [older, served, rerolled, reviewed, suggested, draft];
+  const onGitHub = () => settled.map((pull) => ({ ...outcomeOf(github, pull), requested: pull.requested }));
+  const before = onGitHub();
+
+  const migrated = await visitDatabase(settings, () => {});
+  const lost = {};
+  for (const [table, successor] of Object.entries(KEPT)) {
+    const rows = await migrated.sql(
+      `with kept as materialized (select to_jsonb(each) as row from ${successor} each)
+       select old from jsonb_array_elements($1) old where not exists (select from kept where row @> old) limit 1`,
+      [stored[table]],
+    );
+    if (rows.length > 0) lost[table] = rows[0].old;
+  }
+  await migrated.close();
+  expect(lost).toEqual({});
+
+  const app = await startProcess(REPLICA, env);
+  github.webhooks.setTargets(app.webhookUrl);
+  const { sql, close } = await visitDatabase(settings, () => {});
+  onTestFinished(close);
+  const idle = () => untilIdle(github, sql, { hurrying: true });
+  await idle();
+  expect([halfServed, unserved].map((pull) => outcomeOf(github, pull))).toEqual([SERVED_ONCE, SERVED_ONCE]);
+  expect(question.reactions).toEqual(["+1"]);
+  expect(served.appComments.at(-1).body).toContain(served.requested[0]);
+  before[settled.indexOf(served)].comments++;
+
+  for (const pull of settled) pull.label("touched").push({ files: [pathOf(1)] });
+  const skipped = open(repository, { labels: ["wip"] });
+  const fresh = [open(), open(tuned)];
+  await idle();
+  expect(onGitHub()).toEqual(before);
+  draft.ready();
+  served.review(LEAVER, "commented");
+  await idle();
+  expect([draft, ...fresh].map((pull) => outcomeOf(github, pull))).toEqual([SERVED_ONCE, SERVED_ONCE, SERVED_ONCE]);
+  expect(skipped.requested).toEqual([]);
+  const asked = [draft, unserved, ...fresh].flatMap(({ requested }) => requested);
+  expect(asked.filter((login) => login === "bob" || login === LEAVER)).toEqual([]);
+  expect(await wholeDatabase(sql)).not.toContain(LEAVER);
+  expect(await sql("select job, message from failures")).toEqual([]);
+});
