@@ -1,10 +1,11 @@
 import { configCheck, noConfigCheck } from "../engine/messages/config-check.js";
 import { ensureCheckRun } from "../github/check-runs.js";
 import { changesConfig, readConfigFiles } from "../github/config-files.js";
+import type { Repository } from "../store/repositories.js";
 import { parseConfigFiles } from "./caches/config-in-force.js";
 import { job, type Payloads } from "./jobs/catalogue.js";
 import { locateRepository } from "./jobs/installation.js";
-import type { PullContext } from "./pull-context.js";
+import type { AppPullContext } from "./pull-context.js";
 import type { Services } from "./services.js";
 
 /** Reports on the config files as they are at a commit. */
@@ -20,15 +21,15 @@ export async function checkCommit(services: Services, { sha, ...where }: Payload
   await ensureCheckRun(client, { repository, sha, appId: services.github.id }, configCheck(problems));
 }
 
-export function queueCheck(source: Pick<PullContext, "services" | "repository">, sha: string): Promise<void> {
+export function queueCheck(source: { services: Services; repository: Repository }, sha: string): Promise<void> {
   const { installationId, id: repositoryId } = source.repository;
   return source.services.queue.add(job("check", { installationId, repositoryId, sha }));
 }
 
 /** Tells a pull request why nobody was requested, without failing it for a fault that is not its own. */
-export function reportNoConfigInForce(context: PullContext): Promise<void> {
-  const { services, client, repository, pull, problems } = context;
+export function reportNoConfigInForce(services: Services, context: AppPullContext): Promise<void> {
+  const { client, repository, pull, problems } = context;
   // A commit gets one check run, and the verdict on its own files matters more.
-  if (changesConfig(pull.files)) return queueCheck(context, pull.headSha);
+  if (changesConfig(pull.files)) return queueCheck({ services, repository }, pull.headSha);
   return ensureCheckRun(client, { repository, sha: pull.headSha, appId: services.github.id }, noConfigCheck(problems));
 }

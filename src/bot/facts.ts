@@ -1,48 +1,93 @@
+import type { Client } from "../github/client/client.js";
+import type { CodeownersFile } from "../github/codeowners-file.js";
 import { presentAndFormerPaths } from "../history/paths.js";
+import type { Time } from "../history/time.js";
+import type { Login, PullRequest } from "../history/types.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
-import type { DecisionInput } from "../policy/decide.js";
+import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "../policy/facts.js";
 import { filesThatCount } from "../policy/ignored-files.js";
-import type { Situation } from "../policy/types.js";
+import type { WorkElsewhere } from "../ranking/ranker.js";
 import { listAbsences } from "../store/absences.js";
-import { findRepository } from "../store/repositories.js";
-import type { LiveDirectory } from "./caches/directories.js";
+import type { Sql } from "../store/database/database.js";
+import { takesOneReviewer } from "../store/follow-ups.js";
+import { raiseDirectoryVersion } from "../store/installations.js";
+import { findRepository, type Repository } from "../store/repositories.js";
+import { listLoads, type OrganisationLoad } from "../store/workloads.js";
 import { fetchPathCommits, hasLittleHistory } from "./caches/path-commits.js";
 import type { RecentReviews } from "./caches/reviews-elsewhere.js";
-import type { PullContext } from "./pull-context.js";
+import type { Services } from "./services.js";
 
-export interface Facts
-  extends Pick<DecisionInput, "index" | "ranker" | "codeowners">,
-    Pick<Situation, "away" | "pathCommits"> {
-  directory: LiveDirectory;
-  recentReviews: RecentReviews;
-}
+/** The app's provider of facts about one repository: its database and caches, which GitHub fills. */
+export class AppFacts implements FactsProvider {
+  /** Read along with the history, since `load` may run under the organisation's lock, where nothing slow belongs. */
+  private recentReviews: RecentReviews = { all: new Map(), ofAuthor: new Map() };
 
-/** Everything slow that a decision needs, read before the organisation's lock is taken. */
-export async function gatherFacts(context: PullContext, config: Config): Promise<Facts> {
-  const { services, client, pull } = context;
-  const { sql } = services.database;
-  // Read again, since this very context may have revealed a rename, which ends the cached directory.
-  const repository = (await findRepository(sql, context.repository.id)) ?? context.repository;
-  const at = services.clock();
-  // First, since reading it can reveal a rename, which the graph must then reflect.
-  const directory = await services.directories.of(repository);
-  const [ranking, codeowners, absences, recentReviews] = await Promise.all([
-    services.graphs.ranking(repository, config.ranker),
-    services.codeowners.of(client, repository, context.codeownersFile),
-    listAbsences(sql, repository.installationId, at),
-    services.reviewsElsewhere.around(repository, pull.author),
-  ]);
-  if (codeowners?.refusal) services.log.warn(codeowners.refusal);
-  const paths = presentAndFormerPaths({ ...pull, files: filesThatCount(config, pull.files) });
-  const [emails, pathCommits] = await Promise.all([
-    services.directories.loginsByEmail(repository, ownerEmails(codeowners, pull.files)),
-    hasLittleHistory(ranking.index) ? fetchPathCommits({ sql, client, repository }, paths, at + 1) : undefined,
-  ]);
-  const away = new Set(absences.map((absence) => absence.login));
-  return { ...ranking, codeowners, directory: { ...directory, emails }, away, pathCommits, recentReviews };
+  constructor(
+    private readonly services: Services,
+    private readonly client: Client,
+    private repository: Repository,
+    private readonly codeownersFile: CodeownersFile | undefined,
+  ) {}
+
+  async people(pull: PullRequest, { fresh = false }: { fresh?: boolean } = {}): Promise<PeopleFacts> {
+    const { services, client } = this;
+    const { sql } = services.database;
+    if (fresh) await raiseDirectoryVersion(sql, this.repository.installationId);
+    // Read again, since this very job may have revealed a rename, which ends the cached directory.
+    this.repository = (await findRepository(sql, this.repository.id)) ?? this.repository;
+    const { repository } = this;
+    const [directory, codeowners, absences] = await Promise.all([
+      services.directories.of(repository),
+      services.codeowners.of(client, repository, this.codeownersFile),
+      listAbsences(sql, repository.installationId, services.clock()),
+    ]);
+    if (codeowners?.refusal) services.log.warn(codeowners.refusal);
+    const emails = await services.directories.loginsByEmail(repository, ownerEmails(codeowners, pull.files));
+    return {
+      codeowners,
+      directory: { ...directory, emails },
+      away: new Set(absences.map(({ login }) => login)),
+      takesOneReviewer: repository.private && (await takesOneReviewer(sql, repository.id)),
+    };
+  }
+
+  async history(pull: PullRequest, config: Config): Promise<HistoryFacts> {
+    const { services, client, repository } = this;
+    const [ranking, recentReviews] = await Promise.all([
+      services.graphs.ranking(repository, config.ranker),
+      services.reviewsElsewhere.around(repository, pull.author),
+    ]);
+    this.recentReviews = recentReviews;
+    if (!hasLittleHistory(ranking.index)) return ranking;
+    const paths = presentAndFormerPaths({ ...pull, files: filesThatCount(config, pull.files) });
+    const source = { sql: services.database.sql, client, repository };
+    return { ...ranking, pathCommits: await fetchPathCommits(source, paths, services.clock() + 1) };
+  }
+
+  /** For a real pick, `sql` is the transaction that holds the organisation's lock. */
+  async load(pull: PullRequest, at: Time, sql: Sql = this.services.database.sql): Promise<LoadFacts> {
+    const { installationId, id: repositoryId } = this.repository;
+    const loads = await listLoads(sql, { installationId, repositoryId, number: pull.number }, at);
+    return {
+      workloads: new Map(loads.map((load) => [load.login, load])),
+      elsewhere: workElsewhere(loads, this.recentReviews),
+    };
+  }
 }
 
 function ownerEmails(codeowners: Codeowners | undefined, files: readonly string[]): string[] {
   return files.flatMap((file) => codeowners?.ownersOf(file) ?? []).filter((owner) => !owner.startsWith("@"));
+}
+
+function workElsewhere(loads: readonly OrganisationLoad[], recent: RecentReviews): Map<Login, WorkElsewhere> {
+  const loadOf = new Map(loads.map((load) => [load.login, load]));
+  const work = (login: Login): WorkElsewhere => ({
+    openAuthored: loadOf.get(login)?.openAuthoredElsewhere ?? 0,
+    openReviewing: loadOf.get(login)?.openReviewsElsewhere ?? 0,
+    recentReviews: recent.all.get(login) ?? 0,
+    recentReviewsOfAuthor: recent.ofAuthor.get(login) ?? 0,
+  });
+  const people = [...loadOf.keys(), ...recent.all.keys(), ...recent.ofAuthor.keys()];
+  return new Map(people.map((login) => [login, work(login)]));
 }

@@ -1,12 +1,9 @@
+import { USUAL_WAITS, type Waits } from "../engine/ensure-reviewers.js";
 import { DEFAULT_THROTTLE, type Throttle } from "../github/client/rate-limits.js";
 import { MINUTE } from "../history/time.js";
 
 /** Every deliberate wait, in milliseconds of real time. */
-export interface Pacing extends Throttle {
-  /** Tools such as `gh pr create --reviewer` open a pull request first, and request its reviewers a moment later. */
-  openingWait: number;
-  /** GitHub's own requests to code owners can trail the opening by seconds. */
-  codeownersWait: number;
+export interface Pacing extends Throttle, Waits {
   /** Between tries for a pull request that found nobody while the backfill was running. */
   backfillWait: number;
   catchUpEvery: number;
@@ -16,8 +13,7 @@ export interface Pacing extends Throttle {
 
 export const DEFAULT_PACING: Pacing = {
   ...DEFAULT_THROTTLE,
-  openingWait: 2_000,
-  codeownersWait: 8_000,
+  ...USUAL_WAITS,
   backfillWait: MINUTE,
   catchUpEvery: 30 * MINUTE,
   workerTimeout: 36_000,

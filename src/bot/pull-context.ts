@@ -1,49 +1,49 @@
-import type { Client } from "../github/client/client.js";
-import type { CodeownersFile } from "../github/codeowners-file.js";
+import type { DecisionLog, PullContext } from "../engine/pull-context.js";
 import { readPull } from "../github/pulls/read-pull.js";
-import type { PullName } from "../github/review-requests.js";
 import type { InPull } from "../github/webhook-events.js";
 import { cleanPull } from "../history/clean.js";
-import type { PullSnapshot } from "../history/snapshot.js";
-import type { PullKey } from "../store/decisions.js";
+import { isBot } from "../history/people.js";
+import {
+  completeDecision,
+  discardDecision,
+  listDecisions,
+  type PullKey,
+  saveDecision,
+  whilePicking,
+} from "../store/decisions.js";
+import { saveTakesOneReviewer } from "../store/follow-ups.js";
 import { saveSnapshots } from "../store/history/save-snapshots.js";
 import type { Repository } from "../store/repositories.js";
-import { type ConfigInForce, configInForce } from "./caches/config-in-force.js";
+import { configInForce } from "./caches/config-in-force.js";
+import { AppFacts } from "./facts.js";
 import { job } from "./jobs/catalogue.js";
 import { locateRepository, relocateRepository } from "./jobs/installation.js";
+import { appEffects } from "./pull-effects.js";
 import type { Services } from "./services.js";
 
-/** One job's fresh look at a pull request. */
-export interface PullContext extends ConfigInForce {
-  services: Services;
-  client: Client;
+export interface AppPullContext extends PullContext {
   repository: Repository;
-  /** Cleaned. */
-  pull: PullSnapshot;
-  /** Names the pull request both to GitHub and to the store. */
-  address: PullName & PullKey;
-  codeownersFile?: CodeownersFile;
 }
 
 /**
  * Reads a pull request from GitHub and stores it. A delivery only says where to look: acting on the present state is
  * what makes duplicate, late and reordered ones harmless.
  */
-export async function readPullContext(services: Services, where: InPull): Promise<PullContext | undefined> {
+export async function readPullContext(services: Services, where: InPull): Promise<AppPullContext | undefined> {
   const known = await locateRepository(services, where);
-  const context = known && (await visitIn(services, known, where.number));
+  const context = known && (await readIn(services, known, where.number));
   if (context !== "moved") return context;
   const moved = await relocateRepository(services, where);
-  const retried = moved && (await visitIn(services, moved, where.number));
+  const retried = moved && (await readIn(services, moved, where.number));
   if (retried === "moved") throw new Error("GitHub lists this repository under a name that does not lead to it");
   return retried;
 }
 
-async function visitIn(
+async function readIn(
   services: Services,
   repository: Repository,
   number: number,
-): Promise<PullContext | "moved" | undefined> {
+): Promise<AppPullContext | "moved" | undefined> {
   const { installationId, id: repositoryId, owner, name } = repository;
   const { client } = await services.github.asInstallation(installationId);
   const reading = await readPull(client, repository, number);
@@ -51,13 +51,44 @@ async function visitIn(
   const pull = cleanPull(reading.snapshot);
   const isNew = await saveSnapshots(services.database, repositoryId, [pull]);
   if (isNew) await services.queue.add(job("link", { installationId, repositoryId }));
+  const { settings, database, clock } = services;
+  const address = { owner, name, repositoryId, number };
+  const facts = new AppFacts(services, client, repository, reading.codeowners);
   return {
-    services,
+    ...(await configInForce(database.sql, repositoryId, reading.configFiles)),
     client,
     repository,
     pull,
-    address: { owner, name, repositoryId, number },
-    codeownersFile: reading.codeowners,
-    ...(await configInForce(services.database.sql, repositoryId, reading.configFiles)),
+    clock,
+    facts,
+    log: storedLog(services, facts, installationId, { repositoryId, number }),
+    effects: appEffects(
+      services,
+      client,
+      address,
+      reading.snapshot.comments.some(({ by }) => isBot(by)),
+    ),
+    dashboardUrl: settings.oauth && settings.publicUrl,
+  };
+}
+
+function storedLog(services: Services, facts: AppFacts, installationId: number, key: PullKey): DecisionLog {
+  const { database, metrics, log } = services;
+  return {
+    list: () => listDecisions(database.sql, key),
+    save: (record) => saveDecision(database.sql, installationId, { ...record, ...key }),
+    saveExclusively: (decide) =>
+      whilePicking(database, installationId, async (sql) => {
+        const record = await decide({ load: (pull, at) => facts.load(pull, at, sql) });
+        return saveDecision(sql, installationId, { ...record, ...key });
+      }),
+    discard: ({ id }) => discardDecision(database.sql, id),
+    async complete({ id, mode, decision }) {
+      if (decision.takesOneReviewer) await saveTakesOneReviewer(database.sql, key.repositoryId, true);
+      await completeDecision(database.sql, id);
+      if (mode === "answer") return;
+      metrics.decisions.inc({ mode });
+      log.info({ decisionId: id, mode, picks: decision.picks.length }, "Decided");
+    },
   };
 }

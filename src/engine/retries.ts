@@ -1,6 +1,8 @@
+// A round takes several tries if GitHub refuses someone, or if it is cut off. Its tries make one record.
+
 import type { Reviewers } from "../github/review-requests.js";
 import type { PullSnapshot } from "../history/snapshot.js";
-import type { Login } from "../history/types.js";
+import { type LoggedDecision, pickCount, replacedIn } from "../policy/decision-log.js";
 import type { Decision, Goal } from "../policy/types.js";
 
 const CANDIDATES_RECORDED = 30;
@@ -11,42 +13,57 @@ export function keepOnly(decision: Decision, landed: Reviewers): Decision {
     ...decision,
     picks: decision.picks.filter(({ login }) => landed.people.includes(login)),
     teamPicks: decision.teamPicks.filter((slug) => landed.teams.includes(slug)),
+    replacements: decision.replacements?.flatMap((replacement) => {
+      const substitutes = replacement.substitutes.filter((login) => landed.people.includes(login));
+      return substitutes.length > 0 || replacement.substitutes.length === 0 ? [{ ...replacement, substitutes }] : [];
+    }),
   };
 }
 
 /** Everyone whom automation has ever requested here, even if they have since reviewed or been removed. */
-export function landedOn(pull: PullSnapshot): Reviewers {
+export function automaticRequests({ requests, teamRequests }: PullSnapshot): Reviewers {
   return {
-    people: pull.requests.filter((request) => request.automatic).map((request) => request.reviewer),
-    teams: [...pull.requestedTeams, ...pull.removedTeams],
+    people: requests.filter(({ automatic }) => automatic).map(({ reviewer }) => reviewer),
+    teams: teamRequests.filter(({ automatic }) => automatic).map(({ slug }) => slug),
   };
 }
 
-export function pickCount(decision: Decision | undefined): number {
-  return decision ? decision.picks.length + decision.teamPicks.length : 0;
-}
-
-/** Those for whom a decision found a substitute. */
-export function replacedBy({ goal, decision }: { goal: Goal; decision: Decision }): Login[] {
-  return goal.kind === "replace" ? goal.people.slice(0, decision.picks.length) : [];
+/** Whether a round that was cut off may have changed something on GitHub, and so must be finished as it began. */
+export function hasBegun({ goal, decision }: LoggedDecision, pull: PullSnapshot): boolean {
+  if (goal.kind === "remind" || goal.kind === "escalate") return true;
+  const isRemoved = replacedIn(decision).some((login) => pull.removed.includes(login));
+  return isRemoved || pickCount(keepOnly(decision, automaticRequests(pull))) > 0;
 }
 
 /** What is left of a goal after the picks that are `kept`; undefined if nothing is. */
 export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | undefined {
-  const done = kept?.picks.length ?? 0;
-  if (goal.kind === "fill" || done === 0) return goal;
-  if (goal.kind === "replace")
-    return done < goal.people.length ? { ...goal, people: goal.people.slice(done) } : undefined;
-  const count = goal.count ?? (goal.team === undefined ? undefined : 1);
-  if (count === undefined) return goal;
-  return done < count ? { ...goal, count: count - done } : undefined;
+  if (!kept) return goal;
+  const done = kept.picks.length;
+  switch (goal.kind) {
+    case "replace": {
+      const people = goal.people.filter((login) => !kept.replacements?.some((settled) => settled.login === login));
+      return people.length > 0 ? { ...goal, people } : undefined;
+    }
+    case "refill":
+      return { ...goal, places: Math.max(0, goal.places - done) };
+    case "command": {
+      const count = goal.count ?? (goal.team === undefined ? undefined : 1);
+      if (count === undefined) return goal;
+      return done < count ? { ...goal, count: count - done } : undefined;
+    }
+    default:
+      return goal;
+  }
 }
 
 /** One record for a round that took several tries: earlier picks stay as they were explained then. */
-export function mergeTries(kept: Decision | undefined, latest: Decision): Decision {
+export function mergeTries(kept: Decision | undefined, { waitsFor: _, ...latest }: Decision): Decision {
   const picks = [...(kept?.picks ?? []), ...latest.picks];
   const earlier = new Set(kept?.picks.map(({ login }) => login));
-  const picked = new Set(picks.map(({ login }) => login));
+  const replacements = latest.replacements && [...(kept?.replacements ?? []), ...latest.replacements];
+  const named = new Set(
+    [...picks, ...(replacements ?? []), ...(latest.unconstrainedPicks ?? [])].map(({ login }) => login),
+  );
   const candidates = [
     ...(kept?.candidates.filter(({ login }) => earlier.has(login)) ?? []),
     ...latest.candidates.filter(({ login }) => !earlier.has(login)),
@@ -54,8 +71,10 @@ export function mergeTries(kept: Decision | undefined, latest: Decision): Decisi
   return {
     ...latest,
     picks,
+    replacements,
     teamPicks: [...(kept?.teamPicks ?? []), ...latest.teamPicks],
     assignees: [...new Set([...(kept?.assignees.filter((login) => earlier.has(login)) ?? []), ...latest.assignees])],
-    candidates: candidates.filter(({ login }, rank) => rank < CANDIDATES_RECORDED || picked.has(login)),
+    candidates: candidates.filter(({ login }, rank) => rank < CANDIDATES_RECORDED || named.has(login)),
+    takesOneReviewer: kept?.takesOneReviewer || latest.takesOneReviewer,
   };
 }

@@ -1,125 +1,131 @@
-import type { LiveDirectory } from "../bot/caches/directories.js";
-import type { RecentReviews } from "../bot/caches/reviews-elsewhere.js";
-import { type Facts, gatherFacts } from "../bot/facts.js";
-import type { PullContext } from "../bot/pull-context.js";
 import { listBusy, readPermissions } from "../github/people.js";
 import { pullAsOf } from "../history/as-of.js";
 import type { PullSnapshot } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
-import { type DecisionInput, decide } from "../policy/decide.js";
-import { PICK_HALF_LIFE } from "../policy/load.js";
-import type { Decision, Goal, ReviewerState, Situation } from "../policy/types.js";
-import type { WorkElsewhere } from "../ranking/ranker.js";
-import type { Sql } from "../store/database/database.js";
-import { raiseDirectoryVersion } from "../store/installations.js";
-import { listLoads, type OrganisationLoad } from "../store/workloads.js";
+import { decide } from "../policy/decide.js";
+import {
+  type DecisionInput,
+  decisionInput,
+  type FactsProvider,
+  type HistoryFacts,
+  type PeopleFacts,
+  type Subject,
+} from "../policy/facts.js";
+import type { Decision, Directory, Goal, ReviewerState } from "../policy/types.js";
+import type { FactsSource } from "./pull-context.js";
 
 const STATUSES_PREVIEWED = 20;
+const STATUSES_CHECKED = 10;
 
-/** The facts behind the decisions of one context. It learns more as picks are checked with GitHub. */
+/** A subject, with the time of its last change where it exists on GitHub. */
+export type LiveSubject = Subject & { updatedAt?: Time };
+
+/** Decides from the provider's facts, and corrects them as picks are checked with GitHub. */
 export class ReviewerSelection {
-  reviewers: ReviewerState;
   private readonly busy = new Set<Login>();
   private readonly statusRead = new Set<Login>();
   private readonly accessRead = new Set<Login>();
   private readonly accessLost = new Set<Login>();
 
   private constructor(
-    private readonly context: PullContext,
+    private readonly source: FactsSource,
     private readonly config: Config,
-    private facts: Facts,
-  ) {
-    const { requested, requestedTeams, removedTeams } = context.pull;
-    this.reviewers = { requested, requestedTeams, removed: removedFrom(context.pull), removedTeams, refused: [] };
+    public subject: LiveSubject,
+    private facts: PeopleFacts & HistoryFacts,
+  ) {}
+
+  static async begin(source: FactsSource, config: Config, subject: LiveSubject): Promise<ReviewerSelection> {
+    return new ReviewerSelection(source, config, subject, await readFacts(source, config, subject, false));
   }
 
-  static async begin(context: PullContext, config: Config): Promise<ReviewerSelection> {
-    return new ReviewerSelection(context, config, await gatherFacts(context, config));
-  }
-
-  get directory(): LiveDirectory {
+  get directory(): Directory {
     return this.facts.directory;
   }
 
-  /** Reads the organisation's load through `sql`, which for a real pick is the transaction that holds the lock. */
-  async input(sql: Sql, goal: Goal): Promise<DecisionInput> {
-    const { services, repository, pull, address } = this.context;
-    const { index, ranker, codeowners, directory, away, pathCommits, recentReviews } = this.facts;
+  /** GitHub has just kept only one of several reviewers. */
+  limitToOne(): void {
+    this.facts = { ...this.facts, takesOneReviewer: true };
+  }
+
+  /** For a real pick, `provider` is the one that holds the log's lock. */
+  async input(goal: Goal, provider: Pick<FactsProvider, "load"> = this.source.facts): Promise<DecisionInput> {
+    const { updatedAt = 0, pull, ...subject } = this.subject;
     // Rankers look strictly before `at`, and GitHub's clock may be ahead of ours.
-    const at = Math.max(services.clock(), pull.updatedAt) + 1;
-    const loads = await listLoads(sql, { ...address, installationId: repository.installationId }, at, PICK_HALF_LIFE);
-    const situation: Situation = {
-      at,
-      goal,
-      pull: pullAsOf(pull, at),
-      draft: pull.draft,
-      filesPartial: pull.filesPartial,
-      reviewers: this.reviewers,
-      directory,
-      away,
-      busy: this.busy,
-      workloads: new Map(loads.map((load) => [load.login, load])),
-      elsewhere: workElsewhere(loads, recentReviews),
-      pathCommits,
-    };
-    return { index, ranker, config: this.config, codeowners, situation };
+    const at = Math.max(this.source.clock(), updatedAt) + 1;
+    const facts = { ...this.facts, ...(await provider.load(pull, at)) };
+    // Asking a second person could push the first out.
+    const isFull = facts.takesOneReviewer && subject.reviewers.requested.length === 1;
+    const config = isFull ? { ...this.config, maxReviewers: 1 } : this.config;
+    return decisionInput(config, facts, { ...subject, pull: pullAsOf(pull, at), at, goal, busy: this.busy });
   }
 
   /** A decision to show and not to act on, in which nobody near the top is busy on GitHub. */
   async preview(goal: Goal): Promise<Decision> {
-    const decision = decide(await this.input(this.context.services.database.sql, goal));
-    const best = decision.candidates.filter(({ exclusion }) => !exclusion).slice(0, STATUSES_PREVIEWED);
-    const busy = await this.checkStatus([...decision.picks, ...best].map(({ login }) => login));
+    const decision = decide(await this.input(goal));
+    const busy = await this.checkStatus(contenders(decision, STATUSES_PREVIEWED));
     return busy.length > 0 ? this.preview(goal) : decision;
+  }
+
+  /** Whether GitHub knows no reason against any pick. The runners-up's statuses come in the same call. */
+  async confirm(decision: Decision): Promise<boolean> {
+    const picked = decision.picks.map(({ login }) => login);
+    if (picked.length === 0) return true;
+    const [busy, hasAccess] = await Promise.all([
+      this.checkStatus(contenders(decision, STATUSES_CHECKED)),
+      this.confirmAccess(picked),
+    ]);
+    return hasAccess && !busy.some((login) => picked.includes(login));
   }
 
   /** Reads these people's status in one call. Returns those newly found to be busy. */
   async checkStatus(logins: readonly Login[]): Promise<Login[]> {
-    const unread = [...new Set(logins)].filter((login) => !this.statusRead.has(login) && this.directory.ids.has(login));
+    const { access } = this.directory;
+    const unread = [...new Set(logins)].filter((login) => !this.statusRead.has(login) && (access?.has(login) ?? true));
     for (const login of unread) this.statusRead.add(login);
-    const busy = await listBusy(this.context.client, unread, this.context.services.clock());
+    const busy = await listBusy(this.source.client, unread, this.source.clock());
     for (const login of busy) this.busy.add(login);
     return busy;
   }
 
   /**
-   * The directory is cached, and nobody may be asked on stale word. If GitHub disagrees about one of these people,
-   * whether through lost access or a rename, the facts are read again. Returns whether that happened.
+   * The directory may be cached, and nobody may be asked on stale word. If GitHub disagrees about one of these people,
+   * whether through lost access or a rename, the facts are read again.
    */
-  async checkAccess(logins: readonly Login[]): Promise<boolean> {
-    const { services, client, repository } = this.context;
-    const { sql } = services.database;
+  private async confirmAccess(logins: readonly Login[]): Promise<boolean> {
+    const { ids } = this.directory;
+    if (!ids) return true;
     const unread = logins.filter((login) => !this.accessRead.has(login));
-    const accounts = unread.map((login) => ({ login, id: this.directory.ids.get(login)! }));
-    const permissions = await readPermissions(client, repository, accounts);
+    const accounts = unread.map((login) => ({ login, id: ids.get(login)! }));
+    const permissions = await readPermissions(this.source.client, this.source.repository, accounts);
     const enough = this.config.allowReadOnly ? ["read", "write"] : ["write"];
     for (const [position, login] of unread.entries())
       (enough.includes(permissions[position]!) ? this.accessRead : this.accessLost).add(login);
-    if (unread.every((login) => this.accessRead.has(login))) return false;
-    await raiseDirectoryVersion(sql, repository.installationId);
-    const facts = await gatherFacts(this.context, this.config);
+    if (unread.every((login) => this.accessRead.has(login))) return true;
+    const facts = await readFacts(this.source, this.config, this.subject, true);
     // GitHub's list can lag behind its answer about one person.
-    const access = new Map([...facts.directory.access].filter(([login]) => !this.accessLost.has(login)));
+    const access = new Map([...(facts.directory.access ?? [])].filter(([login]) => !this.accessLost.has(login)));
     this.facts = { ...facts, directory: { ...facts.directory, access } };
-    return true;
+    return false;
   }
 }
 
-/** A request can also end without a trace, as when its review is deleted. Asking again would ping that person twice. */
-function removedFrom({ removed, requests, requested, reviews }: PullSnapshot): Login[] {
-  const present = new Set([...requested, ...reviews.map(({ by }) => by)]);
-  return [...new Set([...removed, ...requests.map(({ reviewer }) => reviewer).filter((login) => !present.has(login))])];
+async function readFacts(
+  { facts }: FactsSource,
+  config: Config,
+  { pull }: Subject,
+  fresh: boolean,
+): Promise<PeopleFacts & HistoryFacts> {
+  // People first, since reading them can reveal a rename, which the history must then reflect.
+  return { ...(await facts.people(pull, { fresh })), ...(await facts.history(pull, config)) };
 }
 
-function workElsewhere(loads: readonly OrganisationLoad[], recent: RecentReviews): Map<Login, WorkElsewhere> {
-  const loadOf = new Map(loads.map((load) => [load.login, load]));
-  const work = (login: Login): WorkElsewhere => ({
-    openAuthored: loadOf.get(login)?.openAuthoredElsewhere ?? 0,
-    openReviewing: loadOf.get(login)?.openReviewsElsewhere ?? 0,
-    recentReviews: recent.all.get(login) ?? 0,
-    recentReviewsOfAuthor: recent.ofAuthor.get(login) ?? 0,
-  });
-  const people = [...loadOf.keys(), ...recent.all.keys(), ...recent.ofAuthor.keys()];
-  return new Map(people.map((login) => [login, work(login)]));
+/** The picks, and the best `count` of those who could be asked. */
+function contenders({ picks, candidates }: Decision, count: number): Login[] {
+  return [...picks, ...candidates.filter(({ exclusion }) => !exclusion).slice(0, count)].map(({ login }) => login);
+}
+
+export function subjectOf(pull: PullSnapshot, reviewers: ReviewerState): LiveSubject {
+  return { pull, draft: pull.draft, filesPartial: pull.filesPartial, updatedAt: pull.updatedAt, reviewers };
 }

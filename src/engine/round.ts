@@ -1,129 +1,175 @@
-import type { PullContext } from "../bot/pull-context.js";
-import { addAssignees, removeReviewers, requestReviewers } from "../github/review-requests.js";
+// Carries out one round: picks, asks, removes and explains. The decision is recorded before anything is done on GitHub,
+// so a round that was cut off is finished, not repeated.
+
+import type { Reviewers } from "../github/review-requests.js";
+import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
-import type { Decision, Goal } from "../policy/types.js";
 import {
-  completeDecision,
-  type DecisionMode,
   type DecisionRecord,
-  type StoredDecision,
-  saveDecision,
-  whilePicking,
-} from "../store/decisions.js";
-import { saveOwnRequests } from "../store/history/own-requests.js";
-import { ensureComment } from "./ensure-comment.js";
-import { picksComment } from "./messages/picks-comment.js";
-import { decisionsOn } from "./past-rounds.js";
-import { keepOnly, landedOn, mergeTries, pickCount, remainingGoal, replacedBy } from "./retries.js";
-import { ReviewerSelection } from "./reviewer-selection.js";
+  type LoggedDecision,
+  pickCount,
+  type Round,
+  replacedIn,
+  withPresentLogins,
+} from "../policy/decision-log.js";
+import type { DecisionInput } from "../policy/facts.js";
+import { reviewerState, withRequests } from "../policy/reviewer-state.js";
+import type { Decision, ReviewerPick } from "../policy/types.js";
+import { hasSomethingToSay, picksComment, reminderComment } from "./messages/picks-comment.js";
+import type { PullContext } from "./pull-context.js";
+import { automaticRequests, keepOnly, mergeTries, remainingGoal } from "./retries.js";
+import { ReviewerSelection, subjectOf } from "./reviewer-selection.js";
 
-export interface RoundSpec {
-  occasion: string;
-  goal: Goal;
-  mode: Exclude<DecisionMode, "answer">;
+export interface RoundResult {
+  /** Missing if the round was dropped. */
+  record?: LoggedDecision;
+  /** Those who could fill a vacancy once they are available again. */
+  waitsFor: Login[];
 }
 
 // Each further try rules out at least one more person.
 const MAX_TRIES = 10;
-const STATUSES_READ = 10;
 
-/**
- * Picks reviewers, asks them, and explains it. The decision is recorded before anything is done on GitHub, so a round
- * that was cut off is finished, not repeated.
- */
-export async function runRound(context: PullContext, config: Config, spec: RoundSpec): Promise<StoredDecision> {
-  const { services, client, address, pull } = context;
-  const { sql } = services.database;
-  const others = await decisionsOn(context);
-  const earlier = others.find(({ occasion }) => occasion === spec.occasion);
-  if (earlier?.completed) return earlier;
+/** Oldest first. */
+export async function decisionsOn({ log, pull }: PullContext): Promise<LoggedDecision[]> {
+  return withPresentLogins(await log.list(), pull);
+}
 
-  const finished = others.filter((other) => other.completed);
-  const selection = await ReviewerSelection.begin(context, config);
-  selection.reviewers = { ...selection.reviewers, replaced: finished.flatMap(replacedBy) };
-  const stored = await pickAndRequest(context, selection, { ...spec, goal: earlier?.goal ?? spec.goal }, earlier);
-  const { decision, goal, mode } = stored;
+/** `isWorthKeeping` sees the decision before any comment does. It must keep one that changed something. */
+export async function runRound(
+  context: PullContext,
+  config: Config,
+  round: Round,
+  isWorthKeeping: (record: DecisionRecord) => boolean = () => true,
+): Promise<RoundResult> {
+  const { log, effects } = context;
+  const decisions = await decisionsOn(context);
+  const earlier = decisions.find(({ trigger }) => trigger === round.trigger);
+  if (earlier?.completed) return { record: earlier, waitsFor: [] };
+  const { trigger, mode, goal } = earlier ?? round;
+  if (goal.kind === "remind" || goal.kind === "escalate") {
+    const decision = {
+      ranker: config.ranker,
+      candidates: [],
+      picks: [],
+      teamPicks: [],
+      assignees: [],
+      warnings: [],
+      filesPartial: false,
+    };
+    const record = earlier ?? (await log.save({ trigger, mode, goal, madeAt: context.clock(), decision }));
+    await effects.comment(trigger, reminderComment(goal, context.pull));
+    await log.complete(record);
+    return { record, waitsFor: [] };
+  }
+
+  const finished = decisions.filter(({ completed }) => completed);
+  const { record, waitsFor } = await pickAndRequest(context, config, { trigger, mode, goal }, finished, earlier);
+  if (!earlier && !isWorthKeeping(record)) {
+    await log.discard(record);
+    return { waitsFor };
+  }
   if (mode === "request") {
-    const replaced = replacedBy(stored).filter((login) => pull.requested.includes(login));
-    await removeReviewers(client, address, replaced);
-    await addAssignees(client, address, decision.assignees);
+    await removeReplaced(context, record.decision);
+    await effects.assign(record.decision.assignees);
   }
-  // A command that adds nobody is told why in a reply of its own.
-  const changesComment = pickCount(decision) > 0 || (goal.kind === "fill" && decision.warnings.length > 0);
-  if (config.comment && mode !== "shadow" && changesComment) {
-    await ensureComment(context, "picks", picksComment([...finished, stored], context, services.settings));
+  if (config.comment && mode !== "shadow" && hasSomethingToSay(record, finished)) {
+    await effects.comment("picks", picksComment([...finished, record], context));
   }
-  await completeDecision(sql, stored.id);
-  services.metrics.decisions.inc({ mode });
-  services.log.info({ decisionId: stored.id, mode, picks: decision.picks.length }, "Decided");
-  return stored;
+  await log.complete(record);
+  return { record, waitsFor };
 }
 
 async function pickAndRequest(
   context: PullContext,
-  selection: ReviewerSelection,
-  spec: RoundSpec,
-  earlier: StoredDecision | undefined,
-): Promise<StoredDecision> {
-  const { services, repository, address, pull } = context;
-  const { database } = services;
-  const record = (decision: Decision): DecisionRecord => ({
-    repositoryId: repository.id,
-    number: address.number,
-    ...spec,
-    madeAt: earlier?.madeAt ?? services.clock(),
-    decision,
-  });
-  let stored = earlier;
-  let kept = earlier && keepOnly(earlier.decision, landedOn(pull));
+  config: Config,
+  round: Round,
+  finished: readonly LoggedDecision[],
+  earlier: LoggedDecision | undefined,
+): Promise<Required<RoundResult>> {
+  const { log } = context;
+  const madeAt = earlier?.madeAt ?? context.clock();
+  const selection = await ReviewerSelection.begin(
+    context,
+    config,
+    subjectOf(context.pull, reviewerState(context.pull, finished, round)),
+  );
+  if (finished.some(({ decision }) => decision.takesOneReviewer)) selection.limitToOne();
+  let record = earlier;
+  let kept = earlier && keepOnly(earlier.decision, automaticRequests(context.pull));
+  let latest: Decision | undefined;
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const goal = remainingGoal(spec.goal, kept);
-    if (!goal || (kept && pull.closedAt !== undefined)) break;
-    const latest = await whilePicking(database, repository.installationId, async (sql) => {
-      const decision = decide(await selection.input(sql, goal));
-      stored = await saveDecision(sql, repository.installationId, record(mergeTries(kept, decision)));
-      return decision;
+    const goal = remainingGoal(round.goal, kept);
+    if (!goal || (kept && (context.pull.closedAt !== undefined || kept.takesOneReviewer))) break;
+    record = await log.saveExclusively(async (facts) => {
+      const input = await selection.input(goal, facts);
+      latest = { ...decide(input), ...(round.mode === "shadow" && { unconstrainedPicks: unconstrainedPicks(input) }) };
+      return { ...round, madeAt, decision: mergeTries(kept, latest) };
     });
-    if (await findsFault(selection, latest)) continue;
-    if (spec.mode !== "request" || (await requestAll(context, selection, latest))) return stored!;
-    const { requested, requestedTeams } = selection.reviewers;
-    kept = mergeTries(kept, keepOnly(latest, { people: requested, teams: requestedTeams }));
+    if (!(await selection.confirm(latest!))) continue;
+    const taken = round.mode === "request" ? await request(context, selection, latest!) : latest!;
+    if (pickCount(taken) === pickCount(latest) && !taken.takesOneReviewer)
+      return { record, waitsFor: latest!.waitsFor ?? [] };
+    kept = mergeTries(kept, taken);
   }
-  const settled = kept ?? keepOnly(stored!.decision, { people: [], teams: [] });
-  return saveDecision(database.sql, repository.installationId, record(settled));
+  const decision = kept ?? keepOnly(record!.decision, { people: [], teams: [] });
+  return { record: await log.save({ ...round, madeAt, decision }), waitsFor: latest?.waitsFor ?? [] };
 }
 
-/** Whether GitHub knows a reason against one of the picks. The runners-up's statuses come in the same call. */
-async function findsFault(selection: ReviewerSelection, decision: Decision): Promise<boolean> {
-  const picked = decision.picks.map(({ login }) => login);
-  if (picked.length === 0) return false;
-  const runnersUp = decision.candidates.filter(({ exclusion }) => !exclusion).slice(0, STATUSES_READ);
-  const [busy, accessChanged] = await Promise.all([
-    selection.checkStatus([...picked, ...runnersUp.map(({ login }) => login)]),
-    selection.checkAccess(picked),
-  ]);
-  return accessChanged || busy.some((login) => picked.includes(login));
-}
-
-/** Returns whether GitHub took every pick, and tells the selection who was taken and who refused. */
-async function requestAll(context: PullContext, selection: ReviewerSelection, decision: Decision): Promise<boolean> {
-  const { services, client, address } = context;
-  const people = decision.picks.map(({ login }) => login);
-  const accepted = await requestReviewers(client, address, { people, teams: decision.teamPicks });
-  const ids = accepted.people.flatMap((login) => selection.directory.ids.get(login) ?? []);
-  await saveOwnRequests(services.database, address, ids, services.clock());
-
-  const refused = people.filter((login) => !accepted.people.includes(login));
-  const refusedTeams = decision.teamPicks.filter((slug) => !accepted.teams.includes(slug));
-  const before = selection.reviewers;
-  selection.reviewers = {
-    ...before,
-    requested: [...before.requested, ...accepted.people],
-    requestedTeams: [...before.requestedTeams, ...accepted.teams],
-    refused: [...before.refused, ...refused],
-    removedTeams: [...before.removedTeams, ...refusedTeams],
+/** Shadow mode is judged on these, since the team has often asked the very people whom the bot ranks first. */
+function unconstrainedPicks(input: DecisionInput): ReviewerPick[] {
+  const { pull, reviewers } = input.situation;
+  const situation = {
+    ...input.situation,
+    pull: { ...pull, requests: [], reviews: [], reviewComments: [] },
+    reviewers: { ...reviewers, requested: [], removed: [] },
   };
-  return refused.length + refusedTeams.length === 0;
+  return decide({ ...input, situation, evidence: false }).picks;
+}
+
+/** Returns the decision with the picks that GitHub took, and tells the selection who was taken and who refused. */
+async function request(context: PullContext, selection: ReviewerSelection, decision: Decision): Promise<Decision> {
+  if (pickCount(decision) === 0) return decision;
+  const wanted: Reviewers = { people: decision.picks.map(({ login }) => login), teams: decision.teamPicks };
+  const ask = async (): Promise<readonly Login[]> => {
+    const { standing, rejected } = await context.effects.request(wanted);
+    if (standing) context.pull = withRequests(context.pull, standing, context.clock());
+    return rejected;
+  };
+  const expected = new Set([...context.pull.requested, ...wanted.people]);
+  for (const login of await ask()) expected.delete(login);
+  const takesOneReviewer = context.repository.private && expected.size > 1 && context.pull.requested.length === 1;
+  if (takesOneReviewer && replacedIn(decision).some((login) => context.pull.requested.includes(login))) {
+    // There is room for the substitute only once the other has gone.
+    await removeReplaced(context, decision);
+    await ask();
+  }
+
+  const { requested, requestedTeams } = context.pull;
+  // A team with auto-assignment is taken off at once, and a member put in its place.
+  const isTaken = (slug: string): boolean =>
+    requestedTeams.includes(slug) ||
+    selection.directory.teams.some(
+      (team) => team.slug === slug && team.members.some((member) => requested.includes(member)),
+    );
+  const { reviewers } = selection.subject;
+  selection.subject = subjectOf(context.pull, {
+    ...reviewers,
+    requested,
+    requestedTeams,
+    refused: [...reviewers.refused, ...wanted.people.filter((login) => !requested.includes(login))],
+    removedTeams: [...reviewers.removedTeams, ...wanted.teams.filter((slug) => !requestedTeams.includes(slug))],
+  });
+  const taken = keepOnly(decision, { people: requested, teams: wanted.teams.filter(isTaken) });
+  return takesOneReviewer ? { ...taken, takesOneReviewer } : taken;
+}
+
+async function removeReplaced(context: PullContext, decision: Decision): Promise<void> {
+  const { requested, requestedTeams } = context.pull;
+  const leaving = replacedIn(decision).filter((login) => requested.includes(login));
+  await context.effects.remove(leaving);
+  const people = requested.filter((login) => !leaving.includes(login));
+  context.pull = withRequests(context.pull, { people, teams: requestedTeams }, context.clock());
 }

@@ -1,4 +1,5 @@
 import type { Login } from "../history/types.js";
+import { accountOf } from "./accounts.js";
 import { type Client, type RepositoryName, restName, unless } from "./client/client.js";
 
 export interface PullName extends RepositoryName {
@@ -10,13 +11,33 @@ export interface Reviewers {
   teams: readonly string[];
 }
 
+export interface RequestAnswer {
+  /** All who are requested now, unless every call failed. A success can leave names out, or push others off. */
+  standing?: Reviewers;
+  /** The people whom GitHub refused outright. */
+  rejected: readonly Login[];
+}
+
 const MAX_BATCH = 15;
 
-/** Returns those whom GitHub really requested. */
-export async function requestReviewers(client: Client, pull: PullName, wanted: Reviewers): Promise<Reviewers> {
+export interface ReviewerEffects {
+  request(reviewers: Reviewers): Promise<RequestAnswer>;
+  remove(people: readonly Login[]): Promise<void>;
+  assign(people: readonly Login[]): Promise<void>;
+}
+
+export function reviewerEffects(client: Client, pull: PullName): ReviewerEffects {
+  return {
+    request: (reviewers) => requestReviewers(client, pull, reviewers),
+    remove: (people) => removeReviewers(client, pull, people),
+    assign: (people) => addAssignees(client, pull, people),
+  };
+}
+
+async function requestReviewers(client: Client, pull: PullName, wanted: Reviewers): Promise<RequestAnswer> {
   const { people, teams } = wanted;
   const size = people.length + teams.length;
-  if (size === 0) return wanted;
+  if (size === 0) return { rejected: [] };
   const parameters = {
     ...restName(pull),
     pull_number: pull.number,
@@ -25,32 +46,33 @@ export async function requestReviewers(client: Client, pull: PullName, wanted: R
   };
   const answer = size <= MAX_BATCH ? await unless([422], client.rest.pulls.requestReviewers(parameters)) : undefined;
   if (answer) {
-    // A success can leave names out without saying so.
     const { requested_reviewers, requested_teams } = answer.data;
+    const asSent = (login: Login): Login => people.find((sent) => sent.toLowerCase() === login.toLowerCase()) ?? login;
+    const logins = (requested_reviewers ?? []).flatMap((user) => accountOf(user)?.login ?? []);
     return {
-      people: people.filter((login) =>
-        requested_reviewers?.some((user) => user.login.toLowerCase() === login.toLowerCase()),
-      ),
-      teams: teams.filter((slug) => requested_teams?.some((team) => team.slug === slug)),
+      standing: { people: logins.map(asSent), teams: requested_teams?.map(({ slug }) => slug) ?? [] },
+      rejected: [],
     };
   }
+  if (size === 1) return { rejected: people };
   // One bad name fails a whole batch.
-  const accepted: Reviewers[] = [];
-  if (size > 1) {
-    for (const login of people) accepted.push(await requestReviewers(client, pull, { people: [login], teams: [] }));
-    for (const slug of teams) accepted.push(await requestReviewers(client, pull, { people: [], teams: [slug] }));
-  }
-  return { people: accepted.flatMap((one) => one.people), teams: accepted.flatMap((one) => one.teams) };
+  const answers: RequestAnswer[] = [];
+  for (const login of people) answers.push(await requestReviewers(client, pull, { people: [login], teams: [] }));
+  for (const slug of teams) answers.push(await requestReviewers(client, pull, { people: [], teams: [slug] }));
+  return {
+    standing: answers.findLast(({ standing }) => standing)?.standing,
+    rejected: answers.flatMap(({ rejected }) => rejected),
+  };
 }
 
-export async function removeReviewers(client: Client, pull: PullName, people: readonly Login[]): Promise<void> {
+async function removeReviewers(client: Client, pull: PullName, people: readonly Login[]): Promise<void> {
   if (people.length === 0) return;
   const parameters = { ...restName(pull), pull_number: pull.number, reviewers: [...people] };
   await unless([422], client.rest.pulls.removeRequestedReviewers(parameters));
 }
 
 /** GitHub ignores anyone who is assigned already. */
-export async function addAssignees(client: Client, pull: PullName, people: readonly Login[]): Promise<void> {
+async function addAssignees(client: Client, pull: PullName, people: readonly Login[]): Promise<void> {
   if (people.length === 0) return;
   const parameters = { ...restName(pull), issue_number: pull.number, assignees: [...people] };
   await unless([403, 422], client.rest.issues.addAssignees(parameters));

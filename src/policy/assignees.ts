@@ -1,13 +1,13 @@
 import { isPerson, nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
-import type { Round } from "./picking.js";
+import type { Picking } from "./picking.js";
 
 /** GitHub's limit for one pull request. */
 const MAX_ASSIGNEES = 10;
 
-export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet, chooser }: Round): Login[] {
+export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet, chooser }: Picking): Login[] {
   if (situation.goal.kind !== "fill") return [];
-  const { author } = situation.pull;
+  const author = situation.reviewers.prompter ?? situation.pull.author;
   const picked = reviewerSet.picks.map((pick) => pick.login);
   const assignees = new Set(config.assign.author && isPerson(author) ? [author] : []);
   if (config.assign.reviewers) for (const login of picked) assignees.add(login);

@@ -41,6 +41,11 @@ export class CandidatePool {
     return eligible.sort(bestFirst).map(({ login }) => login);
   }
 
+  /** Those who are considered for a place that is open to anyone, whether or not they can be asked. */
+  everyone(): Iterable<string> {
+    return this.pool ?? this.ranked.keys();
+  }
+
   /** Someone's entry in the ranking, or one with a score of 0. */
   candidate(typed: string): Candidate {
     return this.ranked.get(nameKey(typed)) ?? { login: this.resolver.spell(typed), score: 0 };
@@ -59,7 +64,7 @@ interface CommandTeam {
 }
 
 /** The team that a command names. A secret team is treated as unknown, or the reply would list its members. */
-export function commandTeam({ goal }: Situation, resolver: NameResolver): CommandTeam | undefined {
+export function commandTeam({ goal }: Pick<Situation, "goal">, resolver: NameResolver): CommandTeam | undefined {
   if (goal.kind !== "command" || goal.team === undefined) return undefined;
   const name = nameKey(goal.team);
   if (resolver.isConfigTeam(name)) return { name, known: true, members: resolver.expand([name]) };

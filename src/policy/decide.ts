@@ -1,30 +1,21 @@
+import { peopleIn } from "../history/people.js";
+import type { Login, PullRequest } from "../history/types.js";
 import { gatherEvidence } from "../ranking/evidence.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
-import type { Candidate, Query, Ranker } from "../ranking/ranker.js";
+import type { Candidate, Query } from "../ranking/ranker.js";
 import { pickAssignees } from "./assignees.js";
 import { CandidatePool, commandTeam } from "./candidate-pool.js";
 import { Chooser } from "./chooser.js";
-import type { Codeowners } from "./codeowners.js";
-import type { Config } from "./config/schema.js";
 import { allTeams, reviewingTeams } from "./config/team-names.js";
-import { NameResolver } from "./name-resolver.js";
-import { pickReviewers, type Round } from "./picking.js";
+import type { DecisionInput } from "./facts.js";
+import { groupOf, NameResolver } from "./name-resolver.js";
+import { type Picking, pickReviewers } from "./picking.js";
 import { buildQuery } from "./query.js";
 import { ReviewerSet } from "./reviewer-set.js";
 import { skipReason } from "./skip.js";
 import type { Considered, Decision, Situation, Warning } from "./types.js";
 
 const EXPLAINED_CANDIDATES = 10;
-
-export interface DecisionInput {
-  index: HistoryIndex;
-  ranker: Ranker;
-  config: Config;
-  codeowners?: Codeowners;
-  situation: Situation;
-  /** `false` saves the work of gathering evidence, for callers that show none. */
-  evidence?: boolean;
-}
 
 /** The one way from a pull request to its reviewers, live and offline. A skipped pull request is not ranked. */
 export function decide(input: DecisionInput): Decision {
@@ -35,41 +26,85 @@ export function decide(input: DecisionInput): Decision {
     return { ...facts, skip, candidates: [], picks: [], teamPicks: [], assignees: [], warnings: [] };
   }
 
-  const { query, round, candidates } = rankAndPick(input);
-  const { picks, teamPicks } = round.reviewerSet;
+  const { query, picking, candidates, outcome } = rankAndPick(input);
+  const { picks, teamPicks } = picking.reviewerSet;
   if (input.evidence !== false) {
     const best = candidates.filter((candidate) => !candidate.exclusion).slice(0, EXPLAINED_CANDIDATES);
     const evidence = gatherEvidence(index, query, new Set([...picks, ...best].map(({ login }) => login)));
     for (const candidate of candidates) candidate.evidence = evidence.get(candidate.login) ?? [];
   }
-  return { ...facts, candidates, picks, teamPicks, assignees: pickAssignees(round), warnings: warningsOf(round) };
+  const { waitsFor } = picking;
+  return {
+    ...facts,
+    candidates,
+    picks,
+    teamPicks,
+    assignees: pickAssignees(picking),
+    warnings: warningsOf(picking),
+    ...outcome,
+    ...(waitsFor.size > 0 && { waitsFor: [...waitsFor] }),
+  };
 }
 
 /** Where one person stands, ranked or not: the unranked have a score of 0. `login` may be typed in any way. */
 export function explainPerson(input: DecisionInput, login: string): Considered {
-  const { query, round, candidates } = rankAndPick(input);
-  const person = round.candidatePool.candidate(login);
-  const considered = candidates.find((candidate) => candidate.login === person.login) ?? consider(round, person);
+  const { query, picking, candidates } = rankAndPick(input);
+  const person = picking.candidatePool.candidate(login);
+  const considered = candidates.find((candidate) => candidate.login === person.login) ?? consider(picking, person);
   return { ...considered, evidence: gatherEvidence(input.index, query, [person.login]).get(person.login) ?? [] };
 }
 
-function rankAndPick(input: DecisionInput): { query: Query; round: Round; candidates: Considered[] } {
+function rankAndPick(input: DecisionInput): {
+  query: Query;
+  picking: Picking;
+  candidates: Considered[];
+  outcome: ReturnType<typeof pickReviewers>;
+} {
   const { index, ranker, config, codeowners, situation } = input;
   const query = buildQuery(index, config, situation, codeowners);
   const ranking = ranker.rank(query);
   const resolver = new NameResolver(config, situation.directory);
   const candidatePool = new CandidatePool(config, situation, resolver, ranking);
-  const reviewerSet = new ReviewerSet(config, situation, resolver, candidatePool.eligibility);
+  const reviewerSet = new ReviewerSet({
+    config,
+    situation,
+    resolver,
+    codeowners,
+    eligibility: candidatePool.eligibility,
+  });
   const chooser = new Chooser({ index, query, config, situation, candidatePool });
-  const round = { config, situation, resolver, candidatePool, reviewerSet, chooser };
-  pickReviewers(round);
+  const picking = {
+    config,
+    situation,
+    resolver,
+    candidatePool,
+    reviewerSet,
+    chooser,
+    below: pullBelow(index, situation),
+    waitsFor: new Set<Login>(),
+  };
+  const outcome = pickReviewers(picking);
 
   const everyone = new Set([...ranking, ...reviewerSet.picks.map(({ login }) => candidatePool.candidate(login))]);
-  const candidates = Array.from(everyone, (candidate) => consider(round, candidate));
-  return { query, round, candidates };
+  const candidates = Array.from(everyone, (candidate) => consider(picking, candidate));
+  return { query, picking, candidates, outcome };
 }
 
-function consider({ candidatePool, reviewerSet, chooser }: Round, candidate: Candidate): Considered {
+/** A branch that took in pull requests before its own was opened, such as `develop`, is no layer of a stack. */
+function pullBelow(index: HistoryIndex, { pull, reviewers }: Situation): Picking["below"] {
+  const below = reviewers.stackedOn === undefined ? undefined : index.get(reviewers.stackedOn);
+  if (!below) return undefined;
+  const isEarlierMerge = ({ baseBranch, merged, closedAt = Infinity }: PullRequest): boolean =>
+    baseBranch === pull.baseBranch && merged === true && closedAt < below.createdAt;
+  if (index.pulls.some(isEarlierMerge)) return undefined;
+  const requested = (below.requests ?? []).filter(({ removedAt }) => removedAt === undefined);
+  return {
+    number: below.number,
+    reviewers: groupOf([...requested.map(({ reviewer }) => reviewer), ...peopleIn(below.reviews)]),
+  };
+}
+
+function consider({ candidatePool, reviewerSet, chooser }: Picking, candidate: Candidate): Considered {
   const picked = reviewerSet.picks.some(({ login }) => login === candidate.login);
   const exclusion = picked ? undefined : candidatePool.exclusionOf(candidate.login);
   if (exclusion) return { ...candidate, evidence: [], exclusion };
@@ -78,7 +113,7 @@ function consider({ candidatePool, reviewerSet, chooser }: Round, candidate: Can
   return { ...candidate, evidence: [], ...(reason && { reason }), ...(passedOverForLoad && { passedOverForLoad }) };
 }
 
-function warningsOf({ config, situation, resolver }: Round): Warning[] {
+function warningsOf({ config, situation, resolver }: Picking): Warning[] {
   const asked = commandTeam(situation, resolver);
   const unknown = new Set(allTeams(config).filter((name) => !resolver.team(name)));
   if (asked && !asked.known) unknown.add(asked.name);

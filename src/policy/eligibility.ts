@@ -5,20 +5,30 @@ import type { Config } from "./config/schema.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
 import type { Exclusion, Situation } from "./types.js";
 
+type Standing = Pick<Situation, "at" | "goal" | "reviewers" | "away"> &
+  Partial<Pick<Situation, "busy" | "workloads">> & { pull: Pick<Situation["pull"], "author" | "reviews"> };
+
+/** Whether it ends by itself, so that a place can wait for this person. */
+export function isTemporary(exclusion: Exclusion | undefined): boolean {
+  return exclusion === "away" || exclusion === "busy" || exclusion === "at-limit";
+}
+
 /** Who can be asked on one pull request, and if not, why. */
 export class Eligibility {
   /** In the order in which reasons are given: those about this pull request come before those about the person. */
   private readonly lists: [Exclusion, Group][];
+  private readonly away: Group;
   private readonly bots: Group;
   private readonly limits: ReadonlyMap<string, number>;
 
   constructor(
     private readonly config: Config,
-    private readonly situation: Situation,
+    private readonly situation: Standing,
     private readonly resolver: NameResolver,
   ) {
     const { pull, reviewers, goal, at } = situation;
     const absent = config.absences.filter((absence) => covers(absence, at)).map((absence) => absence.who);
+    this.away = groupOf([...situation.away, ...resolver.expand(absent)]);
     this.bots = new Set(config.bots.map((key) => resolver.presentKey(key)));
     this.limits = new Map(
       Object.entries(config.limits.people).map(([key, limit]) => [resolver.presentKey(key), limit]),
@@ -29,8 +39,8 @@ export class Eligibility {
       ["removed", groupOf([...reviewers.removed, ...(goal.kind === "replace" ? goal.people : [])])],
       ["refused", groupOf(reviewers.refused)],
       ["excluded", resolver.expand(config.exclude)],
-      ["away", groupOf([...situation.away, ...resolver.expand(absent)])],
-      ["busy", groupOf(situation.busy)],
+      ["away", this.away],
+      ["busy", groupOf(situation.busy ?? [])],
     ];
   }
 
@@ -48,16 +58,26 @@ export class Eligibility {
   standingExclusionOf(login: Login): Exclusion | undefined {
     const key = nameKey(login);
     if (key === GHOST) return "no-access";
-    if (key === nameKey(this.situation.pull.author)) return "author";
+    const { pull, reviewers } = this.situation;
+    if (key === nameKey(pull.author) || login === reviewers.prompter) return "author";
     if (isBot(login) || isBot(key) || this.bots.has(key)) return "bot";
     const access = this.resolver.accessOf(login);
     if (!access) return "no-access";
     return access === "read" && !this.config.allowReadOnly ? "read-only" : undefined;
   }
 
+  isAway(login: Login): boolean {
+    return this.away.has(nameKey(login));
+  }
+
+  lacksAccess(login: Login): boolean {
+    const exclusion = this.standingExclusionOf(login);
+    return exclusion === "no-access" || exclusion === "read-only";
+  }
+
   private isAtLimit(login: Login, key: string): boolean {
     const limit = this.limits.get(key) ?? this.config.limits.default;
-    return limit !== undefined && (this.situation.workloads.get(login)?.openReviews ?? 0) >= limit;
+    return limit !== undefined && (this.situation.workloads?.get(login)?.openReviews ?? 0) >= limit;
   }
 }
 

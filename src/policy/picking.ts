@@ -1,103 +1,160 @@
-import { presentAndFormerPaths } from "../history/paths.js";
+// Goes through a pull request's places, the most binding first, and notes those that nobody can fill.
+// `reviewer-set.ts` says which places there are, and `chooser.ts` who is best for each.
+
 import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
 import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
 import type { Config } from "./config/schema.js";
-import { type Group, groupOf, isTeamName, type NameResolver, slugOf } from "./name-resolver.js";
-import { selectingPatterns } from "./patterns/path-filter.js";
+import { isTemporary } from "./eligibility.js";
+import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
+import { type ReviewerGroup, teamBasis } from "./reviewer-groups.js";
 import type { ReviewerSet } from "./reviewer-set.js";
-import type { PickBasis, Situation } from "./types.js";
+import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "./types.js";
 
-export interface Round {
+export interface Picking {
   config: Config;
   situation: Situation;
   resolver: NameResolver;
   candidatePool: CandidatePool;
   reviewerSet: ReviewerSet;
   chooser: Chooser;
+  /** The pull request that this one is stacked on, and its reviewers. */
+  below?: { number: number; reviewers: Group };
+  /** Filled as picking goes: those who could take a vacant place once they are available again. */
+  waitsFor: Set<Login>;
 }
 
-/** Adds the picks to the reviewer set, the most binding reasons first. */
-export function pickReviewers(round: Round): void {
-  const team = commandTeam(round.situation, round.resolver);
+const INVOLVED = new Set<Exclusion | undefined>([undefined, "already-requested", "already-reviewed"]);
+
+/** Adds the picks to the reviewer set. */
+export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "replacements"> {
+  const { situation, resolver, candidatePool, reviewerSet } = picking;
+  const { goal } = situation;
+  if (goal.kind === "replace")
+    return { replacements: goal.people.map((login) => replace(picking, login, goal.reason)) };
+  const team = commandTeam(situation, resolver);
   if (team) {
-    fillPlaces(round, round.candidatePool.choices(team.members), { kind: "team", team: team.name, secret: false });
-    return;
+    const basis: PickBasis = { kind: "team", team: team.name, secret: false };
+    while (reviewerSet.hasRoom && addBest(picking, candidatePool.choices(team.members), () => basis));
+    return {};
   }
-  pickForRules(round);
-  pickForRequestedTeams(round);
-  fillPlaces(round, round.candidatePool.choices(round.candidatePool.pool), { kind: "rank" });
-  fillPlaces(round, round.candidatePool.choices(round.resolver.expand(round.config.fallback)), { kind: "fallback" });
-  pickLearner(round);
+
+  if (reviewerSet.isWholeRound)
+    for (const each of reviewerSet.teamsToRequest) if (reviewerSet.hasRoom) reviewerSet.addTeam(each);
+  const required = reviewerSet.groups.filter((group) => group.required);
+  for (const group of required) {
+    while (reviewerSet.hasRoom && reviewerSet.isShort(group) && addFrom(picking, group, choicesIn(picking, group)));
+  }
+  while (reviewerSet.hasRoom && reviewerSet.openPlaces > 0 && addAnyone(picking));
+  if (!reviewerSet.isWholeRound) return {};
+
+  const vacancies = required.filter((group) => reviewerSet.isShort(group)).map((group) => vacancyIn(picking, group));
+  if (reviewerSet.openPlaces > 0) vacancies.push({ ...vacancyIn(picking, undefined), places: reviewerSet.openPlaces });
+  if (goal.kind !== "refill") addLearner(picking);
+  return { vacancies };
 }
 
-function pickForRules(round: Round): void {
-  const { config, situation, resolver, candidatePool, reviewerSet } = round;
-  const paths = presentAndFormerPaths(situation.pull);
-  const patterns = selectingPatterns(
-    config.rules.map((rule) => rule.paths),
-    paths,
+/** Like for like. A swap adds nobody, so the cap does not stand in its way. */
+function replace(picking: Picking, login: Login, reason: ReplacementReason): Replacement {
+  const { situation, reviewerSet } = picking;
+  const isExcused = reason !== "reroll" && !reviewerSet.needsReviewFrom(login);
+  const groups = reviewerSet.groupsServedBy(login);
+  const known = reviewerSet.picks.length;
+  const unfilled = (group: ReviewerGroup | undefined): Replacement => {
+    if (stays) reviewerSet.people.add(nameKey(login));
+    return { login, reason, substitutes: [], vacancy: vacancyIn(picking, group), ...(stays && { stays }) };
+  };
+  const stays = situation.reviewers.requested.includes(login) && reason !== "no-access";
+  reviewerSet.people.delete(nameKey(login));
+  if (isExcused || (reason === "declined" && reviewerSet.isCoveredWithout(login)))
+    return { login, reason, substitutes: [] };
+
+  const empty = groups.filter((group) => choicesIn(picking, group).length === 0);
+  if (empty.length > 0 && (stays || empty.length === groups.length)) return unfilled(empty[0]);
+  if (groups.length === 0 && !addAnyone(picking)) return unfilled(undefined);
+  for (let left = groups.filter((group) => !empty.includes(group)); left.length > 0; ) {
+    const choices = choicesIn(picking, left[0]!);
+    const served = (choice: Login): number => left.filter(({ members }) => members.has(nameKey(choice))).length;
+    const most = Math.max(...choices.map(served));
+    const substitute = addFrom(
+      picking,
+      left[0]!,
+      choices.filter((choice) => served(choice) === most),
+    )!;
+    left = left.filter(({ members }) => !members.has(nameKey(substitute)));
+  }
+  return { login, reason, substitutes: reviewerSet.picks.slice(known).map((pick) => pick.login) };
+}
+
+/** Rules and commands reach beyond the config's pool; teams and code owners do not. */
+function choicesIn({ candidatePool, reviewerSet }: Picking, group: ReviewerGroup): Login[] {
+  return candidatePool
+    .choices(group.members)
+    .filter((login) => !reviewerSet.has(login) && (!isBoundByPool(group) || candidatePool.inPool(login)));
+}
+
+function isBoundByPool({ basis, teams }: ReviewerGroup): boolean {
+  return basis.kind === "owner" || teams.length > 0;
+}
+
+function addFrom(picking: Picking, { basis, teams }: ReviewerGroup, choices: Login[]): Login | undefined {
+  const basisOf = (login: Login): PickBasis => {
+    const team = teams.find(({ members }) => groupOf(members).has(nameKey(login)));
+    return team ? teamBasis(team) : teams.length > 0 ? { kind: "owner" } : basis;
+  };
+  const inherited = choices.filter((login) => picking.below?.reviewers.has(nameKey(login)));
+  return addBest(picking, inherited, basisOf) ?? addBest(picking, choices, basisOf);
+}
+
+/** For a place that belongs to no group. */
+function addAnyone(picking: Picking): Login | undefined {
+  const { config, resolver, candidatePool, below } = picking;
+  const inherited = below ? candidatePool.choices(below.reviewers).filter((login) => candidatePool.inPool(login)) : [];
+  return (
+    addBest(picking, inherited, () => ({ kind: "stack", number: below!.number })) ??
+    addBest(picking, candidatePool.choices(candidatePool.pool), () => ({ kind: "rank" })) ??
+    addBest(picking, candidatePool.choices(resolver.expand(config.fallback)), () => ({ kind: "fallback" }))
   );
-  for (const [position, rule] of config.rules.entries()) {
-    if (!reviewerSet.hasRoom) return;
-    // A rule for every pull request also holds for one that changes no files.
-    const pattern = rule.paths.join() === "*" ? "*" : patterns[position];
-    if (pattern === undefined) continue;
-    // GitHub takes a request only for a visible team with access. Any other team is asked through its members.
-    const wholeTeams = rule.reviewers.filter((name) => {
-      const team = rule.requestTeams && isTeamName(name) ? resolver.team(name) : undefined;
-      return team?.canWrite && !team.secret;
-    });
-    for (const name of wholeTeams) requestTeam(round, name);
-    const group = resolver.expand(rule.reviewers.filter((name) => !wholeTeams.includes(name)));
-    represent(round, group, rule.count === "all" ? Infinity : rule.count, candidatePool.choices(group), {
-      kind: "rule",
-      pattern,
-    });
-  }
 }
 
-function requestTeam({ config, situation, resolver, reviewerSet }: Round, name: string): void {
-  const { slug, members } = resolver.team(name)!;
-  const isThisTeam = (other: string): boolean => slugOf(other) === slugOf(slug);
-  if (!reviewerSet.isWholeRound || situation.reviewers.removedTeams.some(isThisTeam)) return;
-  if (config.exclude.filter(isTeamName).some(isThisTeam)) return;
-  // GitHub drops a team's request once a member reviews, so asking again would ping the team twice.
-  const reviewed = groupOf(situation.pull.reviews.map((review) => review.by));
-  if (!members.some((member) => reviewed.has(nameKey(member)))) reviewerSet.addTeam(slug);
+function addBest(
+  { reviewerSet, chooser }: Picking,
+  choices: Login[],
+  basisOf: (login: Login) => PickBasis,
+): Login | undefined {
+  const login = chooser.best(choices, reviewerSet.people);
+  if (login !== undefined) reviewerSet.add(login, basisOf(login));
+  return login;
 }
 
-function pickForRequestedTeams(round: Round): void {
-  const { config, candidatePool, reviewerSet } = round;
-  if (config.count === 0) return;
-  for (const { slug, secret, members } of reviewerSet.teamsToRepresent) {
-    const choices = candidatePool.choices(members).filter((login) => candidatePool.inPool(login));
-    represent(round, members, 1, choices, { kind: "team", team: slug, secret });
-  }
-}
-
-function pickLearner({ candidatePool, reviewerSet, chooser }: Round): void {
+function addLearner({ candidatePool, reviewerSet, chooser }: Picking): void {
   // A learner comes with a round of picks, on top of `count`, so a pull request that needs nobody gets none.
-  if (!reviewerSet.isWholeRound || !reviewerSet.hasRoom || reviewerSet.picks.length === 0) return;
+  if (!reviewerSet.hasRoom || reviewerSet.picks.length === 0) return;
   const learner = chooser.learner(candidatePool.choices(candidatePool.pool), reviewerSet.people);
   if (learner) reviewerSet.add(learner.login, { kind: "learner", path: learner.path });
 }
 
-/** Adds people until `count` of the group are on the reviewer set. This may go beyond the config's `count`, up to the cap. */
-function represent(round: Round, group: Group, count: number, choices: Login[], basis: PickBasis): void {
-  const { reviewerSet } = round;
-  addWhile(round, () => reviewerSet.hasRoom && reviewerSet.countIn(group) < count, choices, basis);
-}
-
-function fillPlaces(round: Round, choices: Login[], basis: PickBasis): void {
-  addWhile(round, () => round.reviewerSet.hasOpenPlace, choices, basis);
-}
-
-function addWhile({ reviewerSet, chooser }: Round, isWanted: () => boolean, choices: Login[], basis: PickBasis): void {
-  while (isWanted()) {
-    const login = chooser.best(choices, reviewerSet.people);
-    if (login === undefined) return;
-    reviewerSet.add(login, basis);
+/** Why a group, or else a place that is open to anyone, has nobody to give. */
+function vacancyIn(picking: Picking, group: ReviewerGroup | undefined): Vacancy {
+  const { config, situation, resolver, candidatePool, reviewerSet, waitsFor } = picking;
+  const isFull = situation.goal.kind !== "replace" && !reviewerSet.hasRoom;
+  const members = group?.members ?? [...candidatePool.everyone(), ...resolver.expand(config.fallback)];
+  const exclusions = new Set<Exclusion>();
+  for (const key of isFull ? [] : members) {
+    const { login } = candidatePool.candidate(key);
+    const exclusion =
+      group && isBoundByPool(group) ? candidatePool.exclusionOf(login) : candidatePool.eligibility.exclusionOf(login);
+    if (reviewerSet.has(login) || INVOLVED.has(exclusion)) continue;
+    exclusions.add(exclusion!);
+    if (isTemporary(exclusion)) waitsFor.add(login);
   }
+  const hasSomeone =
+    (group ? reviewerSet.countIn(group.members) : reviewerSet.people.size + reviewerSet.teamPicks.length) > 0;
+  return {
+    basis: group?.basis ?? { kind: "rank" },
+    exclusions: [...exclusions].sort(),
+    ...(isFull && { isFull }),
+    ...(hasSomeone && ![...exclusions].some(isTemporary) && { isMinor: true }),
+  };
 }

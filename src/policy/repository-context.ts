@@ -48,7 +48,7 @@ export function ownersRequested(
 }
 
 /** As on GitHub, an owner needs write access, and an owning team must also be visible. */
-function ownerNamed(name: string, resolver: NameResolver, directory: Directory): Login | Team | undefined {
+export function ownerNamed(name: string, resolver: NameResolver, directory: Directory): Login | Team | undefined {
   if (name.startsWith("@") && isTeamName(name)) {
     const team = resolver.team(name);
     return team?.canWrite && !team.secret ? team : undefined;

@@ -1,59 +1,59 @@
-import { isBot, nameKey } from "../history/people.js";
+import { isDeepStrictEqual } from "node:util";
+import { isBot, nameKey, peopleIn } from "../history/people.js";
 import type { Login, PullRequest } from "../history/types.js";
-import type { Config } from "./config/schema.js";
 import type { Eligibility } from "./eligibility.js";
-import { type Group, groupOf, type NameResolver, slugOf } from "./name-resolver.js";
-import type { PickBasis, ReviewerPick, Situation } from "./types.js";
+import { openReviewers } from "./load.js";
+import { type Group, groupOf, isTeamName, slugOf } from "./name-resolver.js";
+import { type GroupSource, ownerGroups, type ReviewerGroup, ruleGroups } from "./reviewer-groups.js";
+import type { Goal, PickBasis, ReviewerPick, Situation, Team } from "./types.js";
 
-interface RequestedTeam {
-  slug: string;
-  secret: boolean;
-  members: Group;
-}
+type Source = GroupSource & { situation: Pick<Situation, "goal">; eligibility: Eligibility };
 
-/** A pull request's reviewers: those who are there, and those whom the decision adds. */
+/** A pull request's places, and its reviewers: those who are there, and those whom the decision adds. */
 export class ReviewerSet {
   readonly picks: ReviewerPick[] = [];
   readonly teamPicks: string[] = [];
   /** Lower-case logins of everyone who holds a place. */
   readonly people: Set<string>;
-  private readonly teams: RequestedTeam[];
+  /** Rules first. */
+  readonly groups: readonly ReviewerGroup[];
+  /** The teams that rules ask for as teams. */
+  private readonly wholeTeams: readonly Team[];
+  /** The members behind each place that requested teams fill. */
+  private readonly teamPlaces: Group[];
+  private readonly approvers: Group;
   /** The number of people that the goal asks for, where it names one. */
   private readonly wanted: number | undefined;
-  private readonly cap: number;
-  /** Slugs of the teams that rules ask for as teams. Each counts as one reviewer under the cap. */
-  private readonly wholeTeams = new Set<string>();
 
-  constructor(
-    private readonly config: Config,
-    situation: Situation,
-    private readonly resolver: NameResolver,
-    eligibility: Eligibility,
-  ) {
-    const { goal, reviewers } = situation;
-    this.people = placeHolders(situation, eligibility);
-    this.teams = reviewers.requestedTeams.map((slug) => this.teamOf(slug));
-    // A swap adds nobody, so the cap does not stand in its way.
-    this.cap = goal.kind === "replace" ? Infinity : config.maxReviewers;
-    if (goal.kind === "command") this.wanted = goal.count ?? (goal.team === undefined ? undefined : 1);
-    if (goal.kind === "replace") {
-      this.wanted = goal.people.length;
-      for (const login of goal.people) this.people.delete(nameKey(login));
-    }
+  constructor(private readonly source: Source) {
+    const { situation, eligibility } = source;
+    const rules = ruleGroups(source);
+    const owners = ownerGroups(source, rules.teams);
+    this.groups = [...rules.groups, ...owners];
+    this.wholeTeams = rules.teams;
+    this.teamPlaces = placesOfTeams(owners);
+    this.people = placeHolders(source);
+    const unfinished = openReviewers(situation.pull);
+    const finished = [...peopleIn(situation.pull.reviews)].filter((login) => !unfinished.has(login));
+    this.approvers = groupOf(finished.filter((login) => !eligibility.standingExclusionOf(login)));
+    this.wanted = peopleWanted(situation.goal);
   }
 
-  /** Whether the cap, and the goal, allow one more request. */
+  /** Whether the cap, and the goal, allow one more request. A team that is requested whole counts as one reviewer. */
   get hasRoom(): boolean {
-    return this.people.size + this.wholeTeams.size < this.cap && this.picks.length < (this.wanted ?? Infinity);
+    const { config, situation } = this.source;
+    const requested = new Set([...situation.reviewers.requestedTeams, ...this.teamPicks].map(slugOf));
+    const teams = this.wholeTeams.filter(({ slug }) => requested.has(slugOf(slug))).length;
+    return this.people.size + teams < config.maxReviewers && this.picks.length < (this.wanted ?? Infinity);
   }
 
-  /** The teams that GitHub or a person requested. */
-  get teamsToRepresent(): RequestedTeam[] {
-    return this.teams.filter((team) => !this.wholeTeams.has(team.slug));
-  }
-
-  get hasOpenPlace(): boolean {
-    return this.hasRoom && (this.wanted !== undefined || this.filledPlaces() < this.config.count);
+  /** The places that belong to no group and that the goal would fill, were there room. */
+  get openPlaces(): number {
+    const { config, situation } = this.source;
+    if (this.wanted !== undefined) return this.wanted - this.picks.length;
+    const open = Math.max(0, config.count - this.filledPlaces());
+    if (situation.goal.kind !== "refill") return open;
+    return this.isApproved ? 0 : Math.max(0, Math.min(open, situation.goal.places - this.picks.length));
   }
 
   /** Whether this is a whole round, and not a request for a given number of people. */
@@ -61,12 +61,70 @@ export class ReviewerSet {
     return this.wanted === undefined;
   }
 
+  get isApproved(): boolean {
+    return this.approvers.size >= Math.max(1, this.source.config.count);
+  }
+
+  /** The teams that rules ask for whole, and that have never been asked here. */
+  get teamsToRequest(): Team[] {
+    const { config, situation } = this.source;
+    const { requestedTeams, removedTeams } = situation.reviewers;
+    const settled = new Set([...requestedTeams, ...removedTeams, ...config.exclude.filter(isTeamName)].map(slugOf));
+    // GitHub drops a team's request once a member reviews, so asking again would ping the team twice.
+    const reviewed = groupOf(situation.pull.reviews.map((review) => review.by));
+    return this.wholeTeams.filter(
+      ({ slug, members }) => !settled.has(slugOf(slug)) && !members.some((member) => reviewed.has(nameKey(member))),
+    );
+  }
+
   has(login: Login): boolean {
     return this.people.has(nameKey(login));
   }
 
-  countIn(group: Group): number {
-    return [...this.people].filter((key) => group.has(key)).length;
+  countIn(members: Group): number {
+    return [...this.people].filter((key) => members.has(key)).length;
+  }
+
+  isShort(group: ReviewerGroup): boolean {
+    if (this.source.situation.goal.kind === "refill" && this.hasApprovalsOf(group)) return false;
+    return this.countIn(group.members) < group.count;
+  }
+
+  /** The groups that are short without this person. One who has left a team is still known by why they were picked. */
+  groupsServedBy(login: Login): ReviewerGroup[] {
+    const { situation, resolver } = this.source;
+    const key = nameKey(login);
+    const basis = this.basisOf(login);
+    const isTheirs = (group: ReviewerGroup): boolean =>
+      group.members.has(key) ||
+      (basis?.kind === "team"
+        ? group.teams.some(({ slug }) => slugOf(slug) === basis.team)
+        : isDeepStrictEqual(group.basis, basis));
+    const theirs = this.groups.filter(isTheirs);
+    // A command can ask for a member of a team that is not itself requested.
+    if (basis?.kind === "team" && !situation.reviewers.requestedTeams.some((slug) => slugOf(slug) === basis.team)) {
+      const members = resolver.expand([resolver.isConfigTeam(basis.team) ? basis.team : `/${slugOf(basis.team)}`]);
+      if (members.size > 0) theirs.push({ members, count: 1, basis, teams: [], required: false });
+    }
+    return theirs.filter(
+      ({ members, count }) => [...this.people].filter((other) => other !== key && members.has(other)).length < count,
+    );
+  }
+
+  /** Whether a review is still wanted in this person's place, should they give none. */
+  needsReviewFrom(login: Login): boolean {
+    if (this.basisOf(login)?.kind === "learner") return false;
+    return !this.isApproved || this.groupsServedBy(login).some((group) => !this.hasApprovalsOf(group));
+  }
+
+  /** Whether a person has already put someone in the place of one who stepped down, or the place was to spare. */
+  isCoveredWithout(login: Login): boolean {
+    const { config, situation } = this.source;
+    const requests = situation.pull.requests ?? [];
+    const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
+    const chosenByHand = requests.slice(theirs).some(({ by }) => !isBot(by));
+    const others = this.people.size - Number(this.has(login));
+    return chosenByHand && others >= Math.max(1, config.count) && this.groupsServedBy(login).length === 0;
   }
 
   add(login: Login, basis: PickBasis): void {
@@ -74,29 +132,45 @@ export class ReviewerSet {
     this.picks.push({ login, basis });
   }
 
-  addTeam(slug: string): void {
-    if (!this.hasRoom) return;
-    this.wholeTeams.add(slugOf(slug));
-    if (this.teams.some((team) => team.slug === slugOf(slug))) return;
-    this.teams.push(this.teamOf(slug));
+  addTeam({ slug, members }: Team): void {
+    this.teamPlaces.push(groupOf(members));
     this.teamPicks.push(slug);
+  }
+
+  private basisOf(login: Login): PickBasis | undefined {
+    return this.source.situation.reviewers.earlierPicks?.findLast((pick) => pick.login === login)?.basis;
+  }
+
+  private hasApprovalsOf({ members, count }: ReviewerGroup): boolean {
+    const approvals = [...this.approvers].filter((key) => members.has(key)).length;
+    return this.isApproved && approvals >= (count === Infinity ? 1 : count);
   }
 
   /** A team fills one place, which its first reviewing member shares. */
   private filledPlaces(): number {
-    const outsideTeams = [...this.people].filter((key) => !this.teams.some((team) => team.members.has(key)));
-    const represented = this.teams.filter((team) => this.countIn(team.members) > 0).length;
+    const outsideTeams = [...this.people].filter((key) => !this.teamPlaces.some((members) => members.has(key)));
+    const represented = this.teamPlaces.filter((members) => this.countIn(members) > 0).length;
     const insideTeams = this.people.size - outsideTeams.length;
-    return outsideTeams.length + this.teams.length + Math.max(0, insideTeams - represented);
-  }
-
-  private teamOf(slug: string): RequestedTeam {
-    const team = this.resolver.team(slug);
-    return { slug: slugOf(slug), secret: team?.secret ?? false, members: groupOf(team?.members ?? []) };
+    return outsideTeams.length + this.teamPlaces.length + Math.max(0, insideTeams - represented);
   }
 }
 
-function placeHolders({ goal, pull, reviewers }: Situation, eligibility: Eligibility): Set<string> {
+function peopleWanted(goal: Goal): number | undefined {
+  if (goal.kind === "command") return goal.count ?? (goal.team === undefined ? undefined : 1);
+  return goal.kind === "replace" ? goal.people.length : undefined;
+}
+
+/** Takes the groups narrowest first. A line has no place of its own if it offers all the teams of a narrower one. */
+function placesOfTeams(groups: readonly ReviewerGroup[]): Group[] {
+  const places: ReviewerGroup[] = [];
+  for (const group of groups) {
+    const isServed = places.some(({ teams }) => teams.every((team) => group.teams.includes(team)));
+    if (group.teams.length > 0 && !isServed) places.push(group);
+  }
+  return places.map(({ members }) => members);
+}
+
+function placeHolders({ situation: { goal, pull, reviewers }, eligibility }: Source): Set<string> {
   // Someone chose to ask these, so they count even without write access.
   const invited = groupOf([
     ...reviewers.requested,
@@ -108,10 +182,12 @@ function placeHolders({ goal, pull, reviewers }: Situation, eligibility: Eligibi
     return !exclusion || (exclusion !== "bot" && exclusion !== "author" && invited.has(nameKey(login)));
   };
   const present = [...reviewers.requested, ...pull.reviews.map((review) => review.by)];
-  // Taking the bot's pick off a pull request is a choice to do with fewer: only a command refills that place.
-  const isDropped = (login: Login): boolean => !onlyPeopleAsked(pull, login) && !reviewers.replaced?.includes(login);
-  const dropped = goal.kind === "fill" ? reviewers.removed.filter(isDropped) : [];
-  return groupOf([...present, ...dropped].filter(holdsPlace));
+  // Taking someone off a pull request is a choice to do with fewer, and only a command refills that place. Before the
+  // first round, that goes for the bot's picks alone: people may still be making up their minds about their own.
+  const keepsPlace = (login: Login): boolean =>
+    !reviewers.replaced?.includes(login) &&
+    (goal.kind === "refill" || (goal.kind === "fill" && !onlyPeopleAsked(pull, login)));
+  return groupOf([...present, ...reviewers.removed.filter(keepsPlace)].filter(holdsPlace));
 }
 
 function onlyPeopleAsked(pull: PullRequest, login: Login): boolean {

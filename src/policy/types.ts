@@ -4,6 +4,7 @@ import type { Evidence } from "../ranking/evidence-types.js";
 import type { Candidate, RankerName, WorkElsewhere } from "../ranking/ranker.js";
 import type { Workload } from "./load.js";
 import type { PickReason } from "./pick-reason.js";
+import type { RuleMatch } from "./rules.js";
 
 /** `maintain` stands for maintain and admin; `read` for read and triage. */
 export type Access = "read" | "write" | "maintain";
@@ -23,6 +24,8 @@ export interface Directory {
   owner?: string;
   /** The repository's collaborators. Missing offline, where everyone counts as having write access. */
   access?: ReadonlyMap<Login, Access>;
+  /** GitHub's ids of everyone in `access`, where picks can be checked with GitHub. */
+  ids?: ReadonlyMap<Login, number>;
   teams: readonly Team[];
   /** Collaborators' present logins, by the lower-case ones that they had before. */
   formerLogins?: ReadonlyMap<string, Login>;
@@ -41,10 +44,21 @@ export interface ReviewerState {
   removed: readonly Login[];
   /** Those of `removed` whom the bot swapped for someone else. */
   replaced?: readonly Login[];
+  /** Those that were requested and no longer are. */
   removedTeams: readonly string[];
+  /** Those of `requestedTeams` that GitHub asked as code owners. Without it, all of them. */
+  codeOwnerTeams?: readonly string[];
   /** Those whom GitHub refused when the bot asked. */
   refused: readonly Login[];
+  /** Whom the bot has asked here before, and why. */
+  earlierPicks?: readonly ReviewerPick[];
+  /** Whoever prompted the coding agent that opened it. Their approval does not count. */
+  prompter?: Login;
+  /** The open pull request whose head branch is this one's base. */
+  stackedOn?: number;
 }
+
+export type ReplacementReason = "reroll" | "declined" | "away" | "no-access" | "silent";
 
 /** What is wanted of one decision. */
 export type Goal =
@@ -52,8 +66,12 @@ export type Goal =
   | { kind: "fill" }
   /** A person asked: skip rules do not apply. With `count`, that many people are picked whoever is there already. */
   | { kind: "command"; count?: number; team?: string }
-  /** One new person for each of these, who are about to be removed. */
-  | { kind: "replace"; people: readonly Login[] };
+  /** After the first round: a person for each group that has none, and for `places` that were left open. */
+  | { kind: "refill"; places: number }
+  /** Someone like them for each of these people, who are then removed. */
+  | { kind: "replace"; people: readonly Login[]; reason: ReplacementReason }
+  /** Nobody is picked. `remind` mentions these silent people, and `escalate` tells the author of them. */
+  | { kind: "remind" | "escalate"; people: readonly Login[] };
 
 /** The facts that a decision is made from, apart from config, CODEOWNERS and history. */
 export interface Situation {
@@ -107,8 +125,12 @@ export type PickBasis =
   /** Only in decisions stored before they had a `reason`. */
   | { kind: "coverage"; path: string }
   | { kind: "team"; team: string; secret: boolean }
-  /** Without a pattern where the reader may not see the config. */
-  | { kind: "rule"; pattern?: string }
+  /** Without what matched, where the reader may not see the config. */
+  | ({ kind: "rule" } & RuleMatch)
+  /** On the same CODEOWNERS line as the person whom they replace. */
+  | { kind: "owner" }
+  /** Reviews the pull request that this one is based on. */
+  | { kind: "stack"; number: number }
   | { kind: "learner"; path: string }
   | { kind: "fallback" };
 
@@ -125,6 +147,31 @@ export interface Considered extends Candidate {
 export interface ReviewerPick {
   login: Login;
   basis: PickBasis;
+}
+
+/** A place that nobody could fill. */
+export interface Vacancy {
+  /** Whose place it is: `rank` for one that is open to anyone. */
+  basis: PickBasis;
+  /** How many, of those that are open to anyone. */
+  places?: number;
+  /** Why each of those who might have filled it could not be asked. Empty if there is nobody at all. */
+  exclusions: Exclusion[];
+  /** `maxReviewers` was reached. */
+  isFull?: boolean;
+  /** Someone else is reviewing for it and nobody is expected back, so it is not worth a comment. */
+  isMinor?: boolean;
+}
+
+export interface Replacement {
+  login: Login;
+  reason: ReplacementReason;
+  /** Among the picks. With none and no `vacancy`, no substitute was needed. */
+  substitutes: Login[];
+  /** Set if nobody could take over. */
+  vacancy?: Vacancy;
+  /** With a `vacancy`: they are still requested. */
+  stays?: boolean;
 }
 
 /** Something in the config that could not be honoured. */
@@ -144,4 +191,14 @@ export interface Decision {
   assignees: Login[];
   warnings: Warning[];
   filesPartial: boolean;
+  /** For a round that went through all the places. */
+  vacancies?: Vacancy[];
+  /** For a `replace` goal. */
+  replacements?: Replacement[];
+  /** In shadow mode: whom it would have picked had nobody been requested. */
+  unconstrainedPicks?: ReviewerPick[];
+  /** GitHub kept only one of several reviewers, as it does on a private repository of the Free plan. */
+  takesOneReviewer?: boolean;
+  /** Those who could fill a vacancy once they are available again. It is never recorded or shown. */
+  waitsFor?: Login[];
 }

@@ -53,6 +53,10 @@ export function describeBasis(basis: PickBasis, style: Style = PLAIN): string {
       return basis.pattern === "*"
         ? "picked by a rule for every pull request"
         : `picked by the rule for ${style.code(basis.pattern)}`;
+    case "owner":
+      return "picked as a code owner";
+    case "stack":
+      return `reviews ${style.pull(basis.number)}, which this is based on`;
     case "learner":
       return `added to learn ${style.code(basis.path)}, which only one person knows`;
     case "fallback":

@@ -3,15 +3,15 @@ import type { Sql } from "./database/database.js";
 import type { PullKey } from "./decisions.js";
 
 export interface CommandRecord extends PullKey {
-  occasion: string;
+  trigger: string;
   byInsider: boolean;
   at: Time;
 }
 
-export async function isAnswered(sql: Sql, repositoryId: number, occasion: string): Promise<boolean> {
+export async function isAnswered(sql: Sql, repositoryId: number, trigger: string): Promise<boolean> {
   const rows = await sql("select from commands where repository_id = $1 and occasion = $2 and answered", [
     repositoryId,
-    occasion,
+    trigger,
   ]);
   return rows.length > 0;
 }
@@ -26,7 +26,7 @@ export async function admitCommand(
   command: CommandRecord,
   limits: { perPull: number; perRepository: number; since: Time },
 ): Promise<boolean> {
-  const { repositoryId, occasion, number, byInsider, at } = command;
+  const { repositoryId, trigger, number, byInsider, at } = command;
   const rows = await sql(
     `insert into commands select $1, $2, $3, $4, $5
      where exists (select from commands where repository_id = $1 and occasion = $2) or (
@@ -36,7 +36,7 @@ export async function admitCommand(
      on conflict (repository_id, occasion) do update set by_insider = $4 returning 1`,
     [
       repositoryId,
-      occasion,
+      trigger,
       number,
       byInsider,
       new Date(at),
@@ -48,6 +48,6 @@ export async function admitCommand(
   return rows.length > 0;
 }
 
-export async function markAnswered(sql: Sql, repositoryId: number, occasion: string): Promise<void> {
-  await sql("update commands set answered = true where repository_id = $1 and occasion = $2", [repositoryId, occasion]);
+export async function markAnswered(sql: Sql, repositoryId: number, trigger: string): Promise<void> {
+  await sql("update commands set answered = true where repository_id = $1 and occasion = $2", [repositoryId, trigger]);
 }

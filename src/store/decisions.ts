@@ -1,6 +1,5 @@
-import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
-import type { Considered, Decision, Goal, ReviewerPick } from "../policy/types.js";
+import type { DecisionRecord, LoggedDecision } from "../policy/decision-log.js";
 import type { Database, Sql } from "./database/database.js";
 
 export interface PullKey {
@@ -8,29 +7,10 @@ export interface PullKey {
   number: number;
 }
 
-/** `answer` is a ranking shown in reply to a command. */
-export type DecisionMode = "request" | "suggest" | "shadow" | "answer";
-
-export interface DecisionRecord extends PullKey {
-  occasion: string;
-  mode: DecisionMode;
-  goal: Goal;
-  madeAt: Time;
-  decision: Decision;
-}
-
-export interface StoredDecision extends DecisionRecord {
-  id: number;
-  decision: Omit<Decision, "candidates" | "picks"> & {
-    candidates: (Considered & { id?: number })[];
-    picks: (ReviewerPick & { id?: number })[];
-  };
-  /** Whether everything that it calls for has been done on GitHub. */
-  completed: boolean;
-}
+export type StoredDecision = LoggedDecision & PullKey;
 
 const PICKS_LOCK = 1;
-const COLUMNS = `id, repository_id as "repositoryId", number, occasion, mode, goal, made_at as "madeAt", decision, completed`;
+const COLUMNS = `id, repository_id as "repositoryId", number, occasion as trigger, mode, goal, made_at as "madeAt", decision, completed`;
 
 /** Runs `work` while no other replica is picking in this organisation, so that each pick sees the load of the last. */
 export function whilePicking<Result>(
@@ -44,26 +24,35 @@ export function whilePicking<Result>(
   });
 }
 
-/** Replaces any earlier decision for the same occasion. Only people who are stored are named in it. */
-export async function saveDecision(sql: Sql, installationId: number, record: DecisionRecord): Promise<StoredDecision> {
-  const replaced = record.goal.kind === "replace" ? record.goal.people : [];
-  const ids = await findIds(sql, [...record.decision.candidates.map(({ login }) => login), ...replaced]);
+/** Replaces any earlier decision for the same trigger. Only people who are stored are named in it. */
+export async function saveDecision(
+  sql: Sql,
+  installationId: number,
+  record: DecisionRecord & PullKey,
+): Promise<StoredDecision> {
+  const { candidates, picks, unconstrainedPicks, replacements } = record.decision;
+  const named = "people" in record.goal ? record.goal.people : [];
+  const ids = await findIds(sql, [...candidates.map(({ login }) => login), ...named]);
   // An erased person can still be requested on GitHub, and so be replaced.
-  const people = replaced.map((login) => (ids.has(login) ? login : "ghost"));
-  const goal = record.goal.kind === "replace" ? { ...record.goal, people } : record.goal;
+  const stored = (login: Login): Login => (ids.has(login) ? login : "ghost");
+  const withId = <Person extends { login: Login }>(person: Person): Person & { id?: number } => ({
+    ...person,
+    id: ids.get(person.login),
+  });
+  const goal = "people" in record.goal ? { ...record.goal, people: named.map(stored) } : record.goal;
   const decision = {
     ...record.decision,
-    candidates: record.decision.candidates.flatMap((candidate) =>
-      ids.has(candidate.login) ? [{ ...candidate, id: ids.get(candidate.login) }] : [],
-    ),
-    picks: record.decision.picks.map((pick) => ({ ...pick, id: ids.get(pick.login) })),
+    candidates: candidates.filter(({ login }) => ids.has(login)).map(withId),
+    picks: picks.map(withId),
+    unconstrainedPicks: unconstrainedPicks?.filter(({ login }) => ids.has(login)).map(withId),
+    replacements: replacements?.map((replacement) => ({ ...withId(replacement), login: stored(replacement.login) })),
   };
   const madeAt = new Date(record.madeAt);
   const [row] = await sql<{ id: number }>(
     `insert into decisions (repository_id, number, occasion, mode, goal, made_at, decision)
      values ($1, $2, $3, $4, $5, $6, $7)
      on conflict (repository_id, number, occasion) do update set mode = $4, decision = $7 returning id`,
-    [record.repositoryId, record.number, record.occasion, record.mode, goal, madeAt, decision],
+    [record.repositoryId, record.number, record.trigger, record.mode, goal, madeAt, decision],
   );
   await sql(
     `with dropped as (delete from picks where decision_id = $1 and person_id <> all($2))
@@ -76,7 +65,7 @@ export async function saveDecision(sql: Sql, installationId: number, record: Dec
       record.mode === "shadow" ? record.repositoryId : null,
     ],
   );
-  return { ...record, decision, id: row!.id, completed: false };
+  return { ...record, decision: { ...decision, replacements }, id: row!.id, completed: false };
 }
 
 async function findIds(sql: Sql, logins: readonly Login[]): Promise<Map<Login, number>> {

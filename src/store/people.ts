@@ -85,8 +85,13 @@ async function eraseFromDecisions(sql: Sql, account: Account, afterId: number, l
            select coalesce(jsonb_agg(entry), '[]') from jsonb_array_elements(decision::jsonb -> list) entry
            where not (entry @> jsonb_build_object('id', $1::bigint) or entry ->> 'login' is not distinct from $2
              or entry = to_jsonb($2))
-         )) from unnest(array['candidates', 'picks', 'assignees']) list
-       ))::json
+         )) from unnest(array['candidates', 'picks', 'assignees', 'unconstrainedPicks']) list where decision::jsonb ? list
+       ) || case when decision::jsonb ? 'replacements' then jsonb_build_object('replacements', (
+         select coalesce(jsonb_agg(replace(
+           case when entry @> jsonb_build_object('id', $1::bigint) then entry - 'id' || '{"login": "ghost"}' else entry end::text,
+           to_json($2::text)::text, '"ghost"'
+         )::jsonb), '[]') from jsonb_array_elements(decision::jsonb -> 'replacements') entry
+       )) else '{}' end)::json
      where id > $3 and id <= $4
        and (strpos(decision::text || goal::text, to_json($2::text)::text) > 0 or strpos(decision::text, $1::text) > 0)`,
     [account.id, account.login, afterId, lastId],

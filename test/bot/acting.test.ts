@@ -280,7 +280,8 @@ describe("a renamed user", () => {
     expect((await say(pull, "ana", "/suggest-reviewers why @VALERIE")).reply).toContain("`Valerie` was chosen");
     const { reply } = await say(pull, "ana", "/suggest-reviewers reroll");
     expect(pull.requested).toEqual(["cy"]);
-    expect(reply).not.toContain("Val");
+    expect(reply).not.toContain("**`Val");
+    expect(reply).toContain("`Valerie` was replaced by `cy`");
   });
 });
 
@@ -336,7 +337,7 @@ describe("a silent reviewer", () => {
   const config = "replaceAfterWorkingDays: 2\nspreadLoad: 0\nskip: { labels: [hold] }";
 
   it("is replaced after the working days allowed, once", async () => {
-    const { open, clock, catchUp, pinged } = await scene({ config });
+    const { open, clock, catchUp, pinged, github } = await scene({ config });
     clock.now += 4 * DAY;
     const pull = await open();
     pull.comment("cy", "I will look on Tuesday.");
@@ -349,6 +350,7 @@ describe("a silent reviewer", () => {
     expect(pull.appComments.map(({ body }) => body.match(/(?<=\*\*`)\w+/g))).toEqual([["cy", "dee"]]);
     clock.now += 3 * DAY;
     await catchUp();
+    expect(github.notifications.pop()).toMatchObject({ kind: "mention", to: "ana" });
     expect(pinged(pull)).toEqual(["bob", "cy", "dee"]);
   });
 
@@ -396,7 +398,7 @@ describe("a silent reviewer", () => {
     github.faults.fail({ route: "requested_reviewers", method: "DELETE", when: "after" });
     await catchUp();
     expect(pull.requested).toEqual(["cy"]);
-    expect(pull.appComments[0].body).not.toContain("bob");
+    expect(pull.appComments[0].body).not.toContain("**`bob");
     expect(await decisions(pull)).toMatchObject([{ completed: true }, { completed: true }]);
   });
 });

@@ -71,10 +71,10 @@ describe("request and reroll", () => {
     const pull = await open();
     await say(pull, "ana", `${GO} reroll @CY`);
     expect(pull.requested).toEqual(["bob", "dee"]);
-    await say(pull, "ana", `${GO} reroll`);
+    expect((await say(pull, "ana", `${GO} reroll`)).reply).toContain("`dee` was to be replaced, and stays requested");
     expect(pull.requested).toEqual(["dee", "fay"]);
-    expect(pull.appComments.map(({ body }) => body.match(/(?<=\*\*`)\w+/g))).toEqual([["dee", "fay"]]);
-    expect((await say(pull, "ana", `${GO} reroll`)).reply).toContain("Nobody found");
+    expect(pull.appComments.flatMap(({ body }) => body.match(/(?<=\*\*`)\w+/g) ?? [])).toEqual(["dee", "fay"]);
+    expect((await say(pull, "ana", `${GO} reroll`)).reply).toContain("Nobody else can be asked");
     expect(pull.requested).toEqual(["dee", "fay"]);
   });
 

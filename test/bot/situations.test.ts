@@ -176,13 +176,15 @@ describe("who is asked", () => {
     expect(pulls.flatMap(({ requested }) => requested).sort()).toEqual(["bob", "cy", "dee"]);
   });
 
-  it("uses the fallback or stays quiet without a candidate, and never names a deleted user", async () => {
+  it("uses the fallback or says that there is no candidate, and never names a deleted user", async () => {
     const { open, say, github, repository, settle } = await scene({
       history: changes(["api/a.ts"], { departed: 12 }),
     });
     github.user("departed").delete();
     const pull = await open();
-    expect([pull.requested, pull.appComments]).toEqual([[], []]);
+    expect([pull.requested, pull.appComments.length]).toEqual([[], 1]);
+    expect(pull.appComments[0].body).toContain("Nobody can be asked for 2 open places");
+    expect(pull.appComments[0].body).not.toMatch(/ghost|departed|undefined|null/);
     for (const command of ["/suggest-reviewers", "/suggest-reviewers request"]) {
       const { reply } = await say(pull, "ana", command);
       expect(reply).toContain("Nobody found");

@@ -130,10 +130,15 @@ describe("commands", () => {
   it("replaces one for one, from the same team, even at the cap", () => {
     const reviewers = { requested: ["dee", "Bob"], requestedTeams: ["backend"] };
     const replace = (...people) =>
-      picked({ teams: [backend], reviewers, yaml: "maxReviewers: 2", goal: { kind: "replace", people } });
+      picked({
+        teams: [backend],
+        reviewers,
+        yaml: "maxReviewers: 2",
+        goal: { kind: "replace", people, reason: "reroll" },
+      });
     expect(replace("dee")).toEqual(["eve"]);
     expect(replace("Bob")).toEqual(["cy"]);
-    expect(replace("Bob", "dee")).toEqual(["eve", "cy"]);
+    expect(replace("Bob", "dee")).toEqual(["cy", "eve"]);
   });
 });
 

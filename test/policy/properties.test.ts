@@ -67,7 +67,7 @@ it("never picks anyone ineligible, twice or past the cap", () => {
     { kind: "fill" },
     { kind: "command", count: 3 },
     { kind: "command", team: "red" },
-    { kind: "replace", people: ["cy"] },
+    { kind: "replace", people: ["cy"], reason: "reroll" },
   );
   let picksSeen = 0;
   fc.assert(

@@ -11,9 +11,11 @@ import type { JobSpec } from "../../store/queue/jobs.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
 export interface Payloads {
-  pull: PullEvent & { waited?: boolean; awaitsBackfill?: boolean };
+  pull: PullEvent & { waited?: boolean; awaitsBackfill?: boolean; below?: { number: number; waits: number } };
   activity: DiscussionEvent;
   command: Omit<CommentEvent, "text" | "textBeforeEdit"> & { command: Command };
+  "follow-up": { installationId: number; accessChanged?: boolean };
+  /** Stored by version 0.1, and run as a `pull`. */
   silence: InPull;
   push: PushEvent;
   check: InRepository & { sha: string };
@@ -40,14 +42,18 @@ const onePullAtATime = ({ installationId, repositoryId, number }: InPull): Place
 const onePushAtATime = (where: InRepository): Placement => onePullAtATime({ ...where, number: 0 });
 
 const PLACEMENTS: { [Name in JobName]: (payload: Payloads[Name]) => Placement } = {
-  pull: (notice) => ({
-    ...onePullAtATime(notice),
-    urgent: notice.invitedAt !== undefined,
+  pull: (event) => ({
+    ...onePullAtATime(event),
+    urgent: event.invitedAt !== undefined,
     // Otherwise each delivery would start its own series of tries, on the quota that the backfill is waiting for.
-    key: notice.awaitsBackfill ? `pull:${notice.repositoryId}:${notice.number}` : undefined,
+    key: event.awaitsBackfill ? `pull:${event.repositoryId}:${event.number}` : undefined,
   }),
   activity: onePullAtATime,
-  command: (remark) => ({ ...onePullAtATime(remark), urgent: true }),
+  command: (comment) => ({ ...onePullAtATime(comment), urgent: true }),
+  "follow-up": ({ installationId, accessChanged = false }) => ({
+    queue: `follow-up:${installationId}`,
+    key: `follow-up:${installationId}:${accessChanged}`,
+  }),
   silence: onePullAtATime,
   push: onePushAtATime,
   // A push and its pull request announce the same commit at the same moment, and it must get one check run.

@@ -1,9 +1,13 @@
+import { runCommand, triggerOf } from "../../engine/commands/run.js";
 import { HOUR } from "../../history/time.js";
-import { admitCommand, isAnswered } from "../../store/commands.js";
+import { saveAbsence } from "../../store/absences.js";
+import { admitCommand, isAnswered, markAnswered } from "../../store/commands.js";
 import { findPullStates } from "../../store/history/pull-state.js";
+import { readPullContext } from "../pull-context.js";
 import type { Services } from "../services.js";
-import type { Payloads } from "./catalogue.js";
+import { job, type Payloads } from "./catalogue.js";
 import { locateRepository } from "./installation.js";
+import { servePull } from "./pull.js";
 
 // Writers and other insiders are counted together. The others stop sooner, so they cannot use up the writers' share.
 const HOURLY_LIMITS = {
@@ -12,15 +16,34 @@ const HOURLY_LIMITS = {
   stranger: { perPull: 10, perRepository: 30 },
 };
 
+export async function handleCommand(services: Services, event: Payloads["command"]): Promise<void> {
+  const { database, queue } = services;
+  const { installationId, repositoryId, number } = event;
+  const trigger = triggerOf(event);
+  if (!(await admit(services, event, trigger))) return;
+  const context = await readPullContext(services, event);
+  const answer =
+    context &&
+    (await runCommand(context, event, async (statement) => {
+      const saved = await saveAbsence(database.sql, installationId, statement);
+      await queue.add(job("follow-up", { installationId }));
+      return saved;
+    }));
+  if (!context || !answer) return;
+  const changesReviewers = ["request", "reroll", "decline"].includes(event.command.kind);
+  if (changesReviewers && !answer.refused) await servePull(services, context, { installationId, repositoryId, number });
+  await markAnswered(database.sql, repositoryId, trigger);
+}
+
 /** Whether a command is still to be answered. Only what is stored and cached is read, so a flood costs no quota. */
-export async function admit(services: Services, remark: Payloads["command"], occasion: string): Promise<boolean> {
+async function admit(services: Services, event: Payloads["command"], trigger: string): Promise<boolean> {
   const { sql } = services.database;
-  const { repositoryId, number, person, at } = remark;
-  const repository = await locateRepository(services, remark);
-  if (!repository || (await isAnswered(sql, repositoryId, occasion))) return false;
+  const { repositoryId, number, person, at } = event;
+  const repository = await locateRepository(services, event);
+  if (!repository || (await isAnswered(sql, repositoryId, trigger))) return false;
   const access = (await services.directories.of(repository)).access.get(person.login);
   const isAuthor = (await findPullStates(sql, repositoryId, [number])).get(number)?.authorId === person.id;
   const byInsider = isAuthor || access !== undefined;
   const limits = HOURLY_LIMITS[access && access !== "read" ? "writer" : byInsider ? "insider" : "stranger"];
-  return admitCommand(sql, { repositoryId, number, occasion, byInsider, at }, { ...limits, since: at - HOUR });
+  return admitCommand(sql, { repositoryId, number, trigger, byInsider, at }, { ...limits, since: at - HOUR });
 }

@@ -31,7 +31,10 @@ export async function reconcileInstallation(services: Services, payload: Payload
   const isBehind = ({ id, syncedAt }: Repository): boolean =>
     afterDowntime || !wasActive.has(id) || (syncedAt ?? 0) < startedAt - pacing.catchUpEvery / 2;
   const behind = (await listRepositories(sql, installationId)).filter((each) => !each.archived && isBehind(each));
-  await queue.add(...behind.map(({ id }) => job("sync", { installationId, repositoryId: id })));
+  await queue.add(
+    ...behind.map(({ id }) => job("sync", { installationId, repositoryId: id })),
+    job("follow-up", { installationId }),
+  );
 }
 
 /** A delivery can overtake the news that its repository was added or transferred, so a miss is checked with GitHub. */

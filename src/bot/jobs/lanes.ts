@@ -1,6 +1,5 @@
 /** Which function runs each job, on which workers, and what becomes of a job that fails or meets a rate limit. */
 import type { Task } from "graphile-worker";
-import { runCommand } from "../../engine/commands/run.js";
 import { statusOf } from "../../github/client/client.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
 import { saveFailure } from "../../store/failures.js";
@@ -12,11 +11,12 @@ import { checkCommit } from "../config-checks.js";
 import type { Services } from "../services.js";
 import { recordActivity } from "./activity.js";
 import { type JobName, job, type Payloads } from "./catalogue.js";
+import { handleCommand } from "./command.js";
+import { followUp } from "./follow-up.js";
 import { reconcileInstallation } from "./installation.js";
 import { linkPulls } from "./link.js";
 import { handlePull } from "./pull.js";
 import { handlePush } from "./push.js";
-import { replaceSilentReviewers } from "./silence.js";
 import { syncPage } from "./sync.js";
 import { tuneRanker } from "./tune.js";
 import { askForRedelivery, runUpkeep } from "./upkeep.js";
@@ -32,12 +32,16 @@ type Handlers = { [Name in JobName]?: Handler<Name> };
 const LIVE: Handlers = {
   pull: handlePull,
   activity: recordActivity,
-  command: runCommand,
-  silence: replaceSilentReviewers,
+  command: handleCommand,
+  "follow-up": followUp,
+  silence: handlePull,
   push: handlePush,
   check: checkCommit,
   installation: reconcileInstallation,
-  directory: ({ database }, { installationId }) => raiseDirectoryVersion(database.sql, installationId),
+  directory: async ({ database, queue }, { installationId }) => {
+    await raiseDirectoryVersion(database.sql, installationId);
+    await queue.add(job("follow-up", { installationId, accessChanged: true }));
+  },
 };
 
 /** Has its own workers, so that it never holds up a new pull request. */
@@ -50,7 +54,7 @@ const BACKGROUND: Handlers = {
 };
 
 /** Each catch-up queues these again, so they never run out of attempts. */
-const RECURRING: JobName[] = ["upkeep", "installation", "sync", "link", "tune"];
+const RECURRING: JobName[] = ["upkeep", "installation", "follow-up", "sync", "link", "tune"];
 const LOST_ACCESS = [401, 403, 404];
 
 export function createLanes(services: Services): LaneSpec[] {

@@ -1,69 +1,73 @@
-import { isOwedRound } from "../../engine/owed.js";
-import { findBegunRound } from "../../engine/past-rounds.js";
-import { pickCount } from "../../engine/retries.js";
-import { runRound } from "../../engine/round.js";
-import { findSkip } from "../../engine/skipping.js";
+import { ensureReviewers } from "../../engine/ensure-reviewers.js";
 import { changesConfig } from "../../github/config-files.js";
-import { discardDecision } from "../../store/decisions.js";
+import { MINUTE } from "../../history/time.js";
+import { dropFollowUp, saveFollowUp } from "../../store/follow-ups.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { queueCheck, reportNoConfigInForce } from "../config-checks.js";
-import { type PullContext, readPullContext } from "../pull-context.js";
+import { type AppPullContext, readPullContext } from "../pull-context.js";
 import type { Services } from "../services.js";
 import { job, later, type Payloads } from "./catalogue.js";
+import { fingerprintOf, isOwedRound } from "./owed.js";
 
-const AUTOMATIC = "automatic";
+const STACK_WAIT = 500;
+const MAX_STACK_WAITS = 40;
 
-/** Stores a pull request as it is now, and gives it its one automatic round of requests if that is due. */
-export async function handlePull(services: Services, notice: Payloads["pull"]): Promise<void> {
-  const { sql } = services.database;
-  if (notice.requestedByApp && (await isOwnRequest(sql, notice, notice.requestedByApp))) return;
-  const context = await readPullContext(services, notice);
+/** Stores a pull request as it is now, and gives it whatever it is owed. */
+export async function handlePull(services: Services, event: Payloads["pull"]): Promise<void> {
+  if (event.requestedByApp && (await isOwnRequest(services.database.sql, event, event.requestedByApp))) return;
+  if (await waitsForStack(services, event)) return;
+  const context = await readPullContext(services, event);
   if (!context || context.repository.archived) return;
-  if (notice.newCommits && changesConfig(context.pull.files)) await queueCheck(context, context.pull.headSha);
-  await serve(context, notice);
+  const { pull, repository } = context;
+  if (event.newCommits && changesConfig(pull.files)) await queueCheck({ services, repository }, pull.headSha);
+  if (!event.below && pull.stackedOn !== undefined) {
+    if (await waitsForStack(services, { ...event, newCommits: false, below: { number: pull.stackedOn, waits: 0 } }))
+      return;
+  }
+  await servePull(services, context, event);
 }
 
-async function serve(context: PullContext, notice: Payloads["pull"]): Promise<void> {
-  const { services, repository, pull, config } = context;
-  const { database, queue, pacing } = services;
-  const state = (await findPullStates(database.sql, repository.id, [pull.number])).get(pull.number)!;
-  if (state.served || config?.mode === "off") return;
-  const times = { now: services.clock(), installedAt: repository.installedAt, invitedAt: notice.invitedAt };
-  const owed = isOwedRound(pull, state, times);
-  if (!config) {
-    if (!owed) return;
-    await markHeld(database.sql, repository.id, [pull.number]);
-    return reportNoConfigInForce(context);
-  }
-
-  const mustFinish = state.interrupted && (await findBegunRound(context, AUTOMATIC));
-  if (!mustFinish) {
-    if (pull.closedAt !== undefined) return;
-    if (await findSkip(context, config)) return markHeld(database.sql, repository.id, [pull.number]);
-    if (!owed) return;
-    const wait = notice.waited ? 0 : await waitForOtherRequests(context, notice);
-    if (wait > 0) return queue.add(later(job("pull", { ...notice, waited: true }), wait));
-  }
-  const { id, decision } = await runRound(context, config, {
-    occasion: AUTOMATIC,
-    goal: { kind: "fill" },
-    mode: config.mode,
+/** Runs the engine, and stores when the pull request needs another look. */
+export async function servePull(services: Services, context: AppPullContext, event: Payloads["pull"]): Promise<void> {
+  const { database, queue, pacing, clock } = services;
+  const { sql } = database;
+  const { repository, pull, config } = context;
+  const state = (await findPullStates(sql, repository.id, [pull.number])).get(pull.number)!;
+  const isDue = isOwedRound(pull, state, {
+    now: clock(),
+    installedAt: repository.installedAt,
+    invitedAt: event.invitedAt,
   });
-  const foundNobody = pickCount(decision) === 0 && decision.candidates.every(({ exclusion }) => exclusion);
-  if (foundNobody && repository.syncedAt === null) {
-    await discardDecision(database.sql, id);
-    await queue.add(later(job("pull", { ...notice, awaitsBackfill: true }), pacing.backfillWait));
+  if (!config) {
+    if (!isDue) return;
+    await markHeld(sql, repository.id, [pull.number]);
+    return reportNoConfigInForce(services, context);
   }
+  if (config.mode === "off") return dropFollowUp(sql, event);
+
+  // The job for an opening was already queued that much later.
+  const waited = event.invitedAt === undefined ? 0 : pacing.openingWait;
+  const progress = await ensureReviewers(context, config, {
+    isDue,
+    waits: event.waited ? undefined : { ...pacing, waited },
+    isHistoryPartial: repository.syncedAt === null,
+  });
+  if (progress.wait) return queue.add(later(job("pull", { ...event, waited: true }), progress.wait));
+  if (progress.isPostponed)
+    return queue.add(later(job("pull", { ...event, awaitsBackfill: true }), pacing.backfillWait));
+  if (progress.skip && !state.served) await markHeld(sql, repository.id, [pull.number]);
+  const isFollowed = state.served || progress.decisions.length + progress.reliesOn.length > 0;
+  if (!isFollowed || pull.closedAt !== undefined) return dropFollowUp(sql, event);
+  await saveFollowUp(sql, event, { ...progress, fingerprint: fingerprintOf(context.pull) });
 }
 
-/** How much longer to wait for requests that trail the opening, which must be counted. */
-async function waitForOtherRequests(context: PullContext, notice: Payloads["pull"]): Promise<number> {
-  const { services, client, repository, pull, codeownersFile } = context;
-  const { openingWait, codeownersWait } = services.pacing;
-  const codeowners = await services.codeowners.of(client, repository, codeownersFile);
-  const wait = pull.files.some((file) => codeowners?.ownersOf(file).length) ? codeownersWait : openingWait;
-  if (services.clock() - pull.readyAt >= wait) return 0;
-  // The job for an opening was already queued that much later.
-  return notice.invitedAt === undefined ? wait : wait - openingWait;
+/** Tools open a whole stack at once, and each layer takes its reviewers from the one below, so that must go first. */
+async function waitsForStack({ database, queue, clock }: Services, event: Payloads["pull"]): Promise<boolean> {
+  const { below, invitedAt, repositoryId } = event;
+  if (!below || invitedAt === undefined || below.waits >= MAX_STACK_WAITS) return false;
+  const state = (await findPullStates(database.sql, repositoryId, [below.number])).get(below.number);
+  if (state && (state.served || state.held || state.createdAt < clock() - MINUTE)) return false;
+  await queue.add(later(job("pull", { ...event, below: { ...below, waits: below.waits + 1 } }), STACK_WAIT));
+  return true;
 }

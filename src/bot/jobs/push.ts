@@ -1,4 +1,3 @@
-import { STALE_AFTER } from "../../engine/owed.js";
 import type { Client } from "../../github/client/client.js";
 import { holdsDefaults, readConfigFilesOfEach } from "../../github/config-files.js";
 import { saveBranchCommits } from "../../store/history/branch-commits.js";
@@ -9,6 +8,7 @@ import { queueCheck } from "../config-checks.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
 import { locateRepository } from "./installation.js";
+import { STALE_AFTER } from "./owed.js";
 
 export async function handlePush(services: Services, push: Payloads["push"]): Promise<void> {
   const { sql } = services.database;

@@ -1,4 +1,3 @@
-import { isOwedRound } from "../../engine/owed.js";
 import type { Client } from "../../github/client/client.js";
 import { readConfigFiles } from "../../github/config-files.js";
 import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
@@ -12,7 +11,8 @@ import { findRepository, finishSync, type Repository, saveSyncProgress } from ".
 import { configInForce } from "../caches/config-in-force.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
-import { findOverdue } from "./silence.js";
+import { queueChangedPulls } from "./follow-up.js";
+import { isOwedRound } from "./owed.js";
 
 const TUNE_EVERY = 7 * DAY;
 
@@ -42,6 +42,7 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   const pulls = page.snapshots.map(cleanPull);
   await saveSnapshots(database, repositoryId, pulls);
   await queueOwedRounds(services, client, repository, pulls);
+  await queueChangedPulls(services, repository, pulls);
 
   if (page.next) {
     const reached = pulls.at(-1)?.updatedAt ?? repository.syncReached ?? startedAt;
@@ -49,11 +50,9 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
     return queue.add(job("sync", { ...where, pageSize: page.next.size }));
   }
   await finishSync(database.sql, repositoryId, startedAt);
-  const overdue = new Set((await findOverdue(services, repositoryId)).map(({ number }) => number));
   await queue.add(
     job("link", where),
     ...((repository.tunedAt ?? 0) < startedAt - TUNE_EVERY ? [job("tune", where)] : []),
-    ...[...overdue].map((number) => job("silence", { ...where, number })),
   );
 }
 

@@ -1,21 +1,32 @@
-import type { PullContext } from "../../bot/pull-context.js";
+import type { Account } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { PullContext } from "../pull-context.js";
+import type { Command } from "./parse.js";
+
+/** A command, and the comment that it stands in. */
+export interface CommandComment {
+  commentId: number;
+  person: Account;
+  /** When the comment was written or last edited. */
+  at: Time;
+  command: Command;
+}
 
 /** One use of a command. */
-export interface Call {
+export interface Call extends CommandComment {
   context: PullContext;
   /** The same for every delivery of this command in this comment. */
-  occasion: string;
-  commentId: number;
+  trigger: string;
   isWriter: boolean;
   isAuthor: boolean;
 }
 
-export interface Outcome {
+export interface Answer {
   /** Markdown. Without it, the reaction is the whole answer. */
   reply?: string;
   refused?: boolean;
 }
 
-export function refusal(reply: string): Outcome {
+export function refusal(reply: string): Answer {
   return { reply, refused: true };
 }

@@ -1,56 +1,92 @@
 import { commentExists } from "../../github/comments.js";
-import { nameKey } from "../../history/people.js";
+import { nameKey, peopleIn } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
+import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/decision-log.js";
+import { prompterOf } from "../../policy/reviewer-state.js";
+import { skipReason } from "../../policy/skip.js";
 import type { Goal } from "../../policy/types.js";
-import { nobodyAddedReply, REFUSALS, skippedReply } from "../messages/replies.js";
-import { decisionsOn, findBegunRound, standingPicks } from "../past-rounds.js";
-import { pickCount } from "../retries.js";
-import { runRound } from "../round.js";
-import { findSkip } from "../skipping.js";
-import { type Call, type Outcome, refusal } from "./call.js";
+import { replacementNote } from "../messages/picks-comment.js";
+import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply } from "../messages/replies.js";
+import { hasBegun } from "../retries.js";
+import { decisionsOn, runRound } from "../round.js";
+import { type Answer, type Call, refusal } from "./call.js";
 import type { Command } from "./parse.js";
 
-type Change = Extract<Command, { kind: "request" | "reroll" }>;
+type Change = Extract<Command, { kind: "request" | "reroll" | "decline" }>;
 
 // Anyone can open a pull request, and must not be able to ping a whole team by rerolling it.
 const CHANGES_WITHOUT_WRITE_ACCESS = 2;
 
-export async function changeReviewers(call: Call, config: Config, change: Change): Promise<Outcome> {
-  const { context, occasion, commentId, isWriter, isAuthor } = call;
-  if (!isWriter && !isAuthor) return refusal(REFUSALS.notAllowed);
-  const begun = await findBegunRound(context, occasion);
+export async function changeReviewers(call: Call, config: Config, change: Change): Promise<Answer> {
+  const { context, trigger, commentId } = call;
+  const decisions = await decisionsOn(context);
+  const earlier = decisions.find((decision) => decision.trigger === trigger);
+  const begun = earlier && (earlier.completed || hasBegun(earlier, context.pull)) ? earlier : undefined;
+  // One that did nothing yet starts afresh from how things stand now.
+  if (earlier && !begun) await context.log.discard(earlier);
+  const goal =
+    begun?.goal ??
+    (await goalOf(
+      call,
+      config,
+      change,
+      decisions.filter(({ completed }) => completed),
+    ));
+  if (typeof goal === "string") return refusal(goal);
   // A command can arrive days late. Whoever deleted it meanwhile has withdrawn it, or written it again.
   if (!begun && !(await commentExists(context.client, context.repository, commentId))) return {};
-  const goal = begun?.goal ?? (await goalOf(call, config, change));
-  if (typeof goal === "string") return refusal(goal);
-  const { decision } = await runRound(context, config, { occasion, goal, mode: "request" });
-  return pickCount(decision) > 0 ? {} : { reply: nobodyAddedReply(decision, goal, context) };
+
+  const { decision } = (await runRound(context, config, { trigger, goal, mode: "request" })).record!;
+  const kept = decision.replacements?.filter(({ vacancy }) => vacancy) ?? [];
+  if (kept.length > 0) return { reply: kept.map((replacement) => replacementNote(replacement, context)).join("\n\n") };
+  return pickCount(decision) + replacedIn(decision).length > 0
+    ? {}
+    : { reply: nobodyAddedReply(decision, goal, context) };
 }
 
 /** The goal, or the words with which the change is refused. */
-async function goalOf({ context, isWriter }: Call, config: Config, change: Change): Promise<Goal | string> {
-  const { closedAt, requested } = context.pull;
+async function goalOf(call: Call, config: Config, change: Change, decisions: LoggedDecision[]): Promise<Goal | string> {
+  const { context, isWriter, isAuthor } = call;
+  const { pull, facts, repository } = context;
+  const { closedAt, requested } = pull;
+  const own = pull.accounts.find(({ id }) => id === call.person.id)?.login ?? call.person.login;
+  const isReviewer =
+    !isAuthor &&
+    own !== prompterOf(pull) &&
+    (peopleIn(pull.reviews).has(own) || pull.requests.some(({ reviewer }) => reviewer === own));
+  if (change.kind === "decline" || (change.kind === "reroll" && change.people.length === 0 && isReviewer)) {
+    if (closedAt !== undefined) return REFUSALS.closed;
+    return requested.includes(own) ? { kind: "replace", people: [own], reason: "declined" } : REFUSALS.notRequested;
+  }
+
+  if (!isWriter && !isAuthor) return REFUSALS.notAllowed;
   if (closedAt !== undefined) return REFUSALS.closed;
-  // Skip rules are how maintainers keep outsiders' pull requests from pinging anyone before triage.
-  const skip = isWriter ? undefined : await findSkip(context, config);
-  if (skip) return skippedReply(skip, context.repository);
-  const decisions = await decisionsOn(context);
-  const changes = decisions.filter(
-    ({ occasion, decision }) => occasion.startsWith("command:") && pickCount(decision) > 0,
-  );
-  if (!isWriter && changes.length >= CHANGES_WITHOUT_WRITE_ACCESS) return REFUSALS.enoughChanges;
+  if (!isWriter) {
+    // Skip rules are how maintainers keep outsiders' pull requests from pinging anyone before triage.
+    const skip = skipReason(config, pull, pull.draft, (await facts.people(pull)).directory);
+    if (skip) return skippedReply(skip, repository);
+    const changes = decisions.filter(
+      ({ trigger, goal, decision }) =>
+        trigger.startsWith("command:") &&
+        pickCount(decision) > 0 &&
+        !(goal.kind === "replace" && goal.reason === "declined"),
+    );
+    if (changes.length >= CHANGES_WITHOUT_WRITE_ACCESS) return REFUSALS.enoughChanges;
+  }
   if (change.kind === "request") {
     const isOpenEnded = change.count !== undefined || change.team !== undefined;
     return isOpenEnded && !isWriter
       ? REFUSALS.beyondCount
       : { kind: "command", count: change.count, team: change.team };
   }
-  const ownPicks = standingPicks(context.pull, decisions);
+  const strays = change.people.filter((word) => !requested.some((login) => nameKey(login) === word));
+  if (strays.length > 0) return notReviewersReply(strays);
+  const ownPicks = standingPicks(pull, decisions);
   // Someone whom a person chose is replaced only by name, and only by someone who could remove them on GitHub.
   const people = requested.filter((login) =>
     change.people.length > 0
       ? change.people.includes(nameKey(login)) && (isWriter || ownPicks.includes(login))
       : ownPicks.includes(login),
   );
-  return people.length > 0 ? { kind: "replace", people } : REFUSALS.nobodyToReplace;
+  return people.length > 0 ? { kind: "replace", people, reason: "reroll" } : REFUSALS.nobodyToReplace;
 }

@@ -1,8 +1,8 @@
-import type { PullContext } from "../../bot/pull-context.js";
 import type { Config } from "../../policy/config/schema.js";
 import { teamsNamedIn } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { hidesConfig } from "../messages/venue.js";
+import type { PullContext } from "../pull-context.js";
 
 /** What an answer has to keep from its readers. */
 export interface Discretion {
@@ -15,8 +15,8 @@ export interface Discretion {
 }
 
 export async function discretionFor(context: PullContext, config: Config): Promise<Discretion> {
-  const { services, repository } = context;
-  const directory = await services.directories.of(repository);
+  const { facts, pull, repository } = context;
+  const { directory } = await facts.people(pull);
   const resolver = new NameResolver(config, directory);
   const openResolver = new NameResolver(config, {
     ...directory,

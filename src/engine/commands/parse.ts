@@ -19,6 +19,7 @@ export type Command =
   | ({ kind: "request" } & Selection)
   /** `people` may hold stray words that look like logins, so nothing is changed unless each is a reviewer. */
   | { kind: "reroll"; people: string[] }
+  | { kind: "decline" }
   | { kind: "why"; login: string }
   /** Without `login`, `away` and `back` are about the commenter. */
   | ({ kind: "away"; login?: string } & Days)
@@ -70,14 +71,14 @@ function parseArguments(text: string, now: Time, commenter: string): Command {
       const people = rest.filter((word) => word !== "and" && word !== "&");
       // "reroll - not cy" must not replace everyone.
       if (people.length === 0 ? remark !== "" : !people.every((word) => LOGIN.test(word))) return help("reroll");
-      if (/^(@?me|myself)$/.test(people.join())) return { kind: "reroll", people: [commenter] };
+      if (/^(@?me|myself)$/.test(people.join())) return { kind: "decline" };
       return { kind: "reroll", people: people.map(loginOf) };
     }
     case "decline":
       // A reason may follow, but "decline bob" is about someone else.
       return rest[0]?.startsWith("@") || (rest.length === 1 && !/^(me|this|it|review)$/.test(rest[0]!))
         ? help("decline")
-        : { kind: "reroll", people: [commenter] };
+        : { kind: "decline" };
     case "why": {
       const [login = "", ...extra] = rest[0] === "not" ? rest.slice(1) : rest;
       return LOGIN.test(login) && extra.length === 0 ? { kind: "why", login: loginOf(login) } : help("person");

@@ -1,72 +1,101 @@
+// Carries out a `/suggest-reviewers` command: checks who may, does it, reacts and replies. `parse.ts` reads it.
+
 import { createHash } from "node:crypto";
-import type { Payloads } from "../../bot/jobs/catalogue.js";
-import { admit } from "../../bot/jobs/command.js";
-import { readPullContext } from "../../bot/pull-context.js";
-import type { Services } from "../../bot/services.js";
 import { react } from "../../github/comments.js";
 import { readPermission } from "../../github/people.js";
-import { DAY } from "../../history/time.js";
-import { saveAbsence } from "../../store/absences.js";
-import { markAnswered } from "../../store/commands.js";
-import { ensureComment } from "../ensure-comment.js";
-import { addressedTo, helpReply, noConfigReply, presenceReply, REFUSALS } from "../messages/replies.js";
+import { nameKey } from "../../history/people.js";
+import { DAY, type Time } from "../../history/time.js";
+import { commandTeam } from "../../policy/candidate-pool.js";
+import { NameResolver } from "../../policy/name-resolver.js";
+import {
+  addressedTo,
+  helpReply,
+  noConfigReply,
+  presenceReply,
+  REFUSALS,
+  unknownTeamReply,
+} from "../messages/replies.js";
+import type { PullContext } from "../pull-context.js";
 import { answerSuggest, answerWhy } from "./answer.js";
-import { type Call, type Outcome, refusal } from "./call.js";
+import { type Answer, type Call, type CommandComment, refusal } from "./call.js";
 import { changeReviewers } from "./change-reviewers.js";
+import type { Command } from "./parse.js";
 
-type Remark = Payloads["command"];
+/** Stores what `away` or `back` said. `back` is an absence that ends when it is said. */
+export type SaveAbsence = (statement: {
+  personId: number;
+  from?: Time;
+  until: Time | undefined;
+  saidAt: Time;
+  commentId: number;
+}) => Promise<{ cancelled: boolean }>;
 
-export async function runCommand(services: Services, remark: Remark): Promise<void> {
-  const { sql } = services.database;
-  const occasion = occasionOf(remark);
-  if (!(await admit(services, remark, occasion))) return;
-  const context = await readPullContext(services, remark);
-  if (!context || context.repository.archived || context.config?.mode === "off" || context.config?.mode === "shadow")
-    return;
-  if (context.config?.bots.includes(remark.person.login.toLowerCase())) return;
+const NEEDS_THE_APP =
+  "Absences need the Reviewgraph app, which can remember them. Here, list them under `absences` in the config.";
 
-  const { client, repository, pull } = context;
-  const isWriter = (await readPermission(client, repository, remark.person)) === "write";
-  const isAuthor = pull.accounts.some(({ id, login }) => id === remark.person.id && login === pull.author);
-  const { commentId } = remark;
-  const { reply, refused } = await carryOut({ context, occasion, commentId, isWriter, isAuthor }, remark);
-  await react(client, repository, commentId, refused ? "confused" : "+1");
+/** Returns undefined if the command is ignored. Running it again repeats nothing. */
+export async function runCommand(
+  context: PullContext,
+  comment: CommandComment,
+  saveAbsence?: SaveAbsence,
+): Promise<Answer | undefined> {
+  const { client, repository, pull, config, effects } = context;
+  const { person, commentId } = comment;
+  if (repository.archived || config?.mode === "off" || config?.mode === "shadow") return undefined;
+  if (config?.bots.includes(nameKey(person.login))) return undefined;
+
+  const trigger = triggerOf(comment);
+  const isWriter = (await readPermission(client, repository, person)) === "write";
+  const isAuthor = pull.accounts.some(({ id, login }) => id === person.id && login === pull.author);
+  const answer = await carryOut({ ...comment, context, trigger, isWriter, isAuthor }, saveAbsence);
+  await react(client, repository, commentId, answer.refused ? "confused" : "+1");
   // Everyone without write access shares one reply, edited in place, so they cannot flood the thread.
-  if (reply && isWriter) await ensureComment(context, occasion, reply);
-  else if (reply) await ensureComment(context, "guests", addressedTo(remark.person.login, reply), { repost: true });
-  await markAnswered(sql, repository.id, occasion);
+  if (answer.reply && isWriter) await effects.comment(trigger, answer.reply);
+  else if (answer.reply) await effects.comment("guests", addressedTo(person.login, answer.reply), { repost: true });
+  return answer;
 }
 
 /** A comment runs each command once, however it is edited. Only `away` and `back` may take turns in it. */
-function occasionOf({ commentId, command, at }: Remark): string {
+export function triggerOf({ commentId, command, at }: CommandComment): string {
   const identity = command.kind === "away" || command.kind === "back" ? { ...command, at } : command;
   return `command:${commentId}:${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 12)}`;
 }
 
-async function carryOut(call: Call, remark: Remark): Promise<Outcome> {
-  const { command } = remark;
-  const { config, problems } = call.context;
+async function carryOut(call: Call, saveAbsence: SaveAbsence | undefined): Promise<Answer> {
+  const { command, context } = call;
+  const { config, problems, repository, facts, pull } = context;
   if (command.kind === "help") return { reply: helpReply(command.mistake), refused: command.mistake !== undefined };
-  if (command.kind === "away") return setAbsence(call, remark, command.lastDay && command.lastDay + DAY);
-  if (command.kind === "back") return setAbsence(call, remark, remark.at);
+  if (command.kind === "away" || command.kind === "back")
+    return saveAbsence ? bookAbsence(call, command, saveAbsence) : refusal(NEEDS_THE_APP);
   if (!config) return refusal(noConfigReply(problems));
   if (command.kind === "why") return answerWhy(call, config, command.login);
-  // A public repository's readers cannot see the organisation's teams.
-  if ("team" in command && command.team && !call.isWriter && !call.context.repository.private)
-    return refusal(REFUSALS.teams);
+  if ("team" in command && command.team !== undefined) {
+    // A public repository's readers cannot see the organisation's teams.
+    if (!call.isWriter && !repository.private) return refusal(REFUSALS.teams);
+    const resolver = new NameResolver(config, (await facts.people(pull)).directory);
+    const team = commandTeam({ goal: { kind: "command", team: command.team } }, resolver);
+    if (!team?.known) return refusal(unknownTeamReply(command));
+  }
   return command.kind === "suggest" ? answerSuggest(call, config, command) : changeReviewers(call, config, command);
 }
 
-async function setAbsence({ context, isWriter }: Call, remark: Remark, until: number | undefined): Promise<Outcome> {
-  const { services, repository } = context;
-  const { person, at, commentId, command } = remark;
-  if (!isWriter && !(await services.directories.of(repository)).access.has(person.login))
-    return refusal(REFUSALS.notReviewer);
-  await saveAbsence(services.database.sql, repository.installationId, {
-    personId: person.id,
-    until,
-    saidAt: at,
-    commentId,
-  });
-  return { reply: presenceReply(person.login, command) };
+async function bookAbsence(
+  { context, person, isWriter, at, commentId }: Call,
+  command: Extract<Command, { kind: "away" | "back" }>,
+  save: SaveAbsence,
+): Promise<Answer> {
+  const { access, ids } = (await context.facts.people(context.pull)).directory;
+  let absent = person;
+  if (command.login !== undefined) {
+    if (!isWriter || access?.get(person.login) !== "maintain") return refusal(REFUSALS.notMaintainer);
+    const colleague = [...(ids ?? [])].find(([login]) => nameKey(login) === command.login);
+    if (!colleague) return refusal(REFUSALS.notColleague);
+    absent = { login: colleague[0], id: colleague[1] };
+  } else if (!isWriter && !access?.has(person.login)) return refusal(REFUSALS.notReviewer);
+  const span =
+    command.kind === "away"
+      ? { from: command.firstDay, until: command.lastDay && command.lastDay + DAY }
+      : { until: at };
+  const saved = await save({ personId: absent.id, ...span, saidAt: at, commentId });
+  return { reply: presenceReply(absent.login, command, saved) };
 }

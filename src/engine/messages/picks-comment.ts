@@ -1,9 +1,19 @@
-import type { Settings } from "../../bot/settings.js";
-import type { Decision, ReviewerPick } from "../../policy/types.js";
+import { isPerson } from "../../history/people.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import type { Login } from "../../history/types.js";
+import {
+  type DecisionRecord,
+  type LoggedDecision,
+  pickCount,
+  replacedIn,
+  unfilledIn,
+} from "../../policy/decision-log.js";
+import { withheldExclusions } from "../../policy/discretion.js";
+import { describeReplacement, describeVacancy } from "../../policy/follow-up-wording.js";
+import { prompterOf } from "../../policy/reviewer-state.js";
+import type { Decision, Replacement, ReviewerPick, Vacancy } from "../../policy/types.js";
 import { describeEvidence, describeRole } from "../../policy/wording.js";
-import type { StoredDecision } from "../../store/decisions.js";
 import { COMMAND } from "../commands/parse.js";
-import { replacedBy } from "../retries.js";
 import { code, styleFor } from "./markdown.js";
 import { notesOn } from "./notes.js";
 import { tellableBasis, tellableEvidence, type Venue } from "./venue.js";
@@ -11,17 +21,34 @@ import { tellableBasis, tellableEvidence, type Venue } from "./venue.js";
 const FACTS_EACH = 2;
 // Keeps the comment readable, and far below GitHub's 65,536 characters.
 const MAX_LINES = 20;
+const ONE_REVIEWER = "GitHub keeps only one reviewer here, as it does on private repositories of the Free plan.";
+
+/** Whether a round changes the picks comment. A command that changes nothing is told why in a reply of its own. */
+export function hasSomethingToSay(record: DecisionRecord, earlier: readonly DecisionRecord[]): boolean {
+  const { goal, decision } = record;
+  if (pickCount(decision) + replacedIn(decision).length > 0) return true;
+  if (goal.kind === "replace") return goal.reason !== "reroll";
+  const shown = (decisions: readonly DecisionRecord[]): number =>
+    unfilledIn(decisions).vacancies.filter(({ isMinor }) => !isMinor).length;
+  if (goal.kind === "refill") return shown(earlier) + shown([record]) > 0;
+  return goal.kind === "fill" && (decision.warnings.length + shown([record]) > 0 || decision.takesOneReviewer === true);
+}
 
 /** The pull request's one comment, from all its decisions, oldest first. */
 export function picksComment(
-  decisions: readonly StoredDecision[],
-  venue: Venue,
-  settings: Pick<Settings, "publicUrl" | "oauth">,
+  decisions: readonly LoggedDecision[],
+  venue: Venue & { pull: PullSnapshot; dashboardUrl?: string },
 ): string {
   const latest = decisions.at(-1)!;
+  const rounds = decisions.filter(({ mode }) => mode === latest.mode);
   const lines = new Map<string, string>();
-  for (const { decision, goal } of decisions.filter(({ mode }) => mode === latest.mode)) {
-    for (const login of replacedBy({ goal, decision })) lines.delete(login);
+  const changes = new Map<Login, Replacement>();
+  for (const { decision } of rounds) {
+    for (const replacement of decision.replacements ?? []) {
+      const { login, reason, stays } = replacement;
+      if (!stays) lines.delete(login);
+      if (!stays || reason !== "reroll") changes.set(login, replacement);
+    }
     for (const pick of decision.picks)
       lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, venue)}`);
     for (const slug of decision.teamPicks) lines.set(`/${slug}`, `- The team **${code(slug)}**, as the config asks`);
@@ -29,13 +56,34 @@ export function picksComment(
   const shown = [...lines.values()].slice(0, MAX_LINES);
   if (lines.size > MAX_LINES) shown.push(`- and ${lines.size - MAX_LINES} more`);
   const heading = latest.mode === "request" ? "Asked to review:" : "Suggested reviewers:";
-  const details =
-    settings.oauth && settings.publicUrl ? `[Details](${settings.publicUrl}/decisions/${latest.id}) · ` : "";
-  return [
+  const stillTrue = [...changes.values()].filter(({ login, stays }) => !stays || venue.pull.requested.includes(login));
+  const vacancies = unfilledIn(rounds).vacancies.filter(({ isMinor }) => !isMinor);
+  const paragraphs = [
     ...(shown.length > 0 ? [heading, shown.join("\n")] : []),
+    ...stillTrue.slice(-MAX_LINES).map((replacement) => replacementNote(replacement, venue)),
+    ...new Set(vacancies.slice(0, MAX_LINES).map((vacancy) => vacancyNote(vacancy, venue))),
+    ...(rounds.some(({ decision }) => decision.takesOneReviewer) ? [ONE_REVIEWER] : []),
     ...notesOn(latest.decision, venue),
+  ];
+  const details = venue.dashboardUrl ? `[Details](${venue.dashboardUrl}/decisions/${latest.id}) · ` : "";
+  return [
+    ...(paragraphs.length > 0 ? paragraphs : ["This pull request has its reviewers."]),
     `<sub>${details}${code(`${COMMAND} help`)} lists the commands.</sub>`,
   ].join("\n\n");
+}
+
+export function replacementNote({ vacancy, ...replacement }: Replacement, venue: Venue): string {
+  const told = { ...replacement, vacancy: vacancy && { ...vacancy, basis: tellableBasis(vacancy.basis, venue) } };
+  return describeReplacement(told, styleFor(venue.repository), withheldIn(venue));
+}
+
+function vacancyNote(vacancy: Vacancy, venue: Venue): string {
+  const told = { ...vacancy, basis: tellableBasis(vacancy.basis, venue) };
+  return describeVacancy(told, styleFor(venue.repository), withheldIn(venue));
+}
+
+function withheldIn({ repository }: Venue): ReturnType<typeof withheldExclusions> {
+  return withheldExclusions({ inOrganisation: repository.private, mayKnowConfig: repository.private });
 }
 
 function reasonsFor({ login, basis }: ReviewerPick, decision: Decision, venue: Venue): string {
@@ -44,4 +92,18 @@ function reasonsFor({ login, basis }: ReviewerPick, decision: Decision, venue: V
   const evidence = person ? tellableEvidence(person, venue).slice(0, FACTS_EACH) : [];
   const role = describeRole(tellableBasis(basis, venue), evidence, style);
   return `${role ? `(${role})` : ""} ${evidence.map((fact) => describeEvidence(fact, style)).join("; ")}`.trim();
+}
+
+/** The only text that mentions anyone. It is a new comment, since a mention that an edit adds may notify nobody. */
+export function reminderComment(
+  goal: { kind: "remind" | "escalate"; people: readonly Login[] },
+  pull: PullSnapshot,
+): string {
+  if (goal.kind === "remind") {
+    const mentions = goal.people.map((login) => `@${login}`).join(" ");
+    return `${mentions}: this is waiting for your review. If you cannot take it, ${code(`${COMMAND} decline`)} asks someone else.`;
+  }
+  const author = prompterOf(pull) ?? pull.author;
+  const silent = goal.people.map((login) => code(login)).join(", ");
+  return `${isPerson(author) ? `@${author}: ` : ""}${silent} took over this review, and has not answered either. Ask them directly, or write ${code(`${COMMAND} reroll ${goal.people.join(" ")}`)}.`;
 }

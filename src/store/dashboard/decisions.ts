@@ -1,7 +1,8 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
+import type { DecisionMode } from "../../policy/decision-log.js";
 import type { Sql } from "../database/database.js";
-import type { DecisionMode, PullKey, StoredDecision } from "../decisions.js";
+import type { PullKey, StoredDecision } from "../decisions.js";
 import { OF_PULL } from "../of-pull.js";
 import { REVIEWERS_OF_PULL } from "./fragments.js";
 

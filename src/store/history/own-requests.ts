@@ -1,4 +1,5 @@
 import type { Time } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
 import type { Database, Sql } from "../database/database.js";
 import { raiseVersion } from "./rows.js";
 
@@ -6,22 +7,29 @@ import { raiseVersion } from "./rows.js";
 export async function saveOwnRequests(
   database: Database,
   pull: { repositoryId: number; number: number },
-  reviewerIds: readonly number[],
+  reviewers: readonly Login[],
   at: Time,
 ): Promise<void> {
-  if (reviewerIds.length === 0) return;
+  if (reviewers.length === 0) return;
   await database.transaction(async (sql) => {
     const version = await raiseVersion(sql, pull.repositoryId);
     await sql(
       `with asked as (
-         select id from people where id = any($3) and id not in (
+         select id from people where lower(login) = any($3) and id not in (
            select reviewer_id from review_requests where repository_id = $1 and number = $2 and removed_at is null
          )
        ),
        requested as (insert into review_requests select $1, $2, id, null, true, $4 from asked),
        opened as (insert into open_reviews select $1, $2, id from asked on conflict do nothing)
        update pull_requests set version = $5, fetched_at = $6 where repository_id = $1 and number = $2`,
-      [pull.repositoryId, pull.number, reviewerIds, new Date(at), version, new Date()],
+      [
+        pull.repositoryId,
+        pull.number,
+        reviewers.map((login) => login.toLowerCase()),
+        new Date(at),
+        version,
+        new Date(),
+      ],
     );
   });
 }

@@ -1,8 +1,9 @@
+import type { DecisionMode } from "../../../policy/decision-log.js";
 import type { Decision, Goal } from "../../../policy/types.js";
 import { findDecision, listNeighbours } from "../../../store/dashboard/decisions.js";
 import { findLogins } from "../../../store/dashboard/people.js";
 import type { Sql } from "../../../store/database/database.js";
-import type { DecisionMode, StoredDecision } from "../../../store/decisions.js";
+import type { StoredDecision } from "../../../store/decisions.js";
 import type { Markup } from "../../components/document.js";
 import { dateAndTime } from "../../components/format.js";
 import { Candidates, Excluded, pullUrl } from "../candidates.js";
@@ -24,6 +25,9 @@ const OCCASIONS: Record<Goal["kind"], string> = {
   fill: "automatically",
   command: "on a command",
   replace: "to replace a reviewer",
+  refill: "to fill a place",
+  remind: "to remind a reviewer",
+  escalate: "to tell the author of a stall",
 };
 
 export async function decisionPage(request: PageRequest): Promise<Markup | undefined> {

@@ -1,8 +1,8 @@
 import { configInForce } from "../../../bot/caches/config-in-force.js";
+import { AppFacts } from "../../../bot/facts.js";
 import type { Services } from "../../../bot/services.js";
 import { mergeTries } from "../../../engine/retries.js";
 import { ReviewerSelection } from "../../../engine/reviewer-selection.js";
-import { findSkip } from "../../../engine/skipping.js";
 import { readConfigFiles } from "../../../github/config-files.js";
 import { findDefaultCodeowners } from "../../../github/default-codeowners.js";
 import { GHOST, nameKey } from "../../../history/people.js";
@@ -11,6 +11,7 @@ import { type Time, YEAR } from "../../../history/time.js";
 import type { Login } from "../../../history/types.js";
 import type { Config } from "../../../policy/config/schema.js";
 import { ownersRequested } from "../../../policy/repository-context.js";
+import { skipReason } from "../../../policy/skip.js";
 import type { Decision } from "../../../policy/types.js";
 import { describeSkip } from "../../../policy/wording.js";
 import { Changes } from "../../../ranking/changes.js";
@@ -57,17 +58,21 @@ export async function decideWhatIf(
   const known = question.paths.map((path) => knownFiles(index.view(Changes), path, at));
   const files = [...new Set(question.paths.flatMap((path, position) => known[position] ?? path))];
   const pull = imaginaryPull(files, account?.login ?? (nameKey(question.author) || GHOST), at);
-  const { owner, name, id: repositoryId } = repository;
-  const address = { owner, name, repositoryId, number: NO_NUMBER };
-  const visit = { services, client, repository, pull, address, codeownersFile, ...inForce };
+  const { owner } = repository;
+  const facts = new AppFacts(services, client, repository, codeownersFile);
+  const { directory, codeowners } = await facts.people(pull);
   // The question gives no title, labels or base branch for the other skip rules to judge.
-  const skip = await findSkip(visit, config);
+  const skip = skipReason(config, pull, false, directory);
   if (skip?.kind === "author") return describeSkip(skip);
 
-  const selection = await ReviewerSelection.begin(visit, config);
-  const codeowners = await services.codeowners.of(client, repository, codeownersFile);
-  const owners = ownersRequested(config, selection.directory, codeowners, pull);
-  selection.reviewers = { ...selection.reviewers, ...owners };
+  const owners = ownersRequested(config, directory, codeowners, pull);
+  const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
+  const subject = { pull, draft: false, filesPartial: false, reviewers };
+  const selection = await ReviewerSelection.begin(
+    { client, repository, facts, clock: services.clock },
+    config,
+    subject,
+  );
   const decision = await selection.preview({ kind: "command" });
   return {
     decision: mergeTries(undefined, decision),
