@@ -1,3 +1,5 @@
+import { byLine, type LineProblem } from "./config/problems.js";
+import { examplePaths, matchesPath, parsePathPattern } from "./patterns/path-pattern.js";
 import { PatternList, SLOW_PATTERNS } from "./patterns/pattern-list.js";
 import { hasCharacterRange } from "./patterns/wildcard.js";
 
@@ -8,6 +10,8 @@ const MAX_RULES = 100_000;
 const MAX_PATTERN_LENGTH = 4096;
 
 const OWNER = /^(@[\w-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
+const INVALID_LINE =
+  "This line is skipped, as on GitHub. A rule is UTF-8 text: a pattern without ! or [ ], then owners with spaces between them, each @user, @org/team or an e-mail address.";
 
 export interface Codeowners {
   /** The owners on the last matching line, as written: `@user`, `@org/team` or an e-mail address. */
@@ -16,17 +20,24 @@ export interface Codeowners {
   patternOf(path: string): string | undefined;
   /** The numbers of the lines that GitHub skips. */
   invalidLines: readonly number[];
+  /** The lines that have no effect, since a later one matches every path that they do. */
+  overriddenLines(): { line: number; by: number }[];
+  /** Whether matching this path was given up, which leaves it without an owner. */
+  isTooSlowFor(path: string): boolean;
   /** Set when the file is past a limit, and then no path has an owner. */
   refusal?: string;
 }
 
 interface Rule {
+  line: number;
   pattern: string;
   owners: string[];
 }
 
+export const OVERSIZED_CODEOWNERS: Codeowners = refused("is 3 MB or more, so GitHub ignores it");
+
 export function parseCodeowners(text: string): Codeowners {
-  if (Buffer.byteLength(text) >= MAX_CODEOWNERS_BYTES) return refused("is 3 MB or more, so GitHub ignores it");
+  if (Buffer.byteLength(text) >= MAX_CODEOWNERS_BYTES) return OVERSIZED_CODEOWNERS;
   const rules: Rule[] = [];
   const invalidLines: number[] = [];
   for (const [position, line] of text.split(/\r\n?|\n/).entries()) {
@@ -34,7 +45,8 @@ export function parseCodeowners(text: string): Codeowners {
     if (content === "" || content.startsWith("#")) continue;
     const rule = parseRule(content);
     if (!rule) invalidLines.push(position + 1);
-    else if (rules.push(rule) > MAX_RULES) return refused(`has more than ${MAX_RULES} rules`);
+    else if (rules.push({ ...rule, line: position + 1 }) > MAX_RULES)
+      return refused(`has more than ${MAX_RULES} rules`);
   }
   const patterns = new PatternList(rules.map((rule) => rule.pattern));
   if (!patterns.isQuick) return refused(SLOW_PATTERNS);
@@ -45,11 +57,30 @@ export function parseCodeowners(text: string): Codeowners {
       return rule?.owners.length ? rule.pattern : undefined;
     },
     invalidLines,
+    overriddenLines: () =>
+      rules.flatMap(({ line, pattern }) => {
+        const [shallow, deep] = examplePaths(parsePathPattern(pattern));
+        const later = rules[patterns.lastMatch(deep)];
+        const overrides =
+          later && later.line > line && matchesPath(parsePathPattern(later.pattern), shallow.split("/"));
+        return overrides ? [{ line, by: later.line }] : [];
+      }),
+    isTooSlowFor: (path: string) => patterns.isTooSlowForLastMatch(path),
   };
 }
 
+/** What to tell whoever edits the file: the lines that do nothing, in order. */
+export function notesOnCodeowners(codeowners: Codeowners): LineProblem[] {
+  if (codeowners.refusal) return [{ line: 1, message: codeowners.refusal }];
+  const overridden = codeowners.overriddenLines().map(({ line, by }) => ({
+    line,
+    message: `This rule has no effect: line ${by} matches all of its files, and the last match wins. Move it below that line.`,
+  }));
+  return [...codeowners.invalidLines.map((line) => ({ line, message: INVALID_LINE })), ...overridden].sort(byLine);
+}
+
 /** Nothing for a line that GitHub skips as invalid. */
-function parseRule(line: string): Rule | undefined {
+function parseRule(line: string): Omit<Rule, "line"> | undefined {
   const words = line.split(/(?<!\\)[ \t]+/);
   const comment = words.findIndex((word) => word.startsWith("#"));
   const [pattern, ...owners] = comment < 0 ? words : words.slice(0, comment);
@@ -63,6 +94,8 @@ function refused(fault: string): Codeowners {
     ownersOf: () => [],
     patternOf: () => undefined,
     invalidLines: [],
+    overriddenLines: () => [],
+    isTooSlowFor: () => false,
     refusal: `CODEOWNERS ${fault}. Merge its rules into fewer patterns.`,
   };
 }

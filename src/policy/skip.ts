@@ -2,6 +2,7 @@ import { presentAndFormerPaths } from "../history/paths.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 import { NameResolver } from "./name-resolver.js";
+import { expandChoices } from "./patterns/choices.js";
 import { pathFilter } from "./patterns/path-filter.js";
 import { matchesWildcard, parseWildcard } from "./patterns/wildcard.js";
 import type { Directory, Skip } from "./types.js";
@@ -46,7 +47,9 @@ export function labelAmong(listed: readonly string[], labels: readonly string[] 
 /** As in lists of paths, the last match decides, and "!" takes back. */
 function selectsBranch(patterns: readonly string[], branch: string): boolean {
   const last = patterns.findLast((pattern) =>
-    matchesWildcard(parseWildcard(fold(pattern.replace(/^!/, ""))), fold(branch)),
+    expandChoices(fold(pattern.replace(/^!/, ""))).some((choice) =>
+      matchesWildcard(parseWildcard(choice), fold(branch)),
+    ),
   );
   return last !== undefined && !last.startsWith("!");
 }

@@ -36,6 +36,7 @@ describe("auto_assign.yml", () => {
     ["addAssignees: true", ["dee"]],
     ["addAssignees: true\nassignees: [gus, cy, bob]\nnumberOfAssignees: 2", ["Bob", "cy"]],
     ["addAssignees: true\nuseAssigneeGroups: true\nassigneeGroups: { A: [gus], B: [bob, dee] }", ["gus", "dee"]],
+    ["addAssignees: true\nassignees: [gus, cy]\nnumberOfReviewers: 1\nnumberOfAssignees: 0", ["cy", "gus"]],
     ["addAssignees: false\nassignees: [gus]", []],
   ])("assigns for %j", (text, expected) => {
     expect(decisionOf(using(POOL + text)).assignees).toEqual(expected);
@@ -61,6 +62,23 @@ describe("auto_assign.yml", () => {
   it("translates into something that is itself a valid config", () => {
     const { config } = using(`${GROUPS}addAssignees: true\nnumberOfReviewers: 0`);
     expect(configOf(JSON.stringify(config))).toEqual(config);
+  });
+
+  it.each(["", "# addReviewers: true\n# reviewers: [bob]\n", "---\nreviewers:\n"])("takes %j for no file", (text) => {
+    expect(using(text).config).toEqual(configOf(""));
+  });
+
+  it("refuses a misspelt key, and notes one that is merely unknown", () => {
+    expect(
+      loadConfig({ autoAssign: `${POOL}numberOfReviewer: 2\nfilterLabels: { exlude: [a] }` }).problems,
+    ).toMatchObject([
+      { line: 3, message: expect.stringContaining('Did you mean "numberOfReviewers"?') },
+      { line: 4, message: expect.stringContaining('Did you mean "exclude"?') },
+    ]);
+    expect(loadConfig({ autoAssign: "reviewers: [bob]\nnumberOfTeamReviewers: 1" }).notes).toMatchObject([
+      { line: 1, message: expect.stringContaining("Without addReviewers") },
+      { line: 2, message: expect.stringContaining("numberOfTeamReviewers") },
+    ]);
   });
 
   it("reports what it cannot honour", () => {

@@ -60,7 +60,44 @@ describe("patterns", () => {
   });
 });
 
+describe("the budget for matching", () => {
+  const letters = "abcdeghilmnoprstuw";
+  const lines = Array.from({ length: 5000 }, (_, line) => {
+    const middle = [...line.toString(18).padStart(3, "0")].map((digit) => letters[Number.parseInt(digit, 18)]);
+    return `*${"packagesandmodules".slice(line % 15, (line % 15) + 4)}*${middle.join("*")}*Z @slow`;
+  });
+  const codeowners = parseCodeowners(["* @all", ...lines].join("\n"));
+
+  it("still answers for ordinary paths under thousands of alike lines", () => {
+    const path = "packagesandmodules/web/src/components/index.ts";
+    expect([codeowners.ownersOf(path), codeowners.isTooSlowFor(path)]).toEqual([["@all"], false]);
+  });
+
+  it("gives up on a path that takes too long, says so, and lets it spoil no other", () => {
+    const path = `packagesandmodules${letters.repeat(10)}/Z`;
+    expect([codeowners.ownersOf(path), codeowners.isTooSlowFor(path)]).toEqual([[], true]);
+    expect(codeowners.ownersOf("packaaaZ")).toEqual(["@slow"]);
+  });
+});
+
 describe("lines", () => {
+  it.each([
+    ["/docs/", "*", true],
+    ["/docs/api/", "/docs/", true],
+    ["/src/*.ts", "*.ts", true],
+    ["/docs/", "/docs/", true],
+    ["/docs/a.md", "docs/", true],
+    ["*", "/docs/", false],
+    ["*.ts", "/src/", false],
+    ["*.ts", "/*", false],
+    ["*.ts", "?.ts", false],
+    ["/docs/", "/docs/*", false],
+    ["docs/", "/docs/", false],
+  ])("of %s and then %s, the first has no effect: %s", (first, second, isOverridden) => {
+    const lines = parseCodeowners(`# owners\n${first} @a\n/other @b\n${second} @c`).overriddenLines();
+    expect(lines.find(({ line }) => line === 2)).toEqual(isOverridden ? { line: 2, by: 4 } : undefined);
+  });
+
   it("takes the last match, whose owners may be none, from a file saved on Windows", () => {
     const codeowners = parseCodeowners(
       "\uFEFF* @All\r\n\r\n# note\r\n  /apps/\t@acme/Apps  a@example.com # why\r\n/apps/free\r\n",

@@ -80,7 +80,7 @@ describe("problems", () => {
     expect(problemsOf(lines.join("\n"))).toEqual([
       '1: Unknown key "cuont". Did you mean "count"?',
       '2: ranker cannot be "blnd". Did you mean "blend"?',
-      '3: Unknown key "labels". It belongs under skip.',
+      '3: Unknown key "labels". It belongs under skip or under rules.',
       expect.stringMatching(/^6: .*stray punctuation: dee/),
       '7: YAML reads *.ts as an alias. Put it in quotes: "*.ts".',
       expect.stringMatching(/^10: .*YYYY-MM-DD/),
@@ -106,7 +106,18 @@ describe("problems", () => {
     ["absences: [{ who: a, to: 2030-02-01 }]", /^1: .*Use one of: who, from, until/],
     ["count: 1\n---\ncount: 2", /^2: .*second YAML document/],
     ["ignoreFiles:\n  - !yarn.lock", /^2: .*quotes/],
-    ['ignoreFiles: ["*.{ts,js}"]', /^1: .*each choice/],
+    ["ignoreFiles: [src/*.{ts,js}]", /^1: .*needs quotes/],
+    [`ignoreFiles: ["${"{a,b}".repeat(40)}"]`, /^1: .*100 choices/],
+    ['ignoreFiles: ["{docs,..}/"]', /^1: .*no file/],
+    [
+      `ignoreFiles: [${Array.from({ length: 900 }, (_, rank) => `"${rank}${"{a,b}".repeat(6)}"`)}]`,
+      /256 KiB of patterns/,
+    ],
+    ["skip: { author: [bob] }", /^1: .*Did you mean "authors"/],
+    ["assign: { authors: true }", /^1: .*Did you mean "author"/],
+    ["reviewers: [bob]", /^1: .*belongs under rules or under assign\.$/],
+    ["timezone: UTC", /^1: .*belongs under people\.LOGIN/],
+    ["absences: [{ who: a, days: mon }]", /^1: .*Use one of: who, from, until. "days" is a key under people/],
     ["absences: [{ who: a, from: 2030-02-02, until: 2030-02-01 }]", /^1: .*ends before/],
     ["absences: [{ who: a, until: 2030-02-30 }]", /^1: .*not a date/],
     ["- count: 1", /^1: .*not a list/],
@@ -115,9 +126,21 @@ describe("problems", () => {
     [`\nexclude: ${"[".repeat(100_000)}`, /^2: .*nested too deeply/],
     [`pool: &all [${"a,".repeat(1000)}]\nrules: [${"{ reviewers: *all },".repeat(400)}]`, /aliases expanded/],
     [`ignoreFiles: [${Array.from({ length: 501 }, (_, rank) => `"*${[...String(rank)].join("*")}*"`)}]`, /too alike/],
+    [`pool: [${"$,".repeat(60_000)}]`, /^1: .*20000 entries/],
     ["pool: &loop [*loop]", /^1: .*not a list/],
   ])("names the cause of fault %#", (text, expected) => {
     expect(problemsOf(text)).toEqual([expect.stringMatching(expected)]);
+  });
+
+  it("stops after a hundred problems", () => {
+    expect(problemsOf(Array.from({ length: 10_000 }, (_, rank) => `key${rank}: 1`).join("\n"))).toHaveLength(100);
+  });
+
+  it("notes a `!` that has nothing to take back, and still uses the file", () => {
+    const repository = 'ignoreFiles: ["!yarn.lock"]\n# not "!main"\nskip:\n  baseBranches: ["!main"]';
+    expect(loadConfig({ repository }).notes).toMatchObject([
+      { line: 4, message: expect.stringContaining('put "*" first') },
+    ]);
   });
 
   it("does not expand a bomb of nested aliases", () => {

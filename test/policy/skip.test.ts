@@ -12,6 +12,26 @@ describe("skip rules", () => {
     expect(skipOf("", { title })).toBeUndefined();
   });
 
+  it.each([
+    ['["*", "!main"]', ["dev", "release/1"]],
+    ['["*", "!{main,release/*}", release/1]', ["dev", "release/1"]],
+    ['["{dev, MAIN}"]', ["main", "dev"]],
+  ])("with the base branches %s, skips %j", (patterns, skipped) => {
+    const isSkipped = (baseBranch) => skipOf(`skip: { baseBranches: ${patterns} }`, { baseBranch });
+    expect(["main", "dev", "release/1"].filter(isSkipped)).toEqual(skipped);
+  });
+
+  it.each([
+    [{ files: ["docs/a.md", "web/b.mdx"] }, "paths"],
+    [{ files: ["docs/a.md", "src/b.ts"] }, undefined],
+    [{ files: ["docs/api/a.ts"] }, undefined],
+    [{ files: ["docs/a.ts"], renames: [{ from: "src/a.ts", to: "docs/a.ts" }] }, undefined],
+    [{ files: [] }, undefined],
+    [{ files: Array.from({ length: 3000 }, (_, rank) => `docs/${rank}`) }, undefined],
+  ])("skips a change that touches only listed paths: case %#", (change, kind) => {
+    expect(skipOf('skip:\n  paths:\n  - docs/\n  - web/*.{md,mdx}\n  - "!docs/api/"', change)?.kind).toBe(kind);
+  });
+
   it("matches phrases, labels, authors and branches in any case", () => {
     expect(skipOf("skip: { titleWords: do not merge }", { title: "Do  NOT merge!" })?.kind).toBe("title-word");
     expect(skipOf("skip: { labels: on hold }", { labels: ["bug", "On Hold"] })).toEqual({

@@ -9,7 +9,7 @@ const groups = z
   .refine((lists) => Object.keys(lists).length <= MAX_RULES, `has more than ${MAX_RULES} groups. Merge some.`);
 const sampleSize = z.int().min(0).max(MAX_REVIEWERS);
 
-/** The keys of auto-assign's App and Action. Like them, it passes over keys that it does not know. */
+/** The keys of auto-assign's App and Action. Others are passed over, unless they look like a slip for one of these. */
 export const autoAssignSchema = z
   .object({
     addReviewers: z.boolean(),
@@ -62,7 +62,8 @@ function translateAssignees(file: AutoAssign): ConfigFile["assign"] {
   const grouped = file.useAssigneeGroups ? Object.values(file.assigneeGroups ?? {}) : [];
   const own = grouped.length > 0 ? grouped : file.assignees && [file.assignees];
   const lists = file.addAssignees === true ? (own ?? reviewerLists(file)) : [];
-  const count = headcountOf(file.numberOfAssignees || file.numberOfReviewers);
+  // 0 means everyone to the App. The Action takes it for a missing number.
+  const count = headcountOf(file.numberOfAssignees ?? file.numberOfReviewers);
   const people = lists.map((list) => list.filter((entry) => !isTeamName(entry)));
   return {
     author: file.addAssignees === "author",
@@ -76,6 +77,7 @@ function reviewerLists(file: AutoAssign): string[][] {
   return (grouped.length > 0 ? grouped : [file.reviewers ?? []]).filter((list) => list.length > 0);
 }
 
+/** Both draw one person where the number is missing. */
 function headcountOf(sampleSize: number = 1): number | "all" {
   return sampleSize === 0 ? "all" : sampleSize;
 }

@@ -1,6 +1,10 @@
+// From the texts of the config files to the config in force, or to every problem with its line.
 import type { z } from "zod";
-import { PatternList, SLOW_PATTERNS } from "../patterns/pattern-list.js";
+import { expandChoices } from "../patterns/choices.js";
+import { patternListOf } from "../patterns/path-filter.js";
+import { SLOW_PATTERNS } from "../patterns/pattern-list.js";
 import { AUTO_ASSIGN_DEFAULTS, autoAssignSchema, translateAutoAssign } from "./auto-assign.js";
+import { byLine, type LineProblem, MAX_PROBLEMS } from "./problems.js";
 import { readYaml } from "./read-yaml.js";
 import { type Config, type ConfigFile, configFileSchema, withDefaults } from "./schema.js";
 
@@ -13,45 +17,100 @@ export interface ConfigTexts {
   autoAssign?: string;
 }
 
-export interface ConfigProblem {
+export interface ConfigProblem extends LineProblem {
   file: keyof ConfigTexts;
-  line: number;
-  /** Names the cause and the likely fix. It quotes what the user wrote. */
-  message: string;
 }
 
-export type LoadedConfig = { config: Config; problems: [] } | { config?: undefined; problems: ConfigProblem[] };
+/** `notes` are about settings that have no effect. Unlike a problem, they do not keep the file from being used. */
+export type LoadedConfig =
+  | { config: Config; problems: []; notes: ConfigProblem[] }
+  | { config?: undefined; problems: ConfigProblem[]; notes?: undefined };
+
+const MAX_EXPANDED_CHARACTERS = 256 * 1024;
 
 /** Lists that a repository adds to, so that naming one more person does not bring back everyone else. */
 const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>(["exclude", "bots", "absences", "ignoreFiles"]);
 
-const checkedFileSchema = configFileSchema.refine(({ rules, ignoreFiles, modules, skip, people }) => {
-  const learning = Object.values(people).map((person) => person.learning ?? []);
-  const lists = [...rules.map((rule) => rule.paths), ignoreFiles, skip.paths, ...Object.values(modules), ...learning];
-  return new PatternList(lists.flat()).isQuick;
-}, `${SLOW_PATTERNS}. Merge them into fewer.`);
-
 /** The repository's keys over the organisation's. `autoAssign` is read only where the repository has no file. */
 export function loadConfig(files: ConfigTexts): LoadedConfig {
   const problems: ConfigProblem[] = [];
+  const notes: ConfigProblem[] = [];
   const read = <Schema extends z.ZodType>(file: keyof ConfigTexts, schema: Schema): z.input<Schema> | undefined => {
     const text = files[file];
     if (text === undefined) return undefined;
     const result = readYaml(text, schema);
     for (const problem of result.problems) problems.push({ file, ...problem });
+    for (const note of result.notes ?? []) notes.push({ file, ...note });
     return result.value;
   };
-  const organisation = read("organisation", checkedFileSchema);
-  const repository = read("repository", checkedFileSchema);
+  const readOurs = (file: "organisation" | "repository"): ConfigFile | undefined => {
+    const value = read(file, configFileSchema);
+    const lists = value ? patternListsIn(value) : [];
+    const fault = describePatternLimit(lists.flat());
+    if (fault) problems.push({ file, line: 1, message: `The file ${fault}. Merge them into fewer.` });
+    // `ignoreFiles` follows the built-in list, so it has something to take back.
+    const idle = [...lists, value?.skip?.baseBranches ?? []].filter((list) => list !== value?.ignoreFiles);
+    for (const [first] of idle.filter((list) => list[0]?.startsWith("!")).slice(0, MAX_PROBLEMS)) {
+      const message = `"${first}" has no effect, since nothing comes before it to take back. For everything else, put "*" first.`;
+      notes.push({ file, line: lineHolding(files[file]!, first!), message });
+    }
+    return value;
+  };
+  const organisation = readOurs("organisation");
+  const repository = readOurs("repository");
   const autoAssign = files.repository === undefined ? read("autoAssign", autoAssignSchema) : undefined;
   if (problems.length > 0) return { problems };
-  const layers = autoAssign
-    ? [AUTO_ASSIGN_DEFAULTS, organisation, translateAutoAssign(autoAssign)]
-    : [organisation, repository];
+  // A file that sets nothing, as when every line is commented out, is not a wish for no reviewers.
+  const layers =
+    autoAssign && Object.keys(autoAssign).length > 0
+      ? [AUTO_ASSIGN_DEFAULTS, organisation, translateAutoAssign(autoAssign)]
+      : [organisation, repository];
+  if (layers.length > 2 && autoAssign?.addReviewers === undefined) {
+    notes.push({ file: "autoAssign", line: 1, message: "Without addReviewers: true, nobody is asked to review." });
+  }
   return {
     config: withDefaults(layers.reduce<Keys>((merged, layer) => overlay(merged, layer ?? {}, ADDITIVE_KEYS), {})),
     problems: [],
+    notes: notes.sort(byLine),
   };
+}
+
+/** The first line that holds a word outside a comment, in any letter case. */
+export function lineHolding(text: string, word: string): number {
+  const pattern = new RegExp(`^[^#]*(?<![\\w/-])${word.replace(/[^\w]/g, "\\$&")}(?![\\w/-])`, "i");
+  return (
+    Math.max(
+      0,
+      text.split(/\r\n?|\n/).findIndex((line) => pattern.test(line)),
+    ) + 1
+  );
+}
+
+export function patternListsIn({
+  rules = [],
+  ignoreFiles = [],
+  modules = {},
+  skip,
+  people = {},
+}: ConfigFile): string[][] {
+  const learning = Object.values(people).map((person) => person.learning ?? []);
+  return [
+    ...rules.map((rule) => rule.paths ?? []),
+    ignoreFiles,
+    skip?.paths ?? [],
+    ...Object.values(modules),
+    ...learning,
+  ];
+}
+
+function describePatternLimit(patterns: readonly string[]): string | undefined {
+  let characters = 0;
+  for (const pattern of new Set(patterns)) {
+    characters += expandChoices(pattern).join().length;
+    if (characters > MAX_EXPANDED_CHARACTERS)
+      return `has over ${MAX_EXPANDED_CHARACTERS / 1024} KiB of patterns, with each choice in { } written out`;
+  }
+  return patternListOf(patterns).isQuick ? undefined : SLOW_PATTERNS;
 }
 
 type Keys = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { likelyMeant } from "./hints.js";
-import { byLine, type LineProblem, parseYaml } from "./yaml-syntax.js";
+import { byLine, type LineProblem, likelyMeant, MAX_PROBLEMS } from "./problems.js";
+import { parseYaml } from "./yaml-syntax.js";
 import { describePath, type Shape, YamlValues } from "./yaml-values.js";
 
 export const MAX_CONFIG_BYTES: number = 128 * 1024;
@@ -18,7 +18,7 @@ const TYPE_NAMES: Partial<Record<string, string>> = {
 export function readYaml<Schema extends z.ZodType>(
   text: string,
   schema: Schema,
-): { value?: z.input<Schema>; problems: LineProblem[] } {
+): { value?: z.input<Schema>; problems: LineProblem[]; notes?: LineProblem[] } {
   if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) {
     const message = `The file is larger than ${MAX_CONFIG_BYTES / 1024} KiB. Name teams in place of long lists.`;
     return { problems: [{ line: 1, message }] };
@@ -27,7 +27,7 @@ export function readYaml<Schema extends z.ZodType>(
   const syntax = parseYaml(text);
   if (!syntax.tree) return syntax;
 
-  const values = new YamlValues(syntax.tree, z.toJSONSchema(schema, { io: "input" }) as Shape);
+  const values = new YamlValues(syntax.tree, shapeOf(schema));
   const value = values.read() ?? {};
   const issues = values.overflowed ? [] : (schema.safeParse(value, { error: describeIssue }).error?.issues ?? []);
   const problems = [
@@ -41,8 +41,15 @@ export function readYaml<Schema extends z.ZodType>(
   ];
   // An alias repeats the faults of what it points to.
   const distinct = new Map(problems.map((problem) => [`${problem.line} ${problem.message}`, problem]));
-  if (distinct.size > 0) return { problems: [...distinct.values()].sort(byLine) };
-  return { value: value as z.input<Schema>, problems: [] };
+  if (distinct.size > 0) return { problems: [...distinct.values()].sort(byLine).slice(0, MAX_PROBLEMS) };
+  return { value: value as z.input<Schema>, problems: [], notes: values.notes };
+}
+
+const shapes = new Map<z.ZodType, Shape>();
+
+function shapeOf(schema: z.ZodType): Shape {
+  if (!shapes.has(schema)) shapes.set(schema, z.toJSONSchema(schema, { io: "input" }) as Shape);
+  return shapes.get(schema)!;
 }
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RANKER_NAMES } from "../../ranking/ranker.js";
 import { hours, timezone, weekdays } from "./time-values.js";
-import { day, headcount, login, MAX_REVIEWERS, MAX_RULES, name, pathPattern, text } from "./values.js";
+import { day, headcount, login, MAX_REVIEWERS, MAX_RULES, name, pathPattern, text, withChoices } from "./values.js";
 
 const USUAL_CAP = 5;
 
@@ -15,7 +15,7 @@ const skip = z.strictObject({
   unlessLabels: z.array(text).default([]).describe("If given, wait until one of these labels is set."),
   titleWords: z.array(text).default(["wip"]).describe("Wait while the title has any of these whole words or phrases."),
   baseBranches: z
-    .array(text)
+    .array(withChoices)
     .default([])
     .describe("Skip pull requests into these branches. `*` matches any text, and `!` takes back."),
   paths: z.array(pathPattern).default([]).describe("Skip a pull request while every file that it changes matches."),

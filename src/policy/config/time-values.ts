@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { likelyMeant } from "./hints.js";
+import { likelyMeant } from "./problems.js";
 import { text } from "./values.js";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
@@ -88,11 +88,14 @@ function zoneNamed(written: string): string | undefined {
   return known.toLowerCase() === key ? known : name;
 }
 
+let zonesByCity: Map<string, string> | undefined;
+
 function zoneFault(written: string): string {
-  const zones = Intl.supportedValuesOf("timeZone");
-  const cityOf = (zone: string): string => zone.slice(zone.lastIndexOf("/") + 1);
-  const city = written.length > 4 ? likelyMeant(cityOf(written), zones.map(cityOf)) : undefined;
-  const meant = zones.find((zone) => cityOf(zone) === city);
+  const cityOf = (zone: string): string => zone.slice(zone.lastIndexOf("/") + 1).toLowerCase();
+  zonesByCity ??= new Map(Intl.supportedValuesOf("timeZone").map((zone) => [cityOf(zone), zone]));
+  const city = cityOf(written);
+  const alike = [...zonesByCity.keys()].filter((other) => other.startsWith(city.slice(0, 2)));
+  const meant = written.length > 4 && zonesByCity.get(likelyMeant(city, alike) ?? "");
   const fix = meant ? `Did you mean "${meant}"?` : "Name one that follows your clock changes, such as Europe/Berlin.";
   return `is "${written}", which is not the name of a time zone. ${fix}`;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameKey } from "../../history/people.js";
+import { expandChoices, MAX_CHOICES } from "../patterns/choices.js";
 import { hasCharacterRange } from "../patterns/wildcard.js";
 
 export const MAX_TEXT_LENGTH: number = 255;
@@ -32,19 +33,21 @@ export const name = text
   .regex(LOGIN_OR_TEAM, { error: ({ input }) => nameFault(String(input), "a login or a team (org/team)") })
   .overwrite(nameKey);
 
-export const pathPattern = text
-  .refine(
-    (pattern) => !/\{[^{,]*,[^}]*\}/.test(pattern),
-    "uses { , }, which patterns lack. List each choice on its own.",
-  )
+/** Text in which `{a,b}` stands for each choice. */
+export const withChoices = text.refine((pattern) => expandChoices(pattern).length <= MAX_CHOICES, {
+  error: `has a pattern with more than ${MAX_CHOICES} choices in { }. Use * for some of them.`,
+  abort: true,
+});
+
+export const pathPattern = withChoices
   .refine(
     (pattern) => !hasCharacterRange(pattern),
-    "uses [ ], which patterns lack. List each choice on its own, or write \\[ and \\] for the brackets themselves.",
+    "uses [ ], which patterns lack. Write choices as {a,b}, or \\[ and \\] for the brackets themselves.",
   )
   // In double quotes, YAML has already made a tab of the \t in "src\test".
   .refine((pattern) => !/\\([\w.*]|$)|\p{Cc}/u.test(pattern), "has a backslash. Separate folders with /.")
   .refine(
-    (pattern) => !/^!?\.?\/*$|(^!?|\/)\.\.(\/|$)/.test(pattern),
+    (pattern) => !expandChoices(pattern).some((choice) => /^!?\.?\/*$|(^!?|\/)\.\.(\/|$)/.test(choice)),
     'can match no file. Write it from the repository\'s root, or "*" for every file.',
   )
   .overwrite((pattern) => pattern.replace(/^(!?)\.\//, "$1/"));

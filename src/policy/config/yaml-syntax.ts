@@ -2,6 +2,7 @@ import {
   type Alias,
   Composer,
   type CST,
+  type Document,
   isAlias,
   Lexer,
   LineCounter,
@@ -11,14 +12,13 @@ import {
   type YAMLError,
   YAMLParseError,
 } from "yaml";
+import { byLine, type LineProblem, MAX_PROBLEMS } from "./problems.js";
 
 /** No config comes near this. Building a document recurses, and a stack overflow there can abort the process. */
 const MAX_NESTING = 50;
-
-export interface LineProblem {
-  line: number;
-  message: string;
-}
+/** Real names fill the largest file allowed with half as many. */
+const MAX_ENTRIES = 20_000;
+const ENTRY_MARKS: ReadonlySet<string> = new Set([",", "-", ":", "?"]);
 
 export interface YamlTree {
   root: unknown;
@@ -48,22 +48,22 @@ export function parseYaml(saved: string): { tree?: YamlTree; problems: LineProbl
   const end = text.trimEnd().length;
   const lineAt = (offset: number): number => lines.linePos(Math.min(offset, end)).line;
   const parser = new Parser(lines.addNewLine);
-  const tokens = shallowTokens(parser, text);
-  if (!tokens) {
-    const message = "This is nested too deeply. Close the brackets or remove levels.";
-    return { problems: [{ line: lineAt(parser.offset), message }] };
-  }
+  const tokens = tokensWithinLimits(parser, text);
+  if (typeof tokens === "string") return { problems: [{ line: lineAt(parser.offset), message: tokens }] };
 
-  // The library's own search for duplicate keys takes quadratic time.
-  const [first, second] = new Composer({ uniqueKeys: false, schema: "core" }).compose(tokens, true, text.length);
-  const document = first!;
+  const [document, second] = compose(tokens, text.length);
   if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], "MULTIPLE_DOCS", ""));
   // YAML reserves a leading @ without giving it a meaning, so `@name` is taken as the text that it looks like.
   const faults = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")].filter(
     (fault) => !(fault.code === "BAD_SCALAR_START" && text[fault.pos[0]] === "@"),
   );
   if (faults.length > 0) {
-    const firstOfLine = new Map(faults.toReversed().map((fault) => [lineAt(fault.pos[0]), fault]));
+    const firstOfLine = new Map(
+      faults
+        .slice(0, MAX_PROBLEMS)
+        .toReversed()
+        .map((fault) => [lineAt(fault.pos[0]), fault]),
+    );
     return {
       problems: Array.from(firstOfLine, ([line, fault]) => ({ line, message: describeFault(fault, text) })).sort(
         byLine,
@@ -85,22 +85,37 @@ export function parseYaml(saved: string): { tree?: YamlTree; problems: LineProbl
   };
 }
 
-export function byLine(first: LineProblem, second: LineProblem): number {
-  return first.line - second.line;
+function compose(tokens: CST.Token[], length: number): [Document.Parsed, Document.Parsed | undefined] {
+  // The library makes an Error of every fault, and their stack traces took most of the time for a file full of faults.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    // Its own search for duplicate keys takes quadratic time.
+    const [first, second] = new Composer({ uniqueKeys: false, schema: "core" }).compose(tokens, true, length);
+    return [first!, second];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 function describeFault({ code, message, pos }: YAMLError, text: string): string {
   if (code === "MULTIPLE_DOCS") return "The file holds a second YAML document. Remove this --- line.";
   if (text.startsWith("[bot]", pos[0])) return 'Inside [ ], a name with [bot] needs quotes, as in "renovate[bot]".';
+  if (/[\w./]\{[\w.*/ -]+,/.test(text.slice(Math.max(0, pos[0] - 1), pos[0] + 100)))
+    return 'Inside [ ], a pattern with { } needs quotes, as in "src/*.{ts,tsx}".';
   return `Invalid YAML: ${message}. ${FIXES[code] ?? "Check the punctuation and indentation here."}`;
 }
 
-/** Undefined as soon as the nesting passes the limit. */
-function shallowTokens(parser: Parser, text: string): CST.Token[] | undefined {
+/** Stops as soon as a limit is passed, and says which. */
+function tokensWithinLimits(parser: Parser, text: string): CST.Token[] | string {
   const tokens: CST.Token[] = [];
+  let [marks, strays] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
-    if (parser.stack.length > MAX_NESTING) return undefined;
+    if (parser.stack.length > MAX_NESTING) return "This is nested too deeply. Close the brackets or remove levels.";
+    if (ENTRY_MARKS.has(lexeme) && ++marks > MAX_ENTRIES)
+      return `The file has more than ${MAX_ENTRIES} entries. Name teams in place of long lists.`;
+    if (tokens.at(-1)?.type === "error" && ++strays > MAX_PROBLEMS) break;
   }
   return [...tokens, ...parser.end()];
 }

@@ -2,11 +2,14 @@ import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Scalar, type Y
 import type { z } from "zod";
 import { formatDay, parseTime } from "../../history/parse-time.js";
 import { nameKey } from "../../history/people.js";
-import { likelyMeant } from "./hints.js";
+import { expandChoices } from "../patterns/choices.js";
+import { type LineProblem, likelyMeant, MAX_PROBLEMS } from "./problems.js";
 import { MAX_TEXT_LENGTH } from "./values.js";
-import type { LineProblem, YamlTree } from "./yaml-syntax.js";
+import type { YamlTree } from "./yaml-syntax.js";
 
 const MAX_VALUES = 100_000;
+/** In letters. */
+const SLIP = 2;
 
 export type Shape = z.core.JSONSchema.JSONSchema;
 export type KeyPath = readonly PropertyKey[];
@@ -19,6 +22,8 @@ const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false
  */
 export class YamlValues {
   readonly problems: LineProblem[] = [];
+  /** Keys that are passed over, where the schema allows others than its own. */
+  readonly notes: LineProblem[] = [];
   private readonly reported = new Set<string>();
   private readonly lines = new Map<string, number>();
   private values = 0;
@@ -28,8 +33,9 @@ export class YamlValues {
     private readonly rootShape: Shape,
   ) {}
 
+  /** Whether reading stopped at a limit. */
   get overflowed(): boolean {
-    return this.values > MAX_VALUES;
+    return this.values > MAX_VALUES || this.problems.length >= MAX_PROBLEMS;
   }
 
   /** The line of a value or, if it is missing, of what should hold it. */
@@ -86,7 +92,8 @@ export class YamlValues {
         this.report(keyNode, `A key is over ${MAX_TEXT_LENGTH} characters long. Shorten it.`);
       else if (seen.has(nameKey(key))) this.report(keyNode, `"${key}" is given twice. Merge the two entries.`);
       else if (valueShape === false) this.report(keyNode, this.describeUnknownKey(key, shape, path));
-      else if (valueShape && Object.keys(valueShape).length > 0) {
+      else if (!valueShape || Object.keys(valueShape).length === 0) this.passOver(keyNode, key, shape, path);
+      else {
         seen.add(nameKey(key));
         this.lines.set([...path, key].join("\n"), this.tree.lineOf(keyNode));
         const value = this.read(pair.value, valueShape as Shape, [...path, key]);
@@ -96,20 +103,35 @@ export class YamlValues {
     return Object.fromEntries(entries);
   }
 
+  /** A slip of a letter or two in this section is likelier than a key of another. */
   private describeUnknownKey(key: string, shape: Shape, path: KeyPath): string {
     const known = Object.keys(shape.properties ?? {});
     const fault = `Unknown key "${key}"${path.length > 0 ? ` in ${describePath(path)}` : ""}.`;
-    const home = homeOf(key, this.rootShape);
-    if (home !== undefined) return `${fault} It belongs ${home === "" ? "at the top level" : `under ${home}`}.`;
-    const meant = likelyMeant(key, known);
-    return meant ? `${fault} Did you mean "${meant}"?` : `${fault} Use one of: ${known.join(", ")}.`;
+    const homes = homesOf(key, this.rootShape);
+    const meant = likelyMeant(key, known, homes.length > 0 ? SLIP : undefined);
+    if (meant) return `${fault} Did you mean "${meant}"?`;
+    const choices = known.join(", ");
+    if (homes.length === 0) return `${fault} Use one of: ${choices}.`;
+    const places = homes.map((home) => (home === "" ? "at the top level" : `under ${home}`)).join(" or ");
+    return path.length > 0
+      ? `${fault} Use one of: ${choices}. "${key}" is a key ${places}.`
+      : `${fault} It belongs ${places}.`;
+  }
+
+  /** Other tools' keys do no harm, but a misspelt one of our own drops a setting. */
+  private passOver(node: Node, key: string, shape: Shape, path: KeyPath): void {
+    if (likelyMeant(key, Object.keys(shape.properties ?? {}), SLIP)) {
+      this.report(node, this.describeUnknownKey(key, shape, path));
+    } else if (this.notes.length < MAX_PROBLEMS) {
+      this.notes.push({ line: this.tree.lineOf(node), message: `The key "${key}" is unknown, and has no effect.` });
+    }
   }
 
   /** Charges for a node, and for long text by its length, since an alias can repeat either. */
   private spend(node: Node): boolean {
     if (this.overflowed) return false;
     this.values += 1 + (isScalar(node) ? Math.floor((node.source?.length ?? 0) / 100) : 0);
-    if (this.overflowed)
+    if (this.values > MAX_VALUES)
       this.report(node, `With aliases expanded, the file holds over ${MAX_VALUES} values. Use fewer.`);
     return !this.overflowed;
   }
@@ -123,7 +145,7 @@ export class YamlValues {
 function describeUnmarkedList({ type, source = "" }: Scalar): string | undefined {
   if (type !== "PLAIN") return undefined;
   if (source.startsWith("-")) return "has a dash without a space after it. Start each entry with a dash and a space.";
-  if (!source.includes(",")) return undefined;
+  if (!expandChoices(source.slice(0, MAX_TEXT_LENGTH))[0]!.includes(",")) return undefined;
   return `has a comma, and no brackets. Write a list as [${source.slice(0, MAX_TEXT_LENGTH)}], or put one entry in quotes.`;
 }
 
@@ -133,6 +155,7 @@ function readScalar(node: Scalar, shape: Shape): unknown {
   const options = shape.anyOf ?? [shape];
   const accepts = (...types: string[]): boolean => options.some((option) => types.includes(String(option.type)));
   if (accepts("boolean") && SWITCHES.has(word)) return SWITCHES.get(word);
+  if (shape.type === "number" && /^\d+ ?%$/.test(written)) return Number.parseInt(written, 10) / 100;
   if (accepts("integer", "number") && /^\d+(\.\d+)?$/.test(written)) return Number(written);
   if (options.some((option) => option.const === word || option.enum?.includes(word))) return word;
   if (shape.format === "date") {
@@ -143,10 +166,15 @@ function readScalar(node: Scalar, shape: Shape): unknown {
   return shape.type === "string" ? written : node.value;
 }
 
-/** The key under which a misplaced key is known, "" for the top level. */
-function homeOf(key: string, root: Shape): string | undefined {
-  const has = (shape: Shape): boolean => Object.hasOwn(((shape.items as Shape) ?? shape).properties ?? {}, key);
-  return has(root) ? "" : Object.entries(root.properties ?? {}).find(([, shape]) => has(shape as Shape))?.[0];
+/** The sections in which a misplaced key is known, "" for the top level. */
+function homesOf(key: string, shape: Shape, section: string = ""): string[] {
+  if (shape.items) return homesOf(key, shape.items as Shape, section);
+  if (typeof shape.additionalProperties === "object")
+    return homesOf(key, shape.additionalProperties, `${section}.LOGIN`);
+  return Object.entries(shape.properties ?? {}).flatMap(([name, inner]) => [
+    ...(name === key ? [section] : []),
+    ...homesOf(key, inner as Shape, section ? `${section}.${name}` : name),
+  ]);
 }
 
 export function describePath(path: KeyPath): string {

@@ -1,20 +1,28 @@
+// The config's lists of path patterns. They are those of CODEOWNERS, with `{a,b}` choices. The last match decides, and
+// a pattern that starts with "!" takes paths out again.
 import { LRUCache } from "lru-cache";
+import { expandChoices } from "./choices.js";
 import { PatternList } from "./pattern-list.js";
 
-// In config's lists the last match decides, and a pattern that starts with "!" takes paths out again.
 const NEGATION = /^!/;
 
+interface Compiled {
+  list: PatternList;
+  /** For each position in `list`, the positions of the written patterns that expand to it. */
+  written: number[][];
+}
+
 // Keyed by content, because config is plain data that callers may read afresh for every decision.
-const compiled = new LRUCache<string, PatternList>({
-  maxSize: 2_000_000,
-  sizeCalculation: (_list: PatternList, key: string) => key.length + 200,
+const compiled = new LRUCache<string, Compiled>({
+  maxSize: 100_000,
+  sizeCalculation: ({ written }: Compiled) => written.length + 10,
 });
 
 /** A function that gives the position of the pattern that selects a path, or -1. */
 export function pathFilter(patterns: readonly string[]): (path: string) => number {
-  const list = compile(patterns.map(withoutNegation));
+  const { list, written } = compile(patterns);
   return (path: string): number => {
-    const position = list.lastMatch(path);
+    const position = written[list.lastMatch(path)]?.[0] ?? -1;
     return NEGATION.test(patterns[position] ?? "") ? -1 : position;
   };
 }
@@ -22,10 +30,11 @@ export function pathFilter(patterns: readonly string[]): (path: string) => numbe
 /** For each list, a pattern that selects one of the paths. Each path is read once, however many lists there are. */
 export function selectingPatterns(lists: readonly string[][], paths: readonly string[]): (string | undefined)[] {
   const distinct = [...new Set(lists.flat().map(withoutNegation))];
-  const list = compile(distinct);
+  const { list, written } = compile(distinct);
   const matched = new Map(distinct.map((pattern): [string, string[]] => [pattern, []]));
   for (const path of distinct.length > 0 ? paths : []) {
-    for (const position of list.allMatches(path)) matched.get(distinct[position]!)!.push(path);
+    for (const position of list.allMatches(path).flatMap((at) => written[at]!))
+      matched.get(distinct[position]!)!.push(path);
   }
   return lists.map((patterns) => {
     const takenOut = new Set<string>();
@@ -38,13 +47,27 @@ export function selectingPatterns(lists: readonly string[][], paths: readonly st
   });
 }
 
+/** All of the patterns as one list, to check it against the limits. */
+export function patternListOf(patterns: readonly string[]): PatternList {
+  return compile([...new Set(patterns.map(withoutNegation))]).list;
+}
+
 function withoutNegation(pattern: string): string {
   return pattern.replace(NEGATION, "");
 }
 
-function compile(patterns: string[]): PatternList {
+function compile(patterns: readonly string[]): Compiled {
   const key = patterns.join("\n");
-  const list = compiled.get(key) ?? new PatternList(patterns);
-  compiled.set(key, list);
-  return list;
+  const known = compiled.get(key);
+  if (known) return known;
+  const sources = new Map<string, number[]>();
+  for (let position = patterns.length - 1; position >= 0; position--) {
+    for (const pattern of expandChoices(withoutNegation(patterns[position]!))) {
+      if (!sources.has(pattern)) sources.set(pattern, []);
+      sources.get(pattern)!.push(position);
+    }
+  }
+  const fresh = { list: new PatternList([...sources.keys()].reverse()), written: [...sources.values()].reverse() };
+  compiled.set(key, fresh);
+  return fresh;
 }

@@ -1,4 +1,12 @@
-import { literalParts, matchesWildcard, matchesWithStars, parseWildcard, type Wildcard } from "./wildcard.js";
+import {
+  type Budget,
+  exampleOf,
+  literalParts,
+  matchesWildcard,
+  matchesWithStars,
+  parseWildcard,
+  type Wildcard,
+} from "./wildcard.js";
 
 // No parsed name holds a slash, so this cannot be mistaken for one.
 const ANY_FOLDERS = "/";
@@ -26,13 +34,26 @@ export function parsePathPattern(written: string): PathPattern {
   return pattern;
 }
 
-export function matchesPath(pattern: PathPattern, names: readonly string[]): boolean {
-  return matchesWithStars(pattern, names, ANY_FOLDERS, matchesWildcard);
+export function matchesPath(pattern: PathPattern, names: readonly string[], budget?: Budget): boolean {
+  return matchesWithStars(pattern, names, ANY_FOLDERS, (wildcard, name) => matchesWildcard(wildcard, name, budget));
+}
+
+/**
+ * A shallow and a deep path that the pattern matches. Their free parts are of a character that no name holds, so
+ * another pattern matches both only if its own wildcards cover this one's.
+ */
+export function examplePaths(pattern: PathPattern): [shallow: string, deep: string] {
+  const free = "\uFFFF";
+  const example = (folders: number, text: string): string =>
+    pattern.flatMap((name) => (name === ANY_FOLDERS ? Array(folders).fill(text) : exampleOf(name, text))).join("/");
+  return [example(0, free), example(3, free.repeat(7))];
 }
 
 /** Pieces of text that every matching path holds, once it is written with a slash at both ends. */
 export function requiredText(pattern: PathPattern): string[] {
-  return pattern.flatMap((name) => (name === ANY_FOLDERS ? [] : literalParts(`/${name}/`)));
+  return pattern
+    .flatMap((name) => (name === ANY_FOLDERS ? [] : literalParts(`/${name}/`)))
+    .filter((text) => text !== "" && text !== "/");
 }
 
 /** The names that every matching path starts with, each followed by a slash. */

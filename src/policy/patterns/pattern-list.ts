@@ -1,10 +1,25 @@
 import { pathAndDirectories } from "../../history/paths.js";
 import { matchesPath, type PathPattern, parsePathPattern, requiredStart, requiredText } from "./path-pattern.js";
+import type { Budget } from "./wildcard.js";
 
 const FRAGMENT_LENGTH = 4;
 /** The bucket of the patterns that have no fragment, such as `*.c`. Every path tries them. */
 const EVERY_PATH = -1;
 const MAX_ALIKE_PATTERNS = 500;
+// The budget for matching one path.
+const STEPS_FOR_A_PATH = 20_000;
+const STEPS_FOR_A_CHARACTER = 20;
+const REMEMBERED_PATHS = 5_000;
+
+interface Parsed {
+  pattern: PathPattern;
+  texts: string[];
+}
+
+interface Matcher {
+  matches(position: number): boolean;
+  budget: Budget;
+}
 
 /** A fragment's hash, or the start of a path. */
 type Key = number | string;
@@ -18,9 +33,12 @@ export const SLOW_PATTERNS: string = `has more than ${MAX_ALIKE_PATTERNS} patter
 export class PatternList {
   /** Positions in the list, last first. */
   private readonly buckets = new Map<Key, number[]>();
-  private readonly parsed = new Map<number, PathPattern>();
+  private readonly parsed: Parsed[];
+  /** Undefined where the budget ran out. One decision asks about a path several times. */
+  private readonly lastMatches = new Map<string, number | undefined>();
 
   constructor(private readonly patterns: readonly string[]) {
+    this.parsed = new Array(patterns.length);
     const lastPositions = new Map(patterns.map((pattern, position) => [pattern, position]));
     const uses = new Map<Key, number>();
     for (const pattern of lastPositions.keys()) {
@@ -41,25 +59,59 @@ export class PatternList {
     return [...this.buckets.values()].every((bucket) => bucket.length <= MAX_ALIKE_PATTERNS);
   }
 
-  /** A position in the list, or -1. */
+  /** A position in the list, or -1. A path that is too slow to match has none. */
   lastMatch(path: string): number {
-    const names = path.split("/");
-    let last = -1;
-    for (const bucket of this.bucketsFor(path)) {
-      for (const position of bucket) {
-        if (position <= last) break;
-        if (matchesPath(this.patternAt(position), names)) last = position;
+    if (!this.lastMatches.has(path)) {
+      if (this.lastMatches.size >= REMEMBERED_PATHS) this.lastMatches.clear();
+      const { matches, budget } = this.matcherFor(path);
+      let last = -1;
+      for (const bucket of this.bucketsFor(path)) {
+        for (const position of bucket) {
+          if (position <= last || budget.steps < 0) break;
+          if (matches(position)) last = position;
+        }
       }
+      this.lastMatches.set(path, budget.steps < 0 ? undefined : last);
     }
-    return last;
+    return this.lastMatches.get(path) ?? -1;
+  }
+
+  isTooSlowForLastMatch(path: string): boolean {
+    return this.lastMatch(path) < 0 && this.lastMatches.get(path) === undefined;
   }
 
   /** Positions, in no order. Of patterns that are written alike, only the last is given. */
-  allMatches(path: string): number[] {
-    const names = path.split("/");
-    return [...this.bucketsFor(path)].flatMap((bucket) =>
-      bucket.filter((position) => matchesPath(this.patternAt(position), names)),
-    );
+  allMatches(path: string, { matches, budget }: Matcher = this.matcherFor(path)): number[] {
+    return [...this.bucketsFor(path)].flatMap((bucket) => (budget.steps < 0 ? [] : bucket.filter(matches)));
+  }
+
+  /** Whether `allMatches` runs out of budget, and so may leave some out. */
+  isTooSlowForAllMatches(path: string): boolean {
+    const matcher = this.matcherFor(path);
+    this.allMatches(path, matcher);
+    return matcher.budget.steps < 0;
+  }
+
+  /** The budget is for each path, so that no path's result depends on the others, or on the machine's speed. */
+  private matcherFor(path: string): Matcher {
+    const [names, enclosed] = [path.split("/"), `/${path}/`];
+    const budget = { steps: STEPS_FOR_A_PATH + STEPS_FOR_A_CHARACTER * path.length };
+    const matches = (position: number): boolean => {
+      const { pattern, texts } = this.parsedAt(position);
+      // Most paths lack some of a pattern's plain text, and a search for that is far quicker than matching.
+      // Patterns in one bucket differ most at their ends.
+      budget.steps -= 1 + (enclosed.length >> 7);
+      if (!enclosed.includes(texts.at(-1) ?? "")) return false;
+      let from = 0;
+      for (const text of texts) {
+        const found = enclosed.indexOf(text, from);
+        budget.steps -= 1 + (((found < 0 ? enclosed.length : found) - from) >> 5);
+        if (found < 0) return false;
+        from = found + text.length - Number(text.endsWith("/"));
+      }
+      return matchesPath(pattern, names, budget);
+    };
+    return { matches, budget };
   }
 
   private bucketsFor(path: string): Set<number[]> {
@@ -71,9 +123,12 @@ export class PatternList {
     return buckets;
   }
 
-  private patternAt(position: number): PathPattern {
-    if (!this.parsed.has(position)) this.parsed.set(position, parsePathPattern(this.patterns[position]!));
-    return this.parsed.get(position)!;
+  private parsedAt(position: number): Parsed {
+    if (!this.parsed[position]) {
+      const pattern = parsePathPattern(this.patterns[position]!);
+      this.parsed[position] = { pattern, texts: requiredText(pattern) };
+    }
+    return this.parsed[position];
   }
 }
 

@@ -44,8 +44,20 @@ export function parseWildcard(written: string): Wildcard {
   );
 }
 
-export function matchesWildcard(wildcard: Wildcard, name: string): boolean {
-  return couldMatch(wildcard, name) && matchesWithStars(wildcard, name, ANY_TEXT, matchesCharacter);
+/** What is left to spend on one path, in comparisons of a character. Once it is below 0, nothing matches. */
+export interface Budget {
+  steps: number;
+}
+
+export function matchesWildcard(wildcard: Wildcard, name: string, budget: Budget = { steps: Infinity }): boolean {
+  const matchesCharacter = (token: string, character: string): boolean =>
+    --budget.steps >= 0 && (token === character || token === ANY_CHARACTER);
+  return --budget.steps >= 0 && matchesWithStars(wildcard, name, ANY_TEXT, matchesCharacter);
+}
+
+/** A name that the wildcard matches, with `text` for each star, and its first character for each question mark. */
+export function exampleOf(wildcard: Wildcard, text: string): string {
+  return wildcard.replaceAll(ANY_TEXT, text).replaceAll(ANY_CHARACTER, text.charAt(0));
 }
 
 /** The text between the wildcards: one part if there are none. */
@@ -55,20 +67,4 @@ export function literalParts(wildcard: Wildcard): string[] {
 
 export function hasCharacterRange(written: string): boolean {
   return /[[\]]/.test(written.replace(/\\./g, ""));
-}
-
-/** Whether the name has the wildcard's plain characters, in order. That is quick to see, and most names do not. */
-function couldMatch(wildcard: Wildcard, name: string): boolean {
-  let from = 0;
-  for (let at = 0; at < wildcard.length; at++) {
-    const token = wildcard[at]!;
-    if (token === ANY_TEXT) continue;
-    from = token === ANY_CHARACTER ? from + 1 : name.indexOf(token, from) + 1;
-    if (from === 0 || from > name.length) return false;
-  }
-  return true;
-}
-
-function matchesCharacter(token: string, character: string): boolean {
-  return token === character || token === ANY_CHARACTER;
 }
