@@ -27,6 +27,8 @@ export interface AppOptions {
   log?: Logger;
   /** Further pages to serve. */
   pages?: (services: Services) => Hono | undefined;
+  /** Runs once the database is ready, which can take a while. */
+  beforeListening?: () => Promise<void>;
 }
 
 export interface RunningApp {
@@ -39,12 +41,12 @@ export interface RunningApp {
 export async function startApp(settings: Settings, options: AppOptions = {}): Promise<RunningApp> {
   const services = await createServices(settings, options);
   const { database, queue, pacing, log } = services;
-  const server = await listen(createRoutes(services, reviewgraph, options.pages?.(services)), settings).catch(
-    async (error) => {
-      await database.close();
-      throw error;
-    },
-  );
+  const routes = createRoutes(services, reviewgraph, options.pages?.(services));
+  await options.beforeListening?.();
+  const server = await listen(routes, settings).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
   queue.start(createLanes(services), pacing.workerTimeout);
 
   const catchUp = (afterDowntime: boolean): Promise<void> =>

@@ -1,10 +1,10 @@
 import { checkDatabase } from "../bot/doctor/check-database.js";
 import { checkGitHub } from "../bot/doctor/check-github.js";
 import { readSettings } from "../bot/settings.js";
-import { readEnvironment } from "./environment.js";
+import { loadEnvironment } from "./environment.js";
 
 export async function doctorAction(): Promise<void> {
-  const settings = readSettings(await readEnvironment());
+  const settings = readSettings(await loadEnvironment());
   const findings = [...(await checkGitHub(settings)), ...(await checkDatabase(settings))];
   for (const { subject, detail, fix } of findings) {
     console.log(`${fix ? "FIX" : "ok "}  ${subject}: ${detail}`);

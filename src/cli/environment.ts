@@ -2,14 +2,20 @@ import { existsSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { parseEnv } from "node:util";
 import type { Environment } from "../bot/settings.js";
+import { configureNetwork } from "./network.js";
 
 const ENV_FILE = ".env";
 const OWNER_ONLY = 0o600;
 
-/** The process's variables over those in `.env`. An empty one counts as unset, as Compose passes them that way. */
-export async function readEnvironment(): Promise<Environment> {
+/**
+ * The process's variables over those in `.env`, with the network set up by them. An empty one counts as unset, as
+ * Compose passes them that way. Only the operator's commands read `.env`: in a clone, anyone may have written it.
+ */
+export async function loadEnvironment(): Promise<Environment> {
   const saved = existsSync(ENV_FILE) ? parseEnv(new TextDecoder().decode(await readFile(ENV_FILE))) : {};
-  return { ...saved, ...Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)) };
+  const environment = { ...saved, ...Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)) };
+  await configureNetwork(environment);
+  return environment;
 }
 
 /** Appends, so that nothing the operator wrote is lost: of two lines for one name, the later wins. */

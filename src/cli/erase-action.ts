@@ -4,10 +4,10 @@ import { nameKey } from "../history/people.js";
 import { visitDatabase } from "../store/database/open.js";
 import { clearTraces } from "../store/database/tidy.js";
 import { erasePerson, findAccount, findAccountById } from "../store/people.js";
-import { readEnvironment } from "./environment.js";
+import { loadEnvironment } from "./environment.js";
 
 export async function eraseAction(person: string): Promise<void> {
-  const settings = readSettings(await readEnvironment());
+  const settings = readSettings(await loadEnvironment());
   const database = await visitDatabase(settings, () => {});
   try {
     const id = Number(/^id:(\d{1,15})$/i.exec(person.trim())?.[1]);

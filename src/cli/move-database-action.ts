@@ -2,10 +2,10 @@ import { readSettings } from "../bot/settings.js";
 import { InputError } from "../history/input-error.js";
 import { copyDatabase } from "../store/database/copy.js";
 import { openDatabase, openExistingDatabase } from "../store/database/open.js";
-import { readEnvironment } from "./environment.js";
+import { loadEnvironment } from "./environment.js";
 
 export async function moveDatabaseAction(): Promise<void> {
-  const { databaseUrl, dataDir } = readSettings(await readEnvironment());
+  const { databaseUrl, dataDir } = readSettings(await loadEnvironment());
   if (!databaseUrl) throw new InputError("Set DATABASE_URL to the empty database that the data should move to.");
   // Opening it, rather than visiting, is refused while the app runs, so nothing can arrive during the copy.
   const source = await openExistingDatabase({ dataDir }, () => {});

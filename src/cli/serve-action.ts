@@ -1,16 +1,30 @@
 import { access, constants } from "node:fs/promises";
-import { readSettings, type Settings } from "../bot/settings.js";
+import { Hono } from "hono";
+import type { RequestInit } from "undici";
+import { type Environment, readSettings } from "../bot/settings.js";
+import type { FinishedSetup } from "../bot/setup/register.js";
 import { type RunningApp, startApp } from "../bot/start-app.js";
 import { InputError } from "../history/input-error.js";
 import { createDashboard } from "../web/dashboard.js";
-import { readEnvironment, saveToEnvironmentFile } from "./environment.js";
+import { loadEnvironment, saveToEnvironmentFile } from "./environment.js";
+
+/** The credentials are of no use without these, and the next start may come from a shell that lacks them. */
+const REGISTERED_WITH = ["GHE_HOST", "GHE_PROTOCOL", "WEBHOOK_PATH", "WEBHOOK_PROXY_URL"];
 
 export async function serveAction(): Promise<void> {
-  const settings = await settingsAfterSetup();
+  const environment = await loadEnvironment();
+  const setup = readSettings(environment).credentials ? undefined : await runSetup(environment);
+  const settings = setup ? { ...readSettings(await loadEnvironment()), port: setup.port } : readSettings(environment);
   // Listening from the start, so that a signal during a migration waits for it instead of cutting it off.
   // The listeners stay: without one, the embedded database's lock library would end the process at once.
   const signalled = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
-  const app = await startApp(settings, { pages: createDashboard });
+  const app = await startApp(settings, {
+    pages: (services) =>
+      setup
+        ? new Hono().route("/", setup.pages).route("/", createDashboard(services) ?? new Hono())
+        : createDashboard(services),
+    beforeListening: setup?.close,
+  });
   const { log } = app.services;
   log.info({ url: app.url, database: settings.databaseUrl ? "server" : "embedded" }, "Reviewgraph is listening");
   const stopRelay = await startRelay(app);
@@ -21,20 +35,18 @@ export async function serveAction(): Promise<void> {
   log.info("Stopped");
 }
 
-async function settingsAfterSetup(): Promise<Settings> {
-  const settings = readSettings(await readEnvironment());
-  if (settings.credentials) return settings;
+async function runSetup(environment: Environment): Promise<FinishedSetup> {
   await access(".", constants.W_OK).catch(() => {
     throw new InputError(
       "APP_ID is not set, and setup could not save credentials in this folder. Run it in a writable one.",
     );
   });
+  const registeredWith = REGISTERED_WITH.flatMap((name) => (environment[name] ? [[name, environment[name]]] : []));
   const { registerApp } = await import("../bot/setup/register.js");
-  await registerApp(settings, {
+  return registerApp(readSettings(environment), {
     announce: (url) => console.error(`No GitHub App is set up yet. To register one, open\n\n  ${url}\n`),
-    save: saveToEnvironmentFile,
+    save: (variables) => saveToEnvironmentFile({ ...Object.fromEntries(registeredWith), ...variables }),
   });
-  return readSettings(await readEnvironment());
 }
 
 /** Only where the operator names a relay: everything that GitHub sends passes through it. */
@@ -42,9 +54,14 @@ async function startRelay({ url, services }: RunningApp): Promise<(() => Promise
   const { settings, log } = services;
   if (!settings.webhookProxyUrl) return undefined;
   const { default: RelayClient } = await import("smee-client");
+  const { Agent, fetch } = await import("undici");
+  const direct = new Agent();
   const relay = new RelayClient({
     source: settings.webhookProxyUrl,
     target: url + settings.webhookPath,
+    // The relay is reached as GitHub is, and this app without any proxy.
+    fetch: (to: string, init: RequestInit) =>
+      fetch(to, { ...init, dispatcher: init.method === "POST" ? direct : undefined }),
     // Its messages name the channel, which lets anyone who knows it read the deliveries.
     logger: { info: () => {}, error: () => log.warn("The webhook relay reported an error") },
   });

@@ -19,13 +19,13 @@ export async function checkGitHub(settings: Settings): Promise<Finding[]> {
     const github = await GitHubApp.create(settings.credentials, DEFAULT_THROTTLE, createLogger("silent"));
     registration = await readRegistration(await github.asApp());
   } catch (error) {
-    const fix = [401, 404].includes(statusOf(error) ?? 0)
-      ? "Check that APP_ID and the private key belong to the same app, and that this machine's clock is right."
-      : `Check that this machine can reach ${settings.apiUrl}, and that the app's webhook is active.`;
-    return [{ subject, detail: (error as Error).message, fix }];
+    return [{ subject, detail: (error as Error).message, fix: fixFor(error as Error, settings) }];
   }
   return [
-    { subject, detail: `GitHub knows the app as ${registration.name}` },
+    {
+      subject,
+      detail: `GitHub knows the app as ${registration.name}, whose install link is ${registration.installUrl}`,
+    },
     checkList("permissions", missingPermissions(registration), "grant"),
     checkList(
       "events",
@@ -36,6 +36,14 @@ export async function checkGitHub(settings: Settings): Promise<Finding[]> {
     checkDeliveries(registration.deliveryStatuses, settings),
     ...checkInstallations(registration),
   ];
+}
+
+function fixFor(error: Error, { apiUrl }: Settings): string {
+  if ([401, 404].includes(statusOf(error) ?? 0)) {
+    return "Check that APP_ID and the private key belong to the same app, and that this machine's clock is right.";
+  }
+  if (/certificate/.test(error.message)) return "Set NODE_EXTRA_CA_CERTS to a PEM file of your certificate authority.";
+  return `Check that this machine can reach ${apiUrl}, through HTTPS_PROXY if need be, and that the app's webhook is active.`;
 }
 
 function missingPermissions({ permissions }: Grants): string[] {
@@ -87,7 +95,7 @@ function checkDeliveries([latest]: number[], { webhookProxyUrl }: Settings): Fin
 function checkInstallations(registration: Registration): Finding[] {
   const subject = "installation";
   if (registration.installations.length === 0) {
-    return [{ subject, detail: "the app is installed nowhere", fix: `${ON_GITHUB}, choose "Install App".` }];
+    return [{ subject, detail: "the app is installed nowhere", fix: `Install it at ${registration.installUrl}` }];
   }
   const notAskedFor = missingPermissions(registration);
   return registration.installations.map((installation) => {

@@ -1,5 +1,6 @@
 import { listInstallationIds } from "../../github/installations.js";
 import { listMissedDeliveries, redeliver } from "../../github/redelivery.js";
+import { readInstallUrl } from "../../github/registration.js";
 import { DAY, type Time } from "../../history/time.js";
 import { tidyEmbedded } from "../../store/database/tidy.js";
 import { findLastSearch, saveSearch } from "../../store/delivery-log.js";
@@ -33,6 +34,7 @@ export async function runUpkeep(services: Services, { afterDowntime }: Payloads[
     ...[...installations].map((installationId) => job("installation", { installationId, afterDowntime })),
   );
   await queueRedeliveries(services, now);
+  if (installations.size === 0) services.log.warn(`The app is installed nowhere. Open ${await readInstallUrl(app)}`);
 }
 
 /** Reading pull requests again restores history, but only a delivery carries a command or a push. */

@@ -69,3 +69,11 @@ export function donePage(installUrl: string): Markup {
       <p><a href="${installUrl}">Install it on your repositories</a></p>`,
   );
 }
+
+export function failedPage(cause: string, start: string, codeIsSpent: boolean): Markup {
+  const advice = codeIsSpent
+    ? html`GitHub no longer hands over this app's credentials. Delete the app in your settings on GitHub, and
+      <a href="${start}">start again</a>.`
+    : html`Nothing is lost. Keep Reviewgraph running, and <a href="">reload this page</a> within the hour.`;
+  return page("Setup is not finished", html`<p role="alert">${cause}</p><p>${advice}</p>`);
+}

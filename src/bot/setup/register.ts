@@ -1,10 +1,12 @@
+/** Serves GitHub's manifest flow, which registers the app from `app.yml` and hands over its credentials. */
 import { randomBytes } from "node:crypto";
 import { Hono } from "hono";
-import { viewerClient } from "../../github/sign-in.js";
+import { statusOf } from "../../github/client/client.js";
+import { convertManifest, type NewApp } from "../../github/registration.js";
 import { listen } from "../http/listen.js";
 import type { Settings } from "../settings.js";
 import { readManifest } from "./manifest.js";
-import { type Answers, confirmationPage, donePage, questionsPage } from "./pages.js";
+import { type Answers, confirmationPage, donePage, failedPage, questionsPage } from "./pages.js";
 
 export interface SetupHooks {
   /** Tells the operator where to begin. */
@@ -13,45 +15,58 @@ export interface SetupHooks {
   save(variables: Record<string, string>): Promise<void>;
 }
 
+export interface FinishedSetup {
+  /** The last page, for the app to go on serving, so that a reload finds it. */
+  pages: Hono;
+  /** Until this is called, setup keeps the port and answers for the app that is starting. */
+  close(): Promise<void>;
+  port: number;
+}
+
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/;
 const LOGIN = /^[\w-]*$/;
 
-/** Serves GitHub's manifest flow, and resolves once an app is registered and its credentials are saved. */
-export async function registerApp(settings: Settings, hooks: SetupHooks): Promise<void> {
+/** Resolves once an app is registered and its credentials are saved. */
+export async function registerApp(settings: Settings, hooks: SetupHooks): Promise<FinishedSetup> {
   // Whoever finishes setup decides which app this server runs, so it takes a secret from the server's own output.
-  const secret = randomBytes(18).toString("base64url");
-  const routes = new Hono();
-  const registered = new Promise<void>((resolve) => {
-    routes.route(`/setup/${secret}`, setupRoutes(settings, secret, hooks, resolve));
-  });
-  routes.all("*", (context) =>
-    context.text("Reviewgraph is not set up yet. Its output has the address to open.\n", 503),
-  );
-  const server = await listen(routes, settings);
-  hooks.announce(`${settings.publicUrl ?? server.url.replace("0.0.0.0", "localhost")}/setup/${secret}`);
+  const path = `/setup/${randomBytes(18).toString("base64url")}`;
+  const pages = new Hono();
+  const registered = new Promise<void>((resolve) => pages.route(path, setupRoutes(settings, path, hooks, resolve)));
+  const routes = new Hono()
+    .route("/", pages)
+    .all("*", (context) => context.text("Reviewgraph is not set up yet. Its output has the address to open.\n", 503));
+  const { url, close } = await listen(routes, settings);
+  hooks.announce((settings.publicUrl ?? url.replace("0.0.0.0", "localhost")) + path);
   await registered;
-  await server.close();
+  return { pages, close, port: Number(url.split(":").at(-1)) };
 }
 
-function setupRoutes(settings: Settings, secret: string, hooks: SetupHooks, finish: () => void): Hono {
+function setupRoutes(settings: Settings, path: string, hooks: SetupHooks, finish: () => void): Hono {
   const relay = settings.webhookProxyUrl;
   let publicUrl = settings.publicUrl ?? "";
+  // A code works once, so what it gave is kept for a reload, even one that overtakes the first request.
+  let conversion: Promise<NewApp> | undefined;
+  let installUrl: string | undefined;
   return new Hono()
+    .use(async (context, next) => (installUrl ? context.html(donePage(installUrl)) : next()))
     .get("/", (context) => context.html(questionsPage({ organisation: "", name: "", publicUrl }, { relay })))
     .post("/", async (context) => {
       const answers = readAnswers(await context.req.parseBody());
       const problem = problemWith(answers, settings);
       if (problem) return context.html(questionsPage(answers, { relay, problem }), 400);
-      publicUrl = new URL(answers.publicUrl).origin;
+      const { origin, pathname } = new URL(answers.publicUrl);
+      publicUrl = origin + pathname.replace(/\/+$/, "");
       const webhookUrl = relay ?? publicUrl + settings.webhookPath;
       const base = readManifest();
+      // The operator's browser may know this server by another address than GitHub does, and then without its path.
+      const browsed = URL.parse(context.req.header("origin") ?? "") ?? new URL(context.req.url);
+      const home = [settings.publicUrl, publicUrl].find((url) => url && new URL(url).host === browsed.host);
       const manifest = {
         ...base,
         name: answers.name || `${base.name} ${answers.organisation}`.trim().slice(0, 34),
         url: publicUrl,
         hook_attributes: { url: webhookUrl },
-        // The operator's browser may know this server by another address than GitHub does.
-        redirect_url: `${context.req.header("origin") ?? new URL(context.req.url).origin}/setup/${secret}/done`,
+        redirect_url: `${home ?? browsed.origin}${path}/done`,
         callback_urls: [`${publicUrl}/auth/callback`],
       };
       const owner = answers.organisation ? `/organizations/${answers.organisation}` : "";
@@ -60,21 +75,17 @@ function setupRoutes(settings: Settings, secret: string, hooks: SetupHooks, fini
       );
     })
     .get("/done", async (context) => {
-      const { data: app } = await viewerClient(settings).rest.apps.createFromManifest({
-        code: context.req.query("code") ?? "",
+      conversion ??= convertManifest(settings.apiUrl, context.req.query("code") ?? "").catch((error) => {
+        conversion = undefined;
+        throw error;
       });
-      await hooks.save({
-        APP_ID: String(app.id),
-        PRIVATE_KEY: Buffer.from(app.pem).toString("base64"),
-        WEBHOOK_SECRET: app.webhook_secret ?? "",
-        GITHUB_CLIENT_ID: app.client_id,
-        GITHUB_CLIENT_SECRET: app.client_secret,
-        PUBLIC_URL: publicUrl,
-      });
+      const app = await conversion;
+      await hooks.save({ ...app.variables, PUBLIC_URL: publicUrl });
+      installUrl = app.installUrl;
       finish();
-      return context.html(donePage(`${app.html_url}/installations/new`));
+      return context.html(donePage(installUrl));
     })
-    .onError((error, context) => context.text(`Setup failed: ${error.message}\n`, 502));
+    .onError((error, context) => context.html(failedPage(error.message, `../..${path}`, statusOf(error) === 404), 502));
 }
 
 function readAnswers(form: Record<string, unknown>): Answers {
@@ -86,8 +97,7 @@ function problemWith({ organisation, publicUrl }: Answers, settings: Settings): 
   if (!LOGIN.test(organisation)) return "Give the organisation's login, as it stands in its address on GitHub.";
   if (!URL.canParse(publicUrl) || !/^https?:\/\//i.test(publicUrl))
     return "The address must start with https:// or http://.";
-  const { hostname, pathname } = new URL(publicUrl);
-  if (pathname !== "/") return "Give the address without a path: the app needs a host name of its own.";
+  const { hostname } = new URL(publicUrl);
   const unreachable = LOOPBACK.test(hostname) && !LOOPBACK.test(new URL(settings.webUrl).hostname);
   return unreachable && !settings.webhookProxyUrl ? `GitHub cannot deliver webhooks to ${hostname}.` : undefined;
 }
