@@ -1,4 +1,4 @@
-import { changeTimes, pullAsOf } from "#built/history/as-of.js";
+import { lastChangeAt, pullAsOf } from "#built/history/as-of.js";
 import { DAY, type Time } from "#built/history/time.js";
 import type { PullRequest } from "#built/history/types.js";
 import type { HistoryIndex } from "#built/ranking/history-index.js";
@@ -50,7 +50,7 @@ export function upToYesterday(pulls: readonly PullRequest[]): PullRequest[] {
 export function mostlyClosed(pulls: readonly PullRequest[]): PullRequest[] {
   return pulls.map((pull, position) => {
     const merged = position < 0.99 * pulls.length;
-    return { ...pull, merged, closedAt: merged ? changeTimes(pull).at(-1) : undefined };
+    return { ...pull, merged, closedAt: merged ? lastChangeAt(pull) : undefined };
   });
 }
 

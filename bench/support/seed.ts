@@ -1,11 +1,8 @@
-import { changeTimes } from "#built/history/as-of.js";
+import { lastChangeAt } from "#built/history/as-of.js";
 import { GHOST, isPerson } from "#built/history/people.js";
 import type { PullSnapshot, Sourced } from "#built/history/snapshot.js";
 import { rewriteLogins } from "#built/history/spellings.js";
 import type { Login, PullRequest } from "#built/history/types.js";
-import { HistoryIndex } from "#built/ranking/history-index.js";
-import { LINK_WINDOW, similarPulls } from "#built/ranking/hypergraph/similar-pulls.js";
-import { saveLinks } from "#built/store/history/links.js";
 import { saveSnapshots } from "#built/store/history/save-snapshots.js";
 import { saveTuning } from "#built/store/models.js";
 import { finishSync } from "#built/store/repositories.js";
@@ -24,7 +21,7 @@ export interface Seeded {
   reviewers: Login[];
 }
 
-/** A repository as the app would hold it after running there all along: stored, linked and decided. */
+/** A repository as the app would hold it after running there all along: stored and decided. */
 export async function seedRepository(site: Site, name: string, history: readonly PullRequest[]): Promise<Seeded> {
   const { github, database, organisation, installationId } = site;
   const { sql } = database;
@@ -41,7 +38,7 @@ export async function seedRepository(site: Site, name: string, history: readonly
     const snapshots = pulls.slice(start, start + BATCH).map((pull) => snapshotOf(site, pull));
     await saveSnapshots(database, repository.id, snapshots);
   }
-  await seedLinks(site, repository.id, pulls);
+  await sql("update pull_requests set linked = true where repository_id = $1", [repository.id]);
   await seedDecisions(site, repository.id);
   await finishSync(sql, repository.id, Date.now());
   await saveTuning(sql, repository.id, { ranker: "blend", model: undefined, at: Date.now() });
@@ -60,7 +57,7 @@ function snapshotOf({ github }: Site, pull: PullRequest): PullSnapshot {
   });
   const sourced = <Event>(events: Event[]): Sourced<Event>[] =>
     events.map((event, position) => ({ ...event, id: `${pull.number}-${position}` }));
-  const updatedAt = changeTimes(pull).at(-1)!;
+  const updatedAt = lastChangeAt(pull);
   return {
     ...{ title: "", lines: 0, ...pull, labels: [], baseBranch: "main", draft: false, headSha: "", filesPartial: false },
     ...{ readyAt: pull.createdAt, updatedAt, fetchedAt: updatedAt },
@@ -80,16 +77,6 @@ function snapshotOf({ github }: Site, pull: PullRequest): PullSnapshot {
     reviewComments: sourced(pull.reviewComments),
     accounts: Array.from(logins, (login) => ({ id: github.user(login).id, login })),
   };
-}
-
-async function seedLinks({ database }: Site, repositoryId: number, pulls: readonly PullRequest[]): Promise<void> {
-  const index = new HistoryIndex(pulls);
-  for (let start = index.positionAt(Date.now() - LINK_WINDOW); start < pulls.length; start += BATCH) {
-    const links = index.pulls
-      .slice(start, start + BATCH)
-      .map((pull) => [pull.number, similarPulls(index, pull, pull.createdAt, 10)] as const);
-    await saveLinks(database, repositoryId, Number.MAX_SAFE_INTEGER, new Map(links));
-  }
 }
 
 /** Each pull request's reviewers become its picks. Only a decision's own page reads its details, so those are empty. */

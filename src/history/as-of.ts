@@ -1,5 +1,5 @@
 import type { Time } from "./time.js";
-import type { Activity, PullRequest, Rename } from "./types.js";
+import type { Activity, PullRequest, Rename, ReviewRequest } from "./types.js";
 
 /**
  * What could be known of a pull request strictly before `moment`.
@@ -7,8 +7,6 @@ import type { Activity, PullRequest, Rename } from "./types.js";
  * which is hidden until then if anything was pushed later. Title, labels and base branch have no record of their past.
  */
 export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
-  const earlier = <Event extends Activity>(events: Event[]): Event[] =>
-    events.every((event) => event.at < moment) ? events : events.filter((event) => event.at < moment);
   const closed = pull.closedAt !== undefined && pull.closedAt < moment;
   const grewLater = pull.laterFiles.length > 0 || pull.commits.some((commit) => commit.at > moment);
   return {
@@ -16,31 +14,60 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
     lines: closed || !grewLater ? pull.lines : undefined,
     laterFiles: closed ? pull.laterFiles : [],
     renames: closed ? pull.renames : renamesAtOpening(pull),
-    commits: earlier(pull.commits),
-    reviews: earlier(pull.reviews),
-    comments: earlier(pull.comments),
-    reviewComments: earlier(pull.reviewComments),
-    requests:
-      pull.requests &&
-      earlier(pull.requests).map(({ removedAt, ...request }) =>
-        removedAt !== undefined && removedAt < moment ? { ...request, removedAt } : request,
-      ),
+    commits: before(moment, pull.commits),
+    reviews: before(moment, pull.reviews),
+    comments: before(moment, pull.comments),
+    reviewComments: before(moment, pull.reviewComments),
+    requests: pull.requests && requestsAsOf(pull.requests, moment),
     closedAt: closed ? pull.closedAt : undefined,
     merged: closed ? pull.merged : undefined,
     mergedBy: closed ? pull.mergedBy : undefined,
   };
 }
 
+/** The same list, if all of it is early enough. */
+function before<Event extends Activity>(moment: Time, events: Event[]): Event[] {
+  for (const { at } of events) if (at >= moment) return events.filter((event) => event.at < moment);
+  return events;
+}
+
+function requestsAsOf(requests: ReviewRequest[], moment: Time): ReviewRequest[] {
+  return before(moment, requests).map((request) => {
+    if (request.removedAt === undefined || request.removedAt < moment) return request;
+    const { removedAt: _, ...standing } = request;
+    return standing;
+  });
+}
+
 function renamesAtOpening({ renames, laterFiles }: PullRequest): Rename[] | undefined {
-  const later = new Set(renames && laterFiles);
-  return renames?.filter(({ to }) => !later.has(to));
+  if (!renames || laterFiles.length === 0) return renames;
+  const later = new Set(laterFiles);
+  return renames.filter(({ to }) => !later.has(to));
 }
 
 /** Every moment at which something happened to a pull request, from its opening on, in order. */
 export function changeTimes(pull: PullRequest): Time[] {
-  const requests = pull.requests ?? [];
-  const events = [...pull.commits, ...pull.reviews, ...pull.comments, ...pull.reviewComments, ...requests];
-  const later = [...events.map((event) => event.at), ...requests.map((request) => request.removedAt), pull.closedAt];
-  const times = later.filter((time): time is Time => time !== undefined && time > pull.createdAt);
-  return [pull.createdAt, ...times.sort((first, second) => first - second)];
+  const times = [pull.createdAt];
+  forEachTime(pull, (at) => at > pull.createdAt && times.push(at));
+  return times.sort((first, second) => first - second);
+}
+
+/** The last of `changeTimes`. */
+export function lastChangeAt(pull: PullRequest): Time {
+  let last = pull.createdAt;
+  forEachTime(pull, (at) => {
+    if (at > last) last = at;
+  });
+  return last;
+}
+
+function forEachTime(pull: PullRequest, visit: (at: Time) => void): void {
+  for (const events of [pull.commits, pull.reviews, pull.comments, pull.reviewComments]) {
+    for (const { at } of events) visit(at);
+  }
+  for (const { at, removedAt } of pull.requests ?? []) {
+    visit(at);
+    if (removedAt !== undefined) visit(removedAt);
+  }
+  if (pull.closedAt !== undefined) visit(pull.closedAt);
 }

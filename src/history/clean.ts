@@ -28,6 +28,6 @@ function isBulk(commit: Commit): boolean {
   return (commit.fileCount ?? 0) >= BULK_FILE_COUNT;
 }
 
-function byTimeThenPerson(first: Activity, second: Activity): number {
+export function byTimeThenPerson(first: Activity, second: Activity): number {
   return first.at - second.at || (first.by < second.by ? -1 : Number(first.by > second.by));
 }

@@ -1,5 +1,5 @@
 // What counts as load and as an open review, for the app, a token and a history file alike.
-import { changeTimes } from "../history/as-of.js";
+import { lastChangeAt } from "../history/as-of.js";
 import { DAY, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
@@ -87,7 +87,7 @@ export class LoadLog implements IndexView {
       { time, number },
     ]);
     if (pull.closedAt === undefined) {
-      const time = openUntil(pull, changeTimes(pull).at(-1)!);
+      const time = openUntil(pull, lastChangeAt(pull));
       for (const login of openReviewers(pull)) entries.push([this.openReviews, login, { time, number }]);
     }
     for (const [lists, login, entry] of entries) {

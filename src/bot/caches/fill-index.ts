@@ -7,7 +7,7 @@ import { gatherEvidence } from "../../ranking/evidence.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 
 /** A millisecond or two of work: answering one delivery takes several turns of the event loop. */
-const BETWEEN_YIELDS = 20;
+const BETWEEN_YIELDS = 50;
 
 /**
  * Puts pull requests into an index without keeping deliveries waiting. A view is built in one go when it is first read,
@@ -15,7 +15,7 @@ const BETWEEN_YIELDS = 20;
  */
 export async function fillIndex(index: HistoryIndex, pulls: readonly PullRequest[], at: Time): Promise<void> {
   for (const [position, pull] of pulls.toSorted(byOpening).entries()) {
-    if (position === BETWEEN_YIELDS) {
+    if (index.pulls.length === BETWEEN_YIELDS) {
       const trial = { pull, at, context: {} };
       createRanker("blend", index).rank(trial);
       gatherEvidence(index, trial, []);

@@ -4,7 +4,13 @@ import { createRanker } from "../../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../../ranking/history-index.js";
 import type { Ranker, RankerName } from "../../ranking/ranker.js";
 import type { Sql } from "../../store/database/database.js";
-import { type HistoryVersion, loadHistory } from "../../store/history/load-history.js";
+import {
+  areCurrent,
+  type HistoryVersion,
+  type Logins,
+  listChanged,
+  readPulls,
+} from "../../store/history/load-history.js";
 import { countPulls } from "../../store/history/pull-state.js";
 import { findModel } from "../../store/models.js";
 import type { Repository } from "../../store/repositories.js";
@@ -12,6 +18,8 @@ import { fillIndex } from "./fill-index.js";
 
 export interface Graph extends HistoryVersion {
   index: HistoryIndex;
+  /** Everyone whom the index names. */
+  logins: Logins;
   /** The last ranker used, and the name and tuning time that it was made for. */
   ranking?: { key: string; ranker: Ranker };
 }
@@ -69,16 +77,19 @@ export class Graphs {
 
   private async update(repositoryId: number): Promise<Graph> {
     const held = this.graphs.get(repositoryId);
-    const range = { openedSince: this.clock() - MEMORY, afterVersion: held?.version };
-    const { pulls, version, identityVersion } = await loadHistory(this.sql, repositoryId, range);
-    if (held && (held.identityVersion !== identityVersion || version < held.version)) {
+    const { sql, clock } = this;
+    const { numbers, version, identityVersion } = await listChanged(sql, repositoryId, clock() - MEMORY, held?.version);
+    const hasOldNames = held && held.identityVersion !== identityVersion && !(await areCurrent(sql, held.logins));
+    // A lower version means that the database was restored, or the repository stored anew.
+    if (held && (hasOldNames || version < held.version)) {
       this.graphs.delete(repositoryId);
       return this.update(repositoryId);
     }
     const index = held?.index ?? new HistoryIndex();
-    await fillIndex(index, pulls, this.clock());
+    const logins: Logins = held?.logins ?? new Map();
+    for await (const page of readPulls(sql, repositoryId, numbers, logins)) await fillIndex(index, page, clock());
     // A new object, since the cache measures a value only when it changes.
-    const graph = { index, version, identityVersion, ranking: held?.ranking };
+    const graph = { index, logins, version, identityVersion, ranking: held?.ranking };
     this.graphs.set(repositoryId, graph, { noUpdateTTL: true });
     return graph;
   }

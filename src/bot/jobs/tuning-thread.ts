@@ -27,7 +27,7 @@ if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.
 const { connection, repositoryId, openedSince, at, config, directory, codeowners } = workerData as TuningOrder;
 // A lost connection also fails the query, which ends the thread with that error.
 const database = connect(connection, () => {});
-const { pulls } = await loadHistory(database.sql, repositoryId, { openedSince }).finally(() => database.close());
+const pulls = await loadHistory(database.sql, repositoryId, openedSince).finally(() => database.close());
 const tune = config.ranker === "blend" ? tuneBlend : trainTeamFeatures;
 const context = repositoryContextOf(config, directory, codeowners ? parseCodeowners(codeowners) : undefined);
 parentPort!.postMessage(tune(pulls, at, context, config));

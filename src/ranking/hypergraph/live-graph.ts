@@ -1,4 +1,4 @@
-import { changeTimes, pullAsOf } from "../../history/as-of.js";
+import { lastChangeAt, pullAsOf } from "../../history/as-of.js";
 import { DAY, type Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { HistoryIndex, IndexView } from "../history-index.js";
@@ -131,5 +131,5 @@ function buildPiece(pull: PullRequest, { vertices, options }: Variant): Piece {
     // Being one of a crowd says less of a person than being the only one.
     if (people.length > 0) edges.push({ people, weight: (ROLE_FACTORS[role] * total) / Math.sqrt(people.length) });
   }
-  return { vertex: vertices.pull(pull.number), lastEventAt: changeTimes(pull).at(-1)!, edges };
+  return { vertex: vertices.pull(pull.number), lastEventAt: lastChangeAt(pull), edges };
 }

@@ -1,77 +1,252 @@
+/**
+ * Reads stored pull requests back as history. A start waits for this, so the database only hands over plain columns, a
+ * page at a time, and they are put together here.
+ */
+import { byTimeThenPerson } from "../../history/clean.js";
+import { GHOST } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
-import type { PullRequest } from "../../history/types.js";
+import type { Activity, Login, PullRequest, Review } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
-import { OF_PULL } from "../of-pull.js";
 
 export interface HistoryVersion {
   version: number;
+  /** Raised by every rename and erasure, in any repository. */
   identityVersion: number;
 }
 
-export interface StoredHistory extends HistoryVersion {
-  pulls: PullRequest[];
+/** By id, the login under which each person appears in what has been read. */
+export type Logins = Map<number, Login>;
+
+/** Small enough that putting one together keeps no delivery waiting. */
+const PAGE = 500;
+/** The database works on the next pages while this process works on one. */
+const PAGES_AHEAD = 2;
+const AUTOMATION: Login = "automation[bot]";
+
+/** The pull requests opened since `openedSince`, oldest first. */
+export async function loadHistory(sql: Sql, repositoryId: number, openedSince: Time): Promise<PullRequest[]> {
+  const { numbers } = await listChanged(sql, repositoryId, openedSince);
+  const pulls: PullRequest[] = [];
+  for await (const page of readPulls(sql, repositoryId, numbers, new Map())) pulls.push(...page);
+  return pulls;
 }
-
-interface Row extends HistoryVersion {
-  pull: Omit<PullRequest, EventKind> | null;
-  edges: Partial<Pick<PullRequest, EventKind>> | null;
-}
-
-type EventKind = "commits" | "reviews" | "comments" | "reviewComments";
-
-const milliseconds = (column: string): string => `(date_part('epoch', ${column}) * 1000)::bigint`;
-const loginOf = (column: string): string => `(select login from people where id = ${column})`;
-
-const PULL_JSON = `json_strip_nulls(json_build_object(
-  'number', pull.number, 'author', coalesce(${loginOf("author_id")}, 'ghost'),
-  'createdAt', ${milliseconds("created_at")}, 'closedAt', ${milliseconds("closed_at")},
-  'merged', case when closed_at is not null then merged end, 'mergedBy', ${loginOf("merged_by_id")},
-  'title', title, 'lines', lines, 'labels', labels, 'baseBranch', base_branch,
-  'files', coalesce(files.opening, '{}'), 'laterFiles', coalesce(files.later, '{}'), 'renames', files.renames,
-  'requests', (
-    select coalesce(json_agg(json_build_object(
-      'by', case when automatic then 'automation[bot]' else coalesce(${loginOf("by_id")}, 'ghost') end,
-      'reviewer', ${loginOf("reviewer_id")}, 'at', ${milliseconds("at")}, 'removedAt', ${milliseconds("removed_at")}
-    ) order by at, reviewer_id, removed_at, by_id), '[]') from review_requests where ${OF_PULL}
-  )
-))`;
 
 /**
- * The pull requests opened since `openedSince` that changed after `afterVersion`, with the versions that they are true
- * for. It is one statement, so all of it comes from one moment.
+ * The pull requests opened since `openedSince` that changed after `afterVersion`, oldest first. Whatever changes while
+ * they are being read has a later version than the one given here, and so is listed next time.
  */
-export async function loadHistory(
+export async function listChanged(
   sql: Sql,
   repositoryId: number,
-  range: { openedSince: Time; afterVersion?: number },
-): Promise<StoredHistory> {
-  const rows = await sql<Row>(
-    `select repositories.version, identity_version.version as "identityVersion", changed.*
-     from repositories cross join identity_version left join (
-       select ${PULL_JSON} as pull,
-         (select json_object_agg(kind, members) from role_edges where ${OF_PULL}) as edges
-       from pull_requests pull, lateral (
-         select array_agg(path order by path collate "C") filter (where at_opening) as opening,
-           array_agg(path order by path collate "C") filter (where is_current and not at_opening) as later,
-           json_agg(json_build_object('from', previous_path, 'to', path) order by path collate "C")
-             filter (where is_current and previous_path is not null) as renames
-         from pull_files where ${OF_PULL}
-       ) files
-       where pull.repository_id = $1 and created_at >= $2 and pull.version > $3
-     ) changed on true
-     where repositories.id = $1`,
-    [repositoryId, new Date(range.openedSince), range.afterVersion ?? 0],
+  openedSince: Time,
+  afterVersion: number = 0,
+): Promise<HistoryVersion & { numbers: number[] }> {
+  const [row] = await sql<HistoryVersion & { numbers: number[] }>(
+    `select coalesce((select version from repositories where id = $1), 0) as version, version as "identityVersion",
+       to_json(array(
+         select number from pull_requests pull where repository_id = $1 and created_at >= $2 and pull.version > $3
+         order by created_at, number
+       )) as numbers
+     from identity_version`,
+    [repositoryId, new Date(openedSince), afterVersion],
   );
-  const history: StoredHistory = {
-    version: rows[0]?.version ?? 0,
-    identityVersion: rows[0]?.identityVersion ?? 0,
-    pulls: [],
-  };
-  for (const { pull, edges } of rows) {
-    if (!pull) continue;
-    // In place: copying each would keep deliveries waiting while a large repository loads.
-    const { commits = [], reviews = [], comments = [], reviewComments = [] } = edges ?? {};
-    history.pulls.push(Object.assign(pull, { commits, reviews, comments, reviewComments }));
+  return row!;
+}
+
+/** Pages of pull requests, in the order of `numbers`. People who are not yet in `logins` are added. */
+export async function* readPulls(
+  sql: Sql,
+  repositoryId: number,
+  numbers: readonly number[],
+  logins: Logins,
+): AsyncGenerator<PullRequest[]> {
+  const pending: Promise<Page[]>[] = [];
+  for (let start = 0, asked = 0; start < numbers.length; start += PAGE) {
+    for (; asked < numbers.length && pending.length <= PAGES_AHEAD; asked += PAGE) {
+      const reading = sql<Page>(PAGE_QUERY, [repositoryId, numbers.slice(asked, asked + PAGE)]);
+      // A failure is reported when its turn comes.
+      reading.catch(() => {});
+      pending.push(reading);
+    }
+    const page = (await pending.shift()!)[0]!;
+    await addLogins(sql, page, logins);
+    const pulls = assemble(page, logins);
+    yield numbers.slice(start, start + PAGE).flatMap((number) => pulls.get(number) ?? []);
   }
-  return history;
+}
+
+/** Whether none of these people has been renamed or erased since. */
+export async function areCurrent(sql: Sql, logins: Logins): Promise<boolean> {
+  const present = await mapLogins(sql, [...logins.keys()]);
+  return [...logins].every(([id, login]) => present.get(id) === login);
+}
+
+async function mapLogins(sql: Sql, ids: readonly number[]): Promise<Logins> {
+  const rows = await sql<{ id: number; login: Login }>("select id, login from people where id = any($1)", [ids]);
+  return new Map(rows.map(({ id, login }) => [id, login]));
+}
+
+/** A table's rows, as a list for each column. Null when it has none. */
+type Columns<Row> = { [Name in keyof Row]: Row[Name][] } | null;
+
+interface Page {
+  pulls: Columns<{
+    number: number;
+    author: number | null;
+    createdAt: Time;
+    closedAt: Time | null;
+    merged: boolean;
+    mergedBy: number | null;
+    title: string;
+    lines: number;
+    labels: string[] | null;
+    baseBranch: string;
+    draft: boolean;
+  }>;
+  files: Columns<{ number: number; path: string; from: string | null; atOpening: boolean; isCurrent: boolean }>;
+  events: Columns<{
+    number: number;
+    kind: "commits" | "reviews" | "comments" | "reviewComments";
+    by: number;
+    at: Time;
+    lines: number;
+    state: Review["state"] | null;
+  }>;
+  requests: Columns<{
+    number: number;
+    by: number | null;
+    automatic: boolean;
+    reviewer: number;
+    at: Time;
+    removedAt: Time | null;
+  }>;
+}
+
+const milliseconds = (column: string): string => `(date_part('epoch', ${column}) * 1000)::bigint`;
+
+function columnsOf(table: string, order: string, columns: Record<string, string>, condition: string = "true"): string {
+  const lists = Object.entries(columns).map(([name, value]) => `'${name}', array_agg(${value})`);
+  return `(
+    select json_build_object('number', array_agg(number), ${lists.join(", ")})
+    from (select * from ${table} where repository_id = $1 and number = any($2) and ${condition} order by ${order}) sorted
+    having count(*) > 0
+  )`;
+}
+
+/** One statement, so each pull request is read as of one moment. */
+const PAGE_QUERY = `select
+  ${columnsOf("pull_requests", "number", {
+    author: "author_id",
+    createdAt: milliseconds("created_at"),
+    closedAt: milliseconds("closed_at"),
+    merged: "merged",
+    mergedBy: "merged_by_id",
+    title: "title",
+    lines: "lines",
+    labels: "to_json(nullif(labels, '{}'))",
+    baseBranch: "base_branch",
+    draft: "draft",
+  })} as pulls,
+  ${columnsOf("pull_files", "number", {
+    path: "path",
+    from: "previous_path",
+    atOpening: "at_opening",
+    isCurrent: "is_current",
+  })} as files,
+  ${columnsOf(
+    "events",
+    'number, length(source_id), source_id collate "C"',
+    {
+      kind: "kind",
+      by: "person_id",
+      at: milliseconds("at"),
+      lines: "coalesce(lines, 0)",
+      state: "state",
+    },
+    "not deleted",
+  )} as events,
+  ${columnsOf("review_requests", "number, at, reviewer_id, removed_at, by_id", {
+    by: "by_id",
+    automatic: "automatic",
+    reviewer: "reviewer_id",
+    at: milliseconds("at"),
+    removedAt: milliseconds("removed_at"),
+  })} as requests`;
+
+async function addLogins(sql: Sql, { pulls, events, requests }: Page, logins: Logins): Promise<void> {
+  const unknown = new Set<number>();
+  for (const ids of [pulls?.author, pulls?.mergedBy, events?.by, requests?.by, requests?.reviewer]) {
+    for (const id of ids ?? []) if (id !== null && !logins.has(id)) unknown.add(id);
+  }
+  if (unknown.size === 0) return;
+  const found = await mapLogins(sql, [...unknown]);
+  // Someone who was erased a moment ago has no login, which `areCurrent` then notices.
+  for (const id of unknown) logins.set(id, found.get(id) ?? GHOST);
+}
+
+function assemble({ pulls, files, events, requests }: Page, logins: Logins): Map<number, PullRequest> {
+  const loginOf = (id: number | null): Login => (id === null ? GHOST : logins.get(id)!);
+  const assembled = new Map<number, PullRequest>();
+  pulls?.number.forEach((number, row) => {
+    const closedAt = pulls.closedAt[row] ?? undefined;
+    assembled.set(number, {
+      number,
+      author: loginOf(pulls.author[row]!),
+      createdAt: pulls.createdAt[row]!,
+      closedAt,
+      merged: closedAt === undefined ? undefined : pulls.merged[row],
+      mergedBy: logins.get(pulls.mergedBy[row]!),
+      title: pulls.title[row],
+      lines: pulls.lines[row],
+      labels: pulls.labels[row] ?? [],
+      baseBranch: pulls.baseBranch[row],
+      draft: pulls.draft[row],
+      files: [],
+      laterFiles: [],
+      renames: undefined,
+      requests: [],
+      commits: [],
+      reviews: [],
+      comments: [],
+      reviewComments: [],
+    });
+  });
+  files?.number.forEach((number, row) => {
+    const pull = assembled.get(number)!;
+    const [path, from, isCurrent] = [files.path[row]!, files.from[row], files.isCurrent[row]];
+    if (files.atOpening[row]) pull.files.push(path);
+    else if (isCurrent) pull.laterFiles.push(path);
+    if (!isCurrent || !from) return;
+    pull.renames ??= [];
+    pull.renames.push({ from, to: path });
+  });
+  events?.number.forEach((number, row) => {
+    const pull = assembled.get(number)!;
+    const [kind, by, at, state] = [events.kind[row]!, loginOf(events.by[row]!), events.at[row]!, events.state[row]];
+    if (kind === "commits") pull.commits.push({ by, at, lines: events.lines[row]! });
+    else if (kind === "reviews" && state) pull.reviews.push({ by, at, state });
+    else pull[kind].push({ by, at });
+  });
+  requests?.number.forEach((number, row) => {
+    assembled.get(number)!.requests!.push({
+      by: requests.automatic[row] ? AUTOMATION : loginOf(requests.by[row]!),
+      reviewer: loginOf(requests.reviewer[row]!),
+      at: requests.at[row]!,
+      removedAt: requests.removedAt[row] ?? undefined,
+    });
+  });
+  for (const pull of assembled.values()) putInOrder(pull);
+  return assembled;
+}
+
+/** The copies also give back the spare room of lists that grew item by item. */
+function putInOrder(pull: PullRequest): void {
+  const inOrder = <Event extends Activity>(events: Event[]): Event[] => events.toSorted(byTimeThenPerson);
+  pull.files = pull.files.toSorted();
+  pull.laterFiles.sort();
+  pull.renames?.sort((first, second) => (first.to < second.to ? -1 : 1));
+  pull.commits = inOrder(pull.commits);
+  pull.reviews = inOrder(pull.reviews);
+  pull.comments = inOrder(pull.comments);
+  pull.reviewComments = inOrder(pull.reviewComments);
 }

@@ -3,7 +3,6 @@ import type { Database, Sql } from "../database/database.js";
 import { toJson } from "../database/to-json.js";
 import { saveAccounts } from "../people.js";
 import { eventRows, replaceEvents } from "./events.js";
-import { unlinkAfter } from "./links.js";
 import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, raiseVersion, timestamp } from "./rows.js";
 
@@ -35,8 +34,6 @@ export async function saveSnapshots(
     );
     await replaceRequests(sql, repositoryId, current, idOf);
     await refreshOpenReviews(sql, repositoryId, [...written.keys()]);
-    const openings = added.map((pull) => pull.createdAt);
-    if (added.length > 0) await unlinkAfter(sql, repositoryId, openings);
     return added.length > 0;
   });
 }

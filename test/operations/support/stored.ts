@@ -2,7 +2,7 @@ import { loadHistory } from "../../../src/store/history/load-history.js";
 
 /** All that is stored of a repository's pull requests, with their final files and who is reviewing them. */
 export async function storedPulls(sql, repositoryId) {
-  const { pulls } = await loadHistory(sql, repositoryId, { openedSince: 0 });
+  const pulls = await loadHistory(sql, repositoryId, 0);
   const extras = await sql(
     `select number, draft,
        array(select path from pull_files where (repository_id, number) = ($1, pull.number) and is_current order by 1) as files,
@@ -15,10 +15,6 @@ export async function storedPulls(sql, repositoryId) {
   );
   const byNumber = new Map(pulls.map(({ laterFiles, ...pull }) => [pull.number, pull]));
   return extras.map((extra) => ({ ...byNumber.get(extra.number), ...extra }));
-}
-
-export async function storedLinks(sql, repositoryId) {
-  return (await loadHistory(sql, repositoryId, { openedSince: 0 })).links;
 }
 
 /** Every row of every table as text, the queue's included. */
