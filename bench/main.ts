@@ -6,6 +6,7 @@ import { coldStart } from "./rows/cold-start.js";
 import { dashboard } from "./rows/dashboard.js";
 import { decisions } from "./rows/decisions.js";
 import { deliveries } from "./rows/deliveries.js";
+import { embedded } from "./rows/embedded.js";
 import { events } from "./rows/events.js";
 import { fleet } from "./rows/fleet.js";
 import { hypergraph } from "./rows/hypergraph.js";
@@ -26,6 +27,7 @@ const ROWS: Record<string, Row> = {
   requests,
   dashboard,
   deliveries,
+  embedded,
   backfill,
   fleet,
 };

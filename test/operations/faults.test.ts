@@ -6,6 +6,7 @@ import { countJobs, insertJobs } from "../../src/store/queue/jobs.js";
 import { startStandIn } from "../../stand-in/index.js";
 import { SERVER_URL } from "../support/database.js";
 import { busyTeam } from "./support/busy-team.js";
+import { changingTeam } from "./support/changing-team.js";
 import { startCluster } from "./support/cluster.js";
 import { killProcesses, REPLICA, SERVE, startProcess } from "./support/processes.js";
 import {
@@ -116,12 +117,17 @@ describe.skipIf(!SERVER_URL)("on a PostgreSQL server that crashes", () => {
     github.install(owner);
     const scarce = newOrganisation(github, Date.now(), configured("count: 1\nlimits: { default: 1 }"));
     github.install(scarce.owner);
+    const changing = changingTeam(github, SEED);
+    github.install(changing.owner);
     await untilIdle(github, sql);
 
     // Six people can take one review each, so two picks made at once would ask someone twice.
     const burst = TEAM.map(() => scarce.repository.openPull({ author: "visitor", files: [pathOf(1)] }));
     await untilIdle(github, sql);
     expect(burst.flatMap(({ requested }) => requested).sort()).toEqual(TEAM);
+
+    for (let count = 0; count < 3; count++) changing.act();
+    await untilIdle(github, sql);
 
     webhooks.duplicate({ rate: 0.1 });
     webhooks.drop({ rate: 0.05 });
@@ -138,6 +144,7 @@ describe.skipIf(!SERVER_URL)("on a PostgreSQL server that crashes", () => {
       for (let count = 0; count < actions / 20; count++, mishaps.unannounced++) unannounced(github, team.act, BALANCED);
       webhooks.hold();
       for (let count = 0; count < actions; count++) team.act();
+      for (let count = 0; count < actions / 20; count++) changing.act();
       if (wave % 3 === 0) faults.secondaryLimit({ status: wave % 2 ? 403 : 429, skip: 3 });
       if (wave % 6 === 4) quotas.set(owner, { remaining: 10, resetInSeconds: 2 });
       const write = faults.hold({ route: wave % 4 === 1 ? "requested_reviewers" : "/comments", method: "POST" });
@@ -187,6 +194,7 @@ describe.skipIf(!SERVER_URL)("on a PostgreSQL server that crashes", () => {
     const statuses = github.calls.map(({ status }) => status);
     const figures = {
       ...mishaps,
+      ...changing.counts(),
       deliveries: announced(),
       attempts: webhooks.log.length,
       failedAttempts: webhooks.log.filter(({ statusCode }) => statusCode !== 200).length,
@@ -204,16 +212,19 @@ describe.skipIf(!SERVER_URL)("on a PostgreSQL server that crashes", () => {
     const clean = await deployment("clean", github);
     await clean.start();
     const backfilled = async () => (await clean.sql("select from repositories where synced_at is not null")).length;
-    await until(async () => (await backfilled()) === repositories.length + 1, TIME_LIMIT);
+    await until(async () => (await backfilled()) === repositories.length + 2, TIME_LIMIT);
     for (const { id, state } of repositories) {
       const expected = (await storedPulls(clean.sql, id)).map(withoutRequestTimes);
       expect(expected).toHaveLength(state.pulls.size);
       expect((await storedPulls(sql, id)).map(withoutRequestTimes)).toEqual(expected);
     }
     for (const pull of team.pulls) expect(outcomeOf(github, pull), `#${pull.number}`).toEqual(SERVED_ONCE);
+    expect(changing.faults()).toEqual([]);
+    expect(await sql("select from decisions where not completed")).toEqual([]);
     // GitHub ignores a request for someone who is already asked, so the calls are checked too.
     const requests = github.calls.filter(
-      ({ route, status }) => route.endsWith("/requested_reviewers") && status === 201,
+      ({ route, status, account }) =>
+        route.endsWith("/requested_reviewers") && status === 201 && account !== changing.owner,
     );
     expect(new Set(requests.map(({ path }) => path)).size).toBe(requests.length);
     expect(github.violations).toEqual([]);
