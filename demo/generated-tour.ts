@@ -17,8 +17,13 @@ const PAST_PULLS = 400;
 export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
   const { github, clock } = rig;
   heading("A generated organisation: its people, code and history are all made up");
-  github.createOrganization("demo-org", { members: PEOPLE });
-  const shop = github.createRepository("demo-org/shop", { private: true, collaborators: PEOPLE });
+  const organisation = github.createOrganization("demo-org", { members: PEOPLE });
+  const shop = github.createRepository("demo-org/shop", {
+    private: true,
+    collaborators: PEOPLE,
+    files: { CODEOWNERS: "/deploy/ @demo-org/platform\n" },
+  });
+  organisation.createTeam("platform", { members: ["omar", "oksana"], repositories: { [shop.fullName]: "write" } });
   github.importHistory(
     shop,
     generateHistory({ areas: AREAS, pulls: PAST_PULLS, days: 300, endsAt: clock.now, seed: 7 }),
@@ -62,6 +67,12 @@ export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
       files: ["src/billing/tax.ts", "web/checkout/pay.tsx"],
     }),
   );
+
+  await command(pooling, pooling.requested[0]!, "decline");
+  await step("ana pushes a change to deploy/service.yml, which the team platform owns", () =>
+    pooling.push({ files: ["deploy/service.yml"] }),
+  );
+  show(pooling);
 
   await command(pooling, "bea", "away");
   const refunds = await open({ author: "wen", title: "WIP: partial refunds", files: ["src/billing/refund.ts"] });
