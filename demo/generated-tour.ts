@@ -21,9 +21,9 @@ export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
   const shop = github.createRepository("demo-org/shop", {
     private: true,
     collaborators: PEOPLE,
-    files: { CODEOWNERS: "/deploy/ @demo-org/platform\n" },
+    files: { CODEOWNERS: "/src/auth/ @demo-org/security\n" },
   });
-  organisation.createTeam("platform", { members: ["omar", "oksana"], repositories: { [shop.fullName]: "write" } });
+  organisation.createTeam("security", { members: ["oksana", "willa"], repositories: { [shop.fullName]: "write" } });
   github.importHistory(
     shop,
     generateHistory({ areas: AREAS, pulls: PAST_PULLS, days: 300, endsAt: clock.now, seed: 7 }),
@@ -69,8 +69,8 @@ export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
   );
 
   await command(pooling, pooling.requested[0]!, "decline");
-  await step("ana pushes a change to deploy/service.yml, which the team platform owns", () =>
-    pooling.push({ files: ["deploy/service.yml"] }),
+  await step("ana pushes a change to src/auth/tokens.ts, which the team security owns", () =>
+    pooling.push({ files: ["src/auth/tokens.ts"] }),
   );
   show(pooling);
 
