@@ -16,12 +16,18 @@ module.exports = {
     mayImportOnly("backtest", ["history", "ranking", "policy", "training"]),
     mayImportOnly("store", [PURE]),
     mayImportOnly("github", [PURE]),
+    mayImportOnly("engine", ["history", "ranking", "policy", "github"]),
+    mayImportOnly("token", [PURE, "github", "engine"]),
     {
       name: "adapters-import-only-types",
       severity: "error",
       from: { path: "^src/(store|github)/" },
-      // The store keeps a table of open reviews, and fills it by the policy's one rule.
-      to: { path: `^src/(${PURE})/`, pathNot: "^src/policy/load.ts$", dependencyTypesNot: ["type-only"] },
+      // The store fills its table of open reviews by the policy's one rule, and parses a stored config again.
+      to: {
+        path: "^src/(ranking|policy|training|backtest)/",
+        pathNot: "^src/policy/(load|config/schema).ts$",
+        dependencyTypesNot: ["type-only"],
+      },
     },
     {
       name: "pure-folders-stay-off-the-network",
@@ -34,6 +40,13 @@ module.exports = {
       severity: "error",
       from: { path: "^src/" },
       to: { path: "^(stand-in|demo|bench|scripts|test)/" },
+    },
+    {
+      name: "no-cycles-between-folders",
+      severity: "error",
+      scope: "folder",
+      from: { path: "^src/" },
+      to: { circular: true },
     },
     {
       name: "no-cycles",

@@ -9,6 +9,7 @@ import { deliveries } from "./rows/deliveries.js";
 import { embedded } from "./rows/embedded.js";
 import { events } from "./rows/events.js";
 import { fleet } from "./rows/fleet.js";
+import { followUps } from "./rows/follow-ups.js";
 import { hypergraph } from "./rows/hypergraph.js";
 import { innerLoop } from "./rows/inner-loop.js";
 import { requests } from "./rows/requests.js";
@@ -25,6 +26,7 @@ const ROWS: Record<string, Row> = {
   suggest,
   "cold-start": coldStart,
   requests,
+  "follow-ups": followUps,
   dashboard,
   deliveries,
   embedded,
