@@ -33,14 +33,15 @@ export interface StandInOptions {
   seed?: number;
   /** REST calls, and GraphQL points, for each installation or user. */
   hourlyLimit?: number;
-  /** Gives repositories their own address, as an Enterprise Server does, instead of one on github.com. */
+  /** As on an Enterprise Server, repositories have an address here instead of on github.com, and the ghost another id. */
   enterprise?: boolean;
 }
 
 export async function startStandIn(options: StandInOptions = {}): Promise<StandIn> {
   const { clock = Date.now, validate = false, port = 0, seed = 1, hourlyLimit = 5000 } = options;
   const world = new World(clock, validate, seed);
-  if (!options.enterprise) world.repositoryHost = "https://github.com";
+  if (options.enterprise) world.ghostId = 1;
+  else world.repositoryHost = "https://github.com";
   const services: Services = {
     world,
     tokens: new Tokens(world),

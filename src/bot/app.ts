@@ -16,6 +16,7 @@ import {
 } from "../github/webhook-events.js";
 import { BULK_FILE_COUNT } from "../history/clean.js";
 import { isPerson } from "../history/people.js";
+import type { DirectoryPart } from "../store/installations.js";
 import type { JobSpec } from "../store/queue/jobs.js";
 import type { Intake } from "./http/webhook.js";
 import { job, later } from "./jobs/catalogue.js";
@@ -74,11 +75,36 @@ export default function reviewgraph(app: Probot, { store, pacing }: Intake): voi
     store(context, job("installation", { installationId: context.payload.installation!.id })),
   );
 
-  app.on(["member", "membership", "team", "organization"], (context) => {
-    const renamed = context.payload.action === "renamed";
-    const installationId = context.payload.installation!.id;
-    return store(context, job(renamed ? "installation" : "directory", { installationId }));
+  app.on("member", (context) =>
+    store(context, directoryJob(context.payload, `repository:${context.payload.repository.id}`)),
+  );
+
+  app.on("membership", (context) => store(context, directoryJob(context.payload, teamPart(context.payload.team))));
+
+  app.on("team", (context) => {
+    const { payload } = context;
+    const isAboutAccess =
+      payload.action === "edited" ? payload.changes.repository : payload.action.endsWith("_repository");
+    return store(context, directoryJob(payload, isAboutAccess ? teamPart(payload.team) : "teams"));
   });
+
+  app.on(["organization.member_added", "organization.member_removed"], (context) => {
+    const { user } = context.payload.membership;
+    return store(context, directoryJob(context.payload, user ? `member:${user.id}` : "members"));
+  });
+
+  app.on("organization.renamed", (context) =>
+    store(context, job("installation", { installationId: context.payload.installation!.id })),
+  );
+}
+
+function directoryJob({ installation }: { installation?: { id: number } }, part: DirectoryPart): JobSpec {
+  return job("directory", { installationId: installation!.id, part });
+}
+
+/** A team that is being deleted comes without its slug. */
+function teamPart(team: { slug?: string } | null): DirectoryPart {
+  return team?.slug ? `team:${team.slug}` : "teams";
 }
 
 function activityJobs(event: DiscussionEvent | undefined): JobSpec[] {

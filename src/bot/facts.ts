@@ -11,7 +11,6 @@ import type { WorkElsewhere } from "../ranking/ranker.js";
 import { listAbsences } from "../store/absences.js";
 import type { Sql } from "../store/database/database.js";
 import { takesOneReviewer } from "../store/follow-ups.js";
-import { raiseDirectoryVersion } from "../store/installations.js";
 import { findRepository, type Repository } from "../store/repositories.js";
 import { listLoads, type OrganisationLoad } from "../store/workloads.js";
 import { fetchPathCommits, hasLittleHistory } from "./caches/path-commits.js";
@@ -33,7 +32,7 @@ export class AppFacts implements FactsProvider {
   async people(pull: PullRequest, { fresh = false }: { fresh?: boolean } = {}): Promise<PeopleFacts> {
     const { services, client } = this;
     const { sql } = services.database;
-    if (fresh) await raiseDirectoryVersion(sql, this.repository.installationId);
+    if (fresh) await services.directories.distrust(this.repository);
     // Read again, since this very job may have revealed a rename, which ends the cached directory.
     this.repository = (await findRepository(sql, this.repository.id)) ?? this.repository;
     const { repository } = this;

@@ -12,7 +12,7 @@ import {
   whilePicking,
 } from "../store/decisions.js";
 import { saveTakesOneReviewer } from "../store/follow-ups.js";
-import { saveSnapshots } from "../store/history/save-snapshots.js";
+import { knownFilesIn, saveSnapshots } from "../store/history/save-snapshots.js";
 import type { Repository } from "../store/repositories.js";
 import { configInForce } from "./caches/config-in-force.js";
 import { AppFacts } from "./facts.js";
@@ -46,7 +46,9 @@ async function readIn(
 ): Promise<AppPullContext | "moved" | undefined> {
   const { installationId, id: repositoryId, owner, name } = repository;
   const { client } = await services.github.asInstallation(installationId);
-  const reading = await readPull(client, repository, number);
+  const reading = await readPull(client, repository, number, {
+    knownFiles: knownFilesIn(services.database.sql, repositoryId),
+  });
   if (!reading || reading === "moved") return reading;
   const pull = cleanPull(reading.snapshot);
   const isNew = await saveSnapshots(services.database, repositoryId, [pull]);

@@ -86,7 +86,7 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
     metrics: createMetrics(database.sql),
     queue: new JobQueue(database, log),
     graphs: new Graphs(database.sql, clock),
-    directories: new Directories(database.sql, github, clock),
+    directories: new Directories(database.sql, github, clock, log),
     codeowners: new CodeownersCache(),
     reviewsElsewhere: new ReviewsElsewhere(database.sql, clock),
   };

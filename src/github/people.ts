@@ -11,8 +11,13 @@ export interface Collaborator extends Account {
 }
 
 /** Includes access through teams and through the organisation. */
-export function listCollaborators(client: Client, repository: RepositoryName): Promise<Collaborator[]> {
-  return client.paginate(client.rest.repos.listCollaborators, { ...restName(repository), per_page: 100 }, ({ data }) =>
+export function listCollaborators(
+  client: Client,
+  repository: RepositoryName,
+  filter: { affiliation?: "direct"; permission?: "pull" | "push" | "maintain" } = {},
+): Promise<Collaborator[]> {
+  const parameters = { ...restName(repository), ...filter, per_page: MAX_PAGE };
+  return client.paginate(client.rest.repos.listCollaborators, parameters, ({ data }) =>
     data.flatMap((user) => {
       const account = accountOf(user);
       const { admin, maintain, push } = user.permissions ?? {};

@@ -2,7 +2,7 @@
 import type { Account } from "../history/snapshot.js";
 import type { Access } from "../policy/types.js";
 import { accountOf } from "./accounts.js";
-import type { Client } from "./client/client.js";
+import { type Client, unless } from "./client/client.js";
 import { MAX_PAGE, nodesOf, PAGE_INFO, type Page, query, readAll, shrinking } from "./client/graphql.js";
 
 export interface Member extends Account {
@@ -37,6 +37,15 @@ export async function listMembers(client: Client, organisation: string): Promise
     const account = accountOf(node);
     return account ? [{ ...account, isOwner: role === "ADMIN" }] : [];
   });
+}
+
+/** Undefined for someone who is not a member, or is only invited. */
+export async function readMember(client: Client, organisation: string, id: number): Promise<Member | undefined> {
+  const account = accountOf((await unless([404], client.rest.users.getById({ account_id: id })))?.data);
+  if (!account) return undefined;
+  const parameters = { org: organisation, username: account.login };
+  const membership = (await unless([404], client.rest.orgs.getMembershipForUser(parameters)))?.data;
+  return membership?.state === "active" ? { ...account, isOwner: membership.role === "admin" } : undefined;
 }
 
 /** With `repositoryName`, access is read only to repositories whose name contains it. */

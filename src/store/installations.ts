@@ -65,6 +65,33 @@ export async function saveRepositories(
   );
 }
 
-export async function raiseDirectoryVersion(sql: Sql, installationId: number): Promise<void> {
-  await sql("update installations set directory_version = directory_version + 1 where id = $1", [installationId]);
+/** Part of who has access to an installation's repositories. A member is named by id, and a team by slug. */
+export type DirectoryPart =
+  "everything" | "members" | "teams" | `member:${number}` | `team:${string}` | `repository:${number}`;
+
+/** A number for each part that has ever changed, which rises with each change. */
+export type DirectoryChanges = ReadonlyMap<DirectoryPart, number>;
+
+/** Makes every replica read these parts again. */
+export async function raiseDirectoryVersion(
+  sql: Sql,
+  installationId: number,
+  parts: readonly DirectoryPart[] = ["everything"],
+): Promise<void> {
+  await sql(
+    `with raised as (
+       update installations set directory_version = directory_version + 1 where id = $1 returning directory_version
+     )
+     insert into directory_changes select $1, unnest($2::text[]), directory_version from raised
+     on conflict (installation_id, part) do update set version = excluded.version`,
+    [installationId, parts],
+  );
+}
+
+export async function listDirectoryChanges(sql: Sql, installationId: number): Promise<DirectoryChanges> {
+  const rows = await sql<{ part: DirectoryPart; version: number }>(
+    "select part, version from directory_changes where installation_id = $1",
+    [installationId],
+  );
+  return new Map(rows.map(({ part, version }) => [part, version]));
 }

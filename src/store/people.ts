@@ -7,11 +7,16 @@ const DECISIONS_AT_ONCE = 1_000;
 
 /**
  * Records accounts as GitHub names them now. Whoever last held a login that has changed hands keeps their history under
- * a name that no account can have, until they are seen again.
+ * a name that no account can have, until they are seen again. An app keeps its first login that ends in `[bot]`, since
+ * GitHub gives coding agents several at once.
  */
 export async function saveAccounts(sql: Sql, accounts: readonly Account[]): Promise<void> {
   await sql(
-    `with seen as (select distinct on (id) * from json_to_recordset($1) as (id bigint, login text) where ${NOT_ERASED}),
+    `with seen as (
+         select distinct on (id) * from json_to_recordset($1) as given (id bigint, login text)
+         where ${NOT_ERASED} and not exists (select from people where id = given.id and login like '%[bot]')
+         order by id, login not like '%[bot]'
+       ),
        added as (insert into people select * from seen order by id on conflict do nothing),
        renamed as (
          update people set login = seen.login, former_logins = former_logins || lower(split_part(people.login, '#', 1))
@@ -40,6 +45,11 @@ export async function findAccount(sql: Sql, login: string): Promise<Account | un
 
 export async function findAccountById(sql: Sql, id: number): Promise<Account | undefined> {
   return (await sql<Account>("select id, login from people where id = $1", [id]))[0];
+}
+
+export async function mapLogins(sql: Sql, ids: readonly number[]): Promise<Map<number, string>> {
+  const rows = await sql<Account>("select id, login from people where id = any($1)", [ids]);
+  return new Map(rows.map(({ id, login }) => [id, login]));
 }
 
 /** The present login of each of these people who was renamed, by each lower-case login that they had before. */

@@ -14,6 +14,8 @@ export interface Repository extends RepositoryFacts {
   syncReached: Time | null;
   /** Null until the backfill ends. */
   syncedAt: Time | null;
+  /** Whether a pass has also read the open pull requests that were idle since before its span. */
+  idleOpenRead: boolean;
   tunedAt: Time | null;
 }
 
@@ -22,7 +24,7 @@ const SELECT_ACTIVE = `
     is_organisation as "isOrganisation", installed_at as "installedAt",
     directory_version + (select version from identity_version) as "directoryVersion",
     sync_started_at as "syncStartedAt", sync_cursor as "syncCursor", sync_reached as "syncReached",
-    synced_at as "syncedAt", tuned_at as "tunedAt"
+    synced_at as "syncedAt", idle_open_read as "idleOpenRead", tuned_at as "tunedAt"
   from repositories join installations on installations.id = installation_id
   where repositories.removed_at is null and installations.removed_at is null and not suspended`;
 
@@ -33,6 +35,15 @@ export async function findRepository(sql: Sql, id: number): Promise<Repository |
 
 export function listRepositories(sql: Sql, installationId: number): Promise<Repository[]> {
   return sql<Repository>(`${SELECT_ACTIVE} and installation_id = $1 order by lower(name)`, [installationId]);
+}
+
+/** Each one's config and its problems as one text, for telling whether they have changed. */
+export async function mapStoredConfigs(sql: Sql, ids: readonly number[]): Promise<Map<number, string>> {
+  const rows = await sql<{ id: number; text: string }>(
+    "select id, concat(last_valid_config, config_problems) as text from repositories where id = any($1)",
+    [ids],
+  );
+  return new Map(rows.map(({ id, text }) => [id, text]));
 }
 
 export async function saveSyncProgress(
@@ -50,7 +61,9 @@ export async function saveSyncProgress(
 
 export async function finishSync(sql: Sql, id: number, startedAt: Time): Promise<void> {
   await sql(
-    "update repositories set synced_at = $2, sync_started_at = null, sync_cursor = null, sync_reached = null where id = $1",
+    `update repositories
+     set synced_at = $2, idle_open_read = true, sync_started_at = null, sync_cursor = null, sync_reached = null
+     where id = $1`,
     [id, new Date(startedAt)],
   );
 }

@@ -1,6 +1,6 @@
 import { labelJson } from "../payloads/pulls.js";
 import { type CommitInput, headOf } from "../state/git.js";
-import type { Pull, Repository } from "../state/model.js";
+import type { Pull, Repository, Reviewer } from "../state/model.js";
 import { required, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { addCommit, addPull } from "./pulls.js";
@@ -34,6 +34,12 @@ export function openPull(world: World, repository: Repository, options: OpenPull
   const pull = addPull(world, repository, fields);
   for (const input of options.commits ?? [options]) addCommit(world, pull, author, input);
   if (!pull.fromFork) repository.branches.set(pull.headBranch, headOf(pull));
+  announceOpening(world, pull, reviewers);
+  return pull;
+}
+
+export function announceOpening(world: World, pull: Pull, reviewers: Reviewer[]): void {
+  const { author } = pull;
   const requested = addRequests(world, pull, author, reviewers);
   emitForPull(world, "pull_request.opened", pull, author);
   for (const name of pull.labels) {
@@ -41,5 +47,4 @@ export function openPull(world: World, repository: Repository, options: OpenPull
   }
   announceRequests(world, pull, author, requested);
   requestCodeOwners(world, pull, author);
-  return pull;
 }

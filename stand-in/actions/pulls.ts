@@ -74,3 +74,9 @@ export function unassign(world: World, pull: Pull, actor: Account, user: Account
   touch(world, pull);
   emitForPull(world, "pull_request.unassigned", pull, actor, () => ({ assignee: accountJson(world, user) }));
 }
+
+export function closePull(world: World, pull: Pull, actor: Account): void {
+  pull.closedAt = world.clock();
+  touch(world, pull);
+  emitForPull(world, "pull_request.closed", pull, actor);
+}

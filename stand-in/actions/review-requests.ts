@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { accountJson, teamJson } from "../payloads/accounts.js";
-import { reviewerRole, teamMembers } from "../state/access.js";
+import { teamMembers } from "../state/access.js";
 import { codeOwnersOf } from "../state/code-owners.js";
 import type { Account, Json, Pull, Repository, Reviewer, Team } from "../state/model.js";
 import { required, reviewerName, type World } from "../state/world.js";
@@ -78,16 +78,6 @@ export function requestOneReview(world: World, pull: Pull, actor: Account, revie
     standing.filter((reviewer) => reviewer !== kept),
   );
   requestReviews(world, pull, actor, [kept]);
-}
-
-/** Call it after any loss of access. No webhook or timeline event tells of the requests that go. */
-export function dropLapsedRequests(world: World): void {
-  if (world.requestsOnAccessLoss === "kept") return;
-  for (const repository of world.repositories) {
-    for (const pull of repository.pulls.values()) {
-      pull.requests = pull.requests.filter(({ reviewer }) => reviewerRole(reviewer, repository));
-    }
-  }
 }
 
 export function requestReviews(world: World, pull: Pull, actor: Account, reviewers: Reviewer[]): void {

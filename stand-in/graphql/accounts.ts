@@ -13,9 +13,12 @@ function matches(name: string, query: Search["query"]): boolean {
   return name.toLowerCase().includes(query?.toLowerCase() ?? "");
 }
 
-function statusSource({ world }: Viewer, { busy }: Account): Source | null {
+function statusSource(viewer: Viewer, { busy }: Account): Source | null {
+  const { world, caller } = viewer;
   if (!busy || (busy.until !== undefined && busy.until <= world.clock())) return null;
-  return { indicatesLimitedAvailability: true, expiresAt: timestamp(busy.until) };
+  if (busy.organization && caller.kind !== "user") return null;
+  const organization = (): Source | null => accountSource(viewer, busy.organization);
+  return { indicatesLimitedAvailability: true, expiresAt: timestamp(busy.until), organization };
 }
 
 function teamsOf(viewer: Viewer, organization: Organization): Team[] {
@@ -48,7 +51,8 @@ function organizationFields(viewer: Viewer, organization: Organization): Source 
 export function accountSource(viewer: Viewer, account: Account | undefined): Source | null {
   if (!account || account.deleted) return null;
   return {
-    __typename: account.type,
+    __typename: account.mannequin ? "Mannequin" : account.type,
+    claimant: () => accountSource(viewer, account.mannequin?.claimant),
     id: nodeId(account),
     databaseId: account.id,
     login: account.type === "Bot" ? account.login.slice(0, -"[bot]".length) : account.login,

@@ -22,7 +22,14 @@ import { rootSource } from "./root.js";
 import { notModelled, type Source, typedError } from "./source.js";
 
 /** Errors that GitHub gives a correct client. Any other is a violation. */
-const EXPECTED_ERRORS = ["NOT_FOUND", "FORBIDDEN", "SERVICE_UNAVAILABLE", "RATE_LIMITED", "RATE_LIMIT"];
+const EXPECTED_ERRORS = [
+  "NOT_FOUND",
+  "FORBIDDEN",
+  "SERVICE_UNAVAILABLE",
+  "RATE_LIMITED",
+  "RATE_LIMIT",
+  "RESOURCE_LIMITS_EXCEEDED",
+];
 
 let schema: GraphQLSchema | undefined;
 const validDocuments = new LRUCache<string, DocumentNode>({ max: 200 });
@@ -77,6 +84,9 @@ function run(services: Services, caller: Caller, call: ApiCall): Reply {
   call.points = cost.points;
   const timeout = faults.timeoutStatus(cost.pages);
   if (timeout) return errorReply(timeout, "We couldn't respond to your request in time. Sorry about that.");
+  if (faults.exceedsResources(cost.nodeCount)) {
+    throw typedError("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.");
+  }
   const result = executeSync({
     schema: githubSchema(),
     document,

@@ -28,6 +28,7 @@ export class Faults {
   #holds: Hold[] = [];
   #omitted: string[] = [];
   #timeout?: { pageSize: number; status: number; field?: string };
+  #maxNodes = Infinity;
   #partial: { field: string; id?: number; strikes(): boolean }[] = [];
   readonly #random: () => number;
 
@@ -87,6 +88,11 @@ export class Faults {
     this.#timeout = { pageSize, status, field };
   }
 
+  /** GraphQL queries that could return more nodes than this get `RESOURCE_LIMITS_EXCEEDED`. */
+  limitNodes(count: number): void {
+    this.#maxNodes = count;
+  }
+
   /** A GraphQL field of this name comes back as an error, beside the rest of the data. `id` narrows it to one node. */
   partialData({ field = "files", id, ...frequency }: Frequency & { field?: string; id?: number } = {}): void {
     this.#partial.push({ field, id, strikes: trigger(frequency, this.#random) });
@@ -98,10 +104,15 @@ export class Faults {
     this.#omitted = [];
     this.#partial = [];
     this.#timeout = undefined;
+    this.#maxNodes = Infinity;
   }
 
   omits(login: string): boolean {
     return this.#omitted.includes(login.toLowerCase());
+  }
+
+  exceedsResources(nodeCount: number): boolean {
+    return nodeCount > this.#maxNodes;
   }
 
   breaksField(field: string, databaseId: unknown): boolean {

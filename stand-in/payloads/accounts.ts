@@ -7,9 +7,9 @@ export function accountJson(world: World, account: Account): Json {
   const login = encodeURIComponent(shown.login);
   return {
     login: shown.alias ?? shown.login,
-    id: shown.id,
+    id: shown === GHOST ? world.ghostId : shown.id,
     node_id: nodeId(shown),
-    type: shown.type,
+    type: shown.mannequin ? "Mannequin" : shown.type,
     url: `${world.url}/api/v3/users/${login}`,
     html_url: `${world.url}/${login}`,
   };

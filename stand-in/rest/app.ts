@@ -4,7 +4,7 @@ import { refuseIfSuspended } from "../http/tokens.js";
 import { appJson, installationJson } from "../payloads/accounts.js";
 import { repositoryJson } from "../payloads/repositories.js";
 import { timestamp } from "../payloads/time.js";
-import { repositoriesOf } from "../state/access.js";
+import { covers, repositoriesOf } from "../state/access.js";
 import type { Installation, Json } from "../state/model.js";
 import { type Delivery, wasAccepted } from "../webhooks/deliveries.js";
 import { created, ok, type RestRequest, type Routes } from "./request.js";
@@ -66,6 +66,14 @@ export const appRoutes: Routes = {
   },
 
   "GET /app/installations/{installation_id}": (request) => ok(installationJson(request.world, installationIn(request))),
+
+  "GET /repos/{owner}/{repo}/installation": (request) => {
+    const { world } = request;
+    request.as("app");
+    const repository = found(world.findRepository(`${request.parameter("owner")}/${request.parameter("repo")}`));
+    const installation = world.installationOn(repository.owner);
+    return ok(installationJson(world, found(installation && covers(installation, repository) && installation)));
+  },
 
   "POST /app/installations/{installation_id}/access_tokens": (request) => {
     const { world, caller, services } = request;

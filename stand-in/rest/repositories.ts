@@ -61,12 +61,9 @@ export const repositoryRoutes: Routes = {
     const permission = request.query("permission") ?? "pull";
     const needed = ROLE_OF_PERMISSION[permission] ?? (permission as Role);
     const users = collaboratorsOf(repository).filter(
-      (user) => atLeast(roleOf(user, repository), needed) && isAffiliated(request, repository, user),
+      ([user, role]) => atLeast(role, needed) && isAffiliated(request, repository, user),
     );
-    return request.page(users, (user) => ({
-      ...accountJson(request.world, user),
-      ...roleJson(roleOf(user, repository)),
-    }));
+    return request.page(users, ([user, role]) => ({ ...accountJson(request.world, user), ...roleJson(role) }));
   },
 
   "GET /repos/{owner}/{repo}/collaborators/{username}/permission": (request) => {

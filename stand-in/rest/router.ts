@@ -6,12 +6,20 @@ import { jsonSchemaOf, operationOf, restDocument } from "../schemas/documents.js
 import { bodyProblems, parameterProblems, responseProblems, unknownFieldProblems } from "../schemas/validate.js";
 import { accountRoutes } from "./accounts.js";
 import { appRoutes } from "./app.js";
+import { authoringRoutes } from "./authoring.js";
 import { commentRoutes } from "./comments.js";
 import { pullRoutes } from "./pulls.js";
 import { repositoryRoutes } from "./repositories.js";
 import { RestRequest, type Routes } from "./request.js";
 
-const ROUTES: Routes = { ...appRoutes, ...accountRoutes, ...repositoryRoutes, ...pullRoutes, ...commentRoutes };
+const ROUTES: Routes = {
+  ...appRoutes,
+  ...accountRoutes,
+  ...repositoryRoutes,
+  ...pullRoutes,
+  ...commentRoutes,
+  ...authoringRoutes,
+};
 
 /** A body that breaks the schema is refused, as on GitHub, whether or not violations are being collected. */
 function checkRequest(route: string, { world, http, body }: RestRequest): void {

@@ -1,4 +1,4 @@
-import { dropLapsedRequests } from "../actions/review-requests.js";
+import { dropLapsedRequests } from "../actions/access.js";
 import { accountJson, membershipJson, teamJson } from "../payloads/accounts.js";
 import { repositoryJson, roleJson } from "../payloads/repositories.js";
 import type { Account, Json, Organization, Repository, Role, Team } from "../state/model.js";

@@ -1,5 +1,5 @@
 import { postComment } from "../actions/comments.js";
-import { addCommit, assign, branchHead, touch, unassign } from "../actions/pulls.js";
+import { addCommit, assign, branchHead, closePull, touch, unassign } from "../actions/pulls.js";
 import { pushCommits } from "../actions/pushes.js";
 import { removeRequests, requestCodeOwners, requestReviews, reviewerNamed } from "../actions/review-requests.js";
 import { addInlineComment, startReview, submitReview } from "../actions/reviews.js";
@@ -109,8 +109,8 @@ export class PullHandle extends Handle<Pull> {
 
   close(by?: string): this {
     if (this.state.closedAt !== undefined) throw new Error(`#${this.number} is already closed.`);
-    this.state.closedAt = this.world.clock();
-    return this.#announce("closed", by);
+    closePull(this.world, this.state, this.#actor(by));
+    return this;
   }
 
   /** Squashes it onto the base branch. */

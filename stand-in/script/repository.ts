@@ -1,8 +1,8 @@
 import ignore from "ignore";
+import { removeCollaborator } from "../actions/access.js";
 import { joinInstallation, leaveInstallation } from "../actions/installations.js";
 import { type OpenPullOptions, openPull } from "../actions/open-pull.js";
 import { pushCommits } from "../actions/pushes.js";
-import { dropLapsedRequests } from "../actions/review-requests.js";
 import { accountJson } from "../payloads/accounts.js";
 import { type CommitInput, createCommit } from "../state/git.js";
 import type { CheckRun, Commit, Json, Repository, Role } from "../state/model.js";
@@ -140,10 +140,8 @@ export class RepositoryHandle extends Handle<Repository> {
   }
 
   removeCollaborator(login: string): this {
-    const user = this.world.user(login);
-    if (!this.state.collaborators.delete(user)) return this;
-    dropLapsedRequests(this.world);
-    return this.#announce("member.removed", { member: accountJson(this.world, user) });
+    removeCollaborator(this.world, this.state, this.world.user(login));
+    return this;
   }
 
   rename(name: string): this {

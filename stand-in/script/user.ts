@@ -17,9 +17,16 @@ export class UserHandle extends Handle<Account> {
     return this;
   }
 
-  /** `until` is when the status expires. */
-  setBusy(busy = true, until?: number): this {
-    this.state.busy = busy ? { until } : undefined;
+  /** `until` is when the status expires. One that is shown to an `organization` only is hidden from apps. */
+  setBusy(busy = true, until?: number, organization?: string): this {
+    this.state.busy = busy ? { until, organization: this.world.findOrganization(organization ?? "") } : undefined;
+    return this;
+  }
+
+  /** What they did stays under their login, as after an import, and that login is free for someone else. */
+  becomeMannequin({ claimant }: { claimant?: string } = {}): this {
+    this.world.accounts.delete(this.login.toLowerCase());
+    this.state.mannequin = { claimant: claimant === undefined ? undefined : this.world.user(claimant) };
     return this;
   }
 

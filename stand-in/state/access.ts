@@ -37,10 +37,21 @@ export function reviewerRole(reviewer: Reviewer, repository: Repository): Role |
   return reviewer.type === "Team" ? teamRole(reviewer, repository) : roleOf(reviewer, repository);
 }
 
-export function collaboratorsOf(repository: Repository): Account[] {
+/** `roleOf` for everyone at once, which in a large organisation is far quicker than asking about each. */
+export function collaboratorsOf(repository: Repository): [Account, Role][] {
   const { owner } = repository;
-  const insiders = isOrganization(owner) ? owner.members.keys() : [owner];
-  return [...new Set([...insiders, ...repository.collaborators.keys()])].filter((user) => roleOf(user, repository));
+  const roles = new Map<Account, Role | undefined>();
+  const grant = (user: Account, role: Role | "none" | undefined): unknown =>
+    roles.set(user, highest([roles.get(user), role]));
+  if (isOrganization(owner)) {
+    for (const [user, role] of owner.members) grant(user, role === "admin" ? role : owner.basePermission);
+    for (const team of owner.teams) {
+      const role = teamRole(team, repository);
+      if (role) for (const user of team.members) grant(user, role);
+    }
+  } else grant(owner, "admin");
+  for (const [user, role] of repository.collaborators) grant(user, role);
+  return [...roles].filter((entry): entry is [Account, Role] => entry[1] !== undefined);
 }
 
 export function covers(installation: Installation, repository: Repository): boolean {

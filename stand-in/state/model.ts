@@ -10,7 +10,9 @@ export interface Account {
   alias?: string;
   emails: string[];
   deleted: boolean;
-  busy?: { until?: number };
+  busy?: { until?: number; organization?: Account };
+  /** It stands for someone in imported history. */
+  mannequin?: { claimant?: Account };
 }
 
 export interface Organization extends Account {

@@ -62,9 +62,12 @@ export class World {
   readonly repositories = new Set<Repository>();
   readonly nodes = new Map<string, Node>();
   repositoryHost?: string;
+  ghostId = GHOST.id;
   readonly comments = new Map<number, Comment>();
   /** The commits whose node id a caller has been given. Registering every commit would slow a large import. */
   readonly namedCommits = new Map<string, Commit>();
+  /** Made through the API: content by path, where null deletes the file. */
+  readonly trees = new Map<string, Record<string, string | null>>();
   readonly installations = new Map<number, Installation>();
   readonly notifications: Notification[] = [];
   readonly violations: string[] = [];

@@ -1,68 +1,206 @@
+/**
+ * Who has access to each repository, and the teams around it. An organisation is read once for all its repositories.
+ * Acting on an answer that has aged is safe, since each pick's access is checked with GitHub before they are asked.
+ */
+import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
+import { collaboratorsIn, grantsOf, isSmall, type RepositoryAccess, readAccess } from "../../github/access.js";
+import type { Client } from "../../github/client/client.js";
 import type { GitHubApp } from "../../github/client/github-app.js";
 import { orElse } from "../../github/client/optional.js";
 import { type LiveDirectory, toDirectory } from "../../github/directory.js";
-import { findLoginsByEmail, listCollaborators } from "../../github/people.js";
-import { listTeams, type OrganisationTeam } from "../../github/teams.js";
-import { MINUTE, type Time } from "../../history/time.js";
+import { findLoginsByEmail } from "../../github/people.js";
+import type { Account } from "../../history/snapshot.js";
+import { HOUR, MINUTE, type Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Sql } from "../../store/database/database.js";
-import { listErasedIds, mapFormerLogins, saveAccounts } from "../../store/people.js";
+import {
+  type DirectoryChanges,
+  type DirectoryPart,
+  listDirectoryChanges,
+  raiseDirectoryVersion,
+} from "../../store/installations.js";
+import { listErasedIds, mapFormerLogins, mapLogins, saveAccounts } from "../../store/people.js";
 import type { Repository } from "../../store/repositories.js";
 import { FreshCache } from "./fresh-cache.js";
+import { LastKnown } from "./last-known.js";
+import { type KnownOrganisation, lifetimeOf, readOrganisation, updateOrganisation } from "./organisations.js";
 
 export type { LiveDirectory };
 
-// Events about access end a cached directory at once; the lifetime covers changes that send none.
-const LIFETIME = 10 * MINUTE;
-const MAX_EMAILS = 50;
+interface KnownAccess extends RepositoryAccess {
+  /** It holds for as long as `basisOf` gives this. */
+  basis: string;
+  readAt: Time;
+}
 
-/** Who has access to each repository, and the teams around it. Erased people are left out. */
+interface Composed {
+  from: unknown[];
+  directory: LiveDirectory;
+}
+
+// A change of the members' base permission sends no event.
+const ACCESS_LIFETIME = { small: 10 * MINUTE, large: HOUR };
+const DISTRUST_EVERY = 10 * MINUTE;
+const MAX_EMAILS = 50;
+const NO_ORGANISATION: KnownOrganisation = { members: [], teams: [], changes: new Map(), readAt: 0 };
+
 export class Directories {
-  private readonly directories: FreshCache<LiveDirectory>;
-  private readonly teams: FreshCache<OrganisationTeam[]>;
+  private readonly changes: FreshCache<DirectoryChanges>;
+  private readonly organisations: LastKnown<KnownOrganisation>;
+  private readonly access: LastKnown<KnownAccess>;
+  private readonly composed = new LRUCache<number, Composed>({ max: 200 });
+  private readonly distrustedAt = new Map<number, Time>();
   private readonly emails: FreshCache<Map<string, Login>>;
 
   constructor(
     private readonly sql: Sql,
     private readonly github: GitHubApp,
-    clock: () => Time,
+    private readonly clock: () => Time,
+    log: Logger,
   ) {
-    this.directories = new FreshCache({ max: 200, lifetime: LIFETIME }, clock);
-    this.teams = new FreshCache({ max: 50, lifetime: LIFETIME }, clock);
-    this.emails = new FreshCache({ max: 1_000, lifetime: LIFETIME }, clock);
+    const onFallback = (err: unknown): void => log.warn({ err }, "Using the last known access and teams");
+    this.changes = new FreshCache({ max: 200, lifetime: HOUR }, clock);
+    this.organisations = new LastKnown(200, clock, onFallback);
+    this.access = new LastKnown(5_000, clock, onFallback);
+    this.emails = new FreshCache({ max: 1_000, lifetime: 10 * MINUTE }, clock);
   }
 
-  of(repository: Repository): Promise<LiveDirectory> {
-    const { id, installationId, directoryVersion, owner, name } = repository;
-    // Teams are looked up by name, so what was read under an outdated one must not outlive the news of a rename.
-    return this.directories.get([id, installationId, directoryVersion, owner, name], () => this.read(repository));
+  /** Erased people are left out. With `maxAge`, an answer that old will do, unless an event has outdated it. */
+  async of(repository: Repository, maxAge?: number): Promise<LiveDirectory> {
+    const organisation = await this.organisationOf(repository, (last) => maxAge ?? lifetimeOf(last));
+    const access = await this.accessTo(repository, organisation, maxAge);
+    const from = [organisation, access, repository.directoryVersion, repository.owner];
+    const last = this.composed.get(repository.id);
+    if (last?.from.every((part, position) => part === from[position])) return last.directory;
+    const directory = await this.compose(repository, organisation, access);
+    this.composed.set(repository.id, { from, directory });
+    return directory;
+  }
+
+  /** The ids of the members of the repository's organisation, or of the person who owns it. */
+  async memberIds(repository: Repository): Promise<Set<number>> {
+    if (!repository.isOrganisation)
+      return new Set([(await this.of(repository)).ids.get(repository.owner) ?? []].flat());
+    return new Set((await this.organisationOf(repository, lifetimeOf)).members.map(({ id }) => id));
+  }
+
+  /** For background work: reads a large organisation before it is due, so that no pull request waits for that. */
+  async warm(repository: Repository): Promise<void> {
+    await this.organisationOf(repository, (last) => (isSmall(last) ? Infinity : lifetimeOf(last) - HOUR));
+  }
+
+  /**
+   * For when GitHub disagrees with this repository's directory. It takes effect once the repository is found again. One
+   * leaver can cause this on dozens of pull requests, so a large organisation is not read again for each.
+   */
+  async distrust(repository: Repository): Promise<void> {
+    const { installationId, id } = repository;
+    const isRecent = this.clock() < (this.distrustedAt.get(installationId) ?? 0) + DISTRUST_EVERY;
+    const isWhole = !isRecent || isSmall(await this.organisationOf(repository, lifetimeOf));
+    if (isWhole) this.distrustedAt.set(installationId, this.clock());
+    const shared: DirectoryPart[] = isWhole ? ["members", "teams"] : [];
+    await raiseDirectoryVersion(this.sql, installationId, [...shared, `repository:${id}`]);
   }
 
   /** For the addresses that CODEOWNERS names. */
   async loginsByEmail(repository: Repository, addresses: readonly string[]): Promise<Map<string, Login>> {
     const wanted = [...new Set(addresses.map((address) => address.toLowerCase()))].sort().slice(0, MAX_EMAILS);
-    const { client } = await this.github.asInstallation(repository.installationId);
+    const client = await this.clientFor(repository);
     return orElse(
       this.emails.get(wanted, () => findLoginsByEmail(client, wanted)),
       new Map(),
     );
   }
 
-  private async read(repository: Repository): Promise<LiveDirectory> {
-    const { installationId, directoryVersion, isOrganisation, owner } = repository;
-    const { client } = await this.github.asInstallation(installationId);
-    const [everyone, teams, erased] = await Promise.all([
-      listCollaborators(client, repository),
-      isOrganisation ? this.teams.get([installationId, directoryVersion, owner], () => listTeams(client, owner)) : [],
-      listErasedIds(this.sql),
-    ]);
-    const collaborators = everyone.filter(({ id }) => !erased.has(id));
-    await saveAccounts(this.sql, collaborators);
-    const kept = teams.map((team) => ({ ...team, members: team.members.filter(({ id }) => !erased.has(id)) }));
-    const formerLogins = await mapFormerLogins(
-      this.sql,
-      collaborators.map(({ id }) => id),
-    );
-    return { ...toDirectory(repository, collaborators, kept), formerLogins };
+  private async organisationOf(
+    repository: Repository,
+    maxAge: (last: KnownOrganisation) => number,
+  ): Promise<KnownOrganisation> {
+    const { installationId, isOrganisation, owner } = repository;
+    if (!isOrganisation) return NO_ORGANISATION;
+    // It is looked up by name, so what was read under an outdated one must not outlive the news of a rename.
+    return this.organisations.get([installationId, owner], async (last) => {
+      const [client, changes] = await Promise.all([this.clientFor(repository), this.changesAround(repository)]);
+      const now = this.clock();
+      const organisation =
+        last && Math.abs(now - last.readAt) < maxAge(last)
+          ? await updateOrganisation(client, owner, last, changes)
+          : await readOrganisation(client, owner, changes, now);
+      const before = new Set(last?.members);
+      if (organisation !== last)
+        await saveAccounts(
+          this.sql,
+          organisation.members.filter((member) => !before.has(member)),
+        );
+      return organisation;
+    });
   }
+
+  private accessTo(repository: Repository, organisation: KnownOrganisation, maxAge?: number): Promise<KnownAccess> {
+    const lifetime = maxAge ?? ACCESS_LIFETIME[isSmall(organisation) ? "small" : "large"];
+    return this.access.get([repository.id, repository.installationId], async (last) => {
+      const changes = await this.changesAround(repository);
+      const basis = (access: RepositoryAccess): string => basisOf(access, repository.id, organisation, changes);
+      const readAt = this.clock();
+      if (last && Math.abs(readAt - last.readAt) < lifetime && last.basis === basis(last)) return last;
+      const access = await readAccess(await this.clientFor(repository), repository, organisation);
+      await saveAccounts(
+        this.sql,
+        [access.direct, ...Object.values(access.holders)].filter((list) => Array.isArray(list)).flat(),
+      );
+      return { ...access, basis: basis(access), readAt };
+    });
+  }
+
+  /** Each person has their stored login, which is the latest that GitHub gave anywhere. */
+  private async compose(
+    repository: Repository,
+    organisation: KnownOrganisation,
+    access: KnownAccess,
+  ): Promise<LiveDirectory> {
+    const everyone = collaboratorsIn(access, organisation, repository.id);
+    const ids = everyone.map(({ id }) => id);
+    const [logins, erased, formerLogins] = await Promise.all([
+      mapLogins(this.sql, ids),
+      listErasedIds(this.sql),
+      mapFormerLogins(this.sql, ids),
+    ]);
+    const isKept = ({ id }: Account): boolean => !erased.has(id);
+    const collaborators = everyone.filter(isKept).map((one) => ({ ...one, login: logins.get(one.id) ?? one.login }));
+    // People who have done nothing are deleted along with any removed repository.
+    const unknown = collaborators.filter(({ id }) => !logins.has(id));
+    if (unknown.length > 0) await saveAccounts(this.sql, unknown);
+    const teams = organisation.teams.map((team) => ({ ...team, members: team.members.filter(isKept) }));
+    return { ...toDirectory(repository, collaborators, teams), formerLogins };
+  }
+
+  private changesAround({ installationId, directoryVersion }: Repository): Promise<DirectoryChanges> {
+    return this.changes.get([installationId, directoryVersion], () => listDirectoryChanges(this.sql, installationId));
+  }
+
+  private async clientFor({ installationId }: Repository): Promise<Client> {
+    return (await this.github.asInstallation(installationId)).client;
+  }
+}
+
+/**
+ * What a reading of a repository's access depends on. Access that was worked out follows a change of teams by itself,
+ * except that GitHub gives a direct collaborator's access with whatever teams add to it. A list can go by any change.
+ */
+function basisOf(
+  access: RepositoryAccess,
+  repositoryId: number,
+  organisation: KnownOrganisation,
+  changes: DirectoryChanges,
+): string {
+  const own = [changes.get("everything"), changes.get(`repository:${repositoryId}`)];
+  if (Object.values(access.holders).some(Array.isArray)) {
+    const shared = [...changes].filter(([part]) => !part.startsWith("repository:")).map(([, version]) => version);
+    return JSON.stringify([own, Math.max(0, ...shared)]);
+  }
+  const direct = new Set(access.direct.map(({ id }) => id));
+  const members = organisation.members.filter(({ id }) => direct.has(id)).map(({ id }) => id);
+  const grants = grantsOf(organisation, repositoryId).filter(({ id }) => direct.has(id));
+  return JSON.stringify([own, members.sort(), grants.map(({ id, access }) => `${id} ${access}`).sort()]);
 }

@@ -7,6 +7,8 @@ import type {
   PullEvent,
   PushEvent,
 } from "../../github/webhook-events.js";
+import type { Time } from "../../history/time.js";
+import type { DirectoryPart } from "../../store/installations.js";
 import type { JobSpec } from "../../store/queue/jobs.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
@@ -20,8 +22,10 @@ export interface Payloads {
   push: PushEvent;
   check: InRepository & { sha: string };
   installation: { installationId: number; afterDowntime?: boolean };
-  directory: { installationId: number };
-  sync: InRepository & { pageSize?: number };
+  /** Without a `part`, anything may have changed. */
+  directory: { installationId: number; part?: DirectoryPart };
+  /** `idleAt` is when GitHub said that no pull request had changed since the last pass. */
+  sync: InRepository & { pageSize?: number; idleAt?: Time };
   link: InRepository;
   tune: InRepository;
   upkeep: { afterDowntime: boolean };

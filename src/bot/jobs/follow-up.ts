@@ -3,6 +3,7 @@
 
 import { listBusy } from "../../github/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
+import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { type Config, DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { Eligibility, isTemporary } from "../../policy/eligibility.js";
@@ -57,7 +58,8 @@ async function readAvailability(
   const awaited = [...new Set(pulls.flatMap(({ waitsFor }) => waitsFor))];
   const needsDirectory =
     accessChanged || config.absences.some(({ who }) => isTeamName(who) || Object.hasOwn(config.teams, who));
-  const directory = needsDirectory ? await directories.of(repository) : { teams: [] };
+  // This looks at every repository, so it reads again only what an event has outdated.
+  const directory = needsDirectory ? await directories.of(repository, DAY) : { teams: [] };
   const loads =
     awaited.length > 0 ? await listLoads(database.sql, { installationId, repositoryId, number: 0 }, at) : [];
   const eligibility = new Eligibility(

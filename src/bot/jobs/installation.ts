@@ -1,40 +1,88 @@
+import type { Client } from "../../github/client/client.js";
 import { listInstalledRepositories, readInstallation } from "../../github/installations.js";
+import { PASS_OVERLAP, readLastUpdates } from "../../github/pulls/read-history.js";
 import type { InRepository } from "../../github/webhook-events.js";
 import {
   beginListing,
+  type DirectoryPart,
   markInstallationRemoved,
+  raiseDirectoryVersion,
   saveInstallation,
   saveRepositories,
 } from "../../store/installations.js";
 import { findRepository, listRepositories, type Repository } from "../../store/repositories.js";
 import type { Services } from "../services.js";
 import { job, type Payloads } from "./catalogue.js";
+import { recordConfigs, revisitHeldPulls } from "./configs.js";
 
 /**
- * Makes the stored installation and its repositories match GitHub. Every lifecycle event leads here, so their order
- * does not matter.
+ * Makes the stored installation, its repositories and their configs match GitHub, and catches up on their pull
+ * requests. Every lifecycle event leads here, so their order does not matter.
  */
 export async function reconcileInstallation(services: Services, payload: Payloads["installation"]): Promise<void> {
   const { github, database, queue, pacing, clock } = services;
   const { installationId, afterDowntime } = payload;
-  const { sql } = database;
+  const startedAt = clock();
+  const resumed = await storeInstallation(services, installationId);
+  if (!resumed) return;
+  const { client } = await github.asInstallation(installationId);
+  const repositories = (await listRepositories(database.sql, installationId)).filter(({ archived }) => !archived);
+  const isBehind = ({ id, syncedAt }: Repository): boolean =>
+    afterDowntime || resumed.has(id) || (syncedAt ?? 0) < startedAt - pacing.catchUpEvery / 2;
+  const behind = repositories.filter(isBehind);
+  const idle = await findIdle(
+    client,
+    behind.filter(({ id }) => !resumed.has(id)),
+  );
+  await queue.add(
+    ...behind.map(({ id }) =>
+      job("sync", { installationId, repositoryId: id, idleAt: idle.has(id) ? startedAt : undefined }),
+    ),
+    job("follow-up", { installationId }),
+  );
+  // No push tells of a `.github` repository that came, went or was renamed, or of another default branch.
+  const known = repositories.filter(({ id }) => !resumed.has(id));
+  await revisitHeldPulls(services, installationId, await recordConfigs(services, client, known));
+}
+
+/** Returns the ids of the repositories that are new, or back in use. Undefined if it is suspended or gone. */
+async function storeInstallation(
+  { github, database: { sql }, clock }: Services,
+  installationId: number,
+): Promise<Set<number> | undefined> {
   const startedAt = clock();
   const installation = await readInstallation(await github.asApp(), installationId);
-  if (!installation) return markInstallationRemoved(sql, installationId, startedAt);
+  if (!installation) {
+    await markInstallationRemoved(sql, installationId, startedAt);
+    return undefined;
+  }
   const wasActive = new Set((await listRepositories(sql, installationId)).map(({ id }) => id));
   await saveInstallation(sql, installation);
-  if (installation.suspended) return;
+  if (installation.suspended) return undefined;
 
   const { client } = await github.asInstallation(installationId);
   const listing = await beginListing(sql);
-  await saveRepositories(sql, installationId, await listInstalledRepositories(client), startedAt, listing);
-  const isBehind = ({ id, syncedAt }: Repository): boolean =>
-    afterDowntime || !wasActive.has(id) || (syncedAt ?? 0) < startedAt - pacing.catchUpEvery / 2;
-  const behind = (await listRepositories(sql, installationId)).filter((each) => !each.archived && isBehind(each));
-  await queue.add(
-    ...behind.map(({ id }) => job("sync", { installationId, repositoryId: id })),
-    job("follow-up", { installationId }),
+  const listed = await listInstalledRepositories(client);
+  const resumed = new Set(listed.map(({ id }) => id).filter((id) => !wasActive.has(id)));
+  await saveRepositories(sql, installationId, listed, startedAt, listing);
+  // GitHub hid the teams' access to a repository that the app did not have, and sent no events while it was suspended.
+  const unseen = [...resumed].map((id): DirectoryPart => `repository:${id}`);
+  if (resumed.size > 0) {
+    await raiseDirectoryVersion(sql, installationId, wasActive.size > 0 ? ["teams", ...unseen] : ["everything"]);
+  }
+  return resumed;
+}
+
+/** The ids of those in which no pull request has changed since the last pass, which then need not be read. */
+async function findIdle(client: Client, repositories: readonly Repository[]): Promise<Set<number>> {
+  const complete = repositories.filter(
+    ({ syncedAt, installedAt, syncCursor, idleOpenRead }) =>
+      (syncedAt ?? 0) >= installedAt && !syncCursor && idleOpenRead,
   );
+  // Without an answer, each is read as if it had changed.
+  const updates = await readLastUpdates(client, complete).catch(() => []);
+  const idle = complete.filter(({ syncedAt }, position) => (updates[position] ?? Infinity) < syncedAt! - PASS_OVERLAP);
+  return new Set(idle.map(({ id }) => id));
 }
 
 /** A delivery can overtake the news that its repository was added or transferred, so a miss is checked with GitHub. */
@@ -47,6 +95,10 @@ export async function relocateRepository(
   services: Services,
   { installationId, repositoryId }: InRepository,
 ): Promise<Repository | undefined> {
-  await reconcileInstallation(services, { installationId });
+  const resumed = [...((await storeInstallation(services, installationId)) ?? [])];
+  await services.queue.add(
+    ...resumed.map((id) => job("sync", { installationId, repositoryId: id })),
+    job("installation", { installationId }),
+  );
   return findRepository(services.database.sql, repositoryId);
 }

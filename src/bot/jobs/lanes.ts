@@ -38,8 +38,8 @@ const LIVE: Handlers = {
   push: handlePush,
   check: checkCommit,
   installation: reconcileInstallation,
-  directory: async ({ database, queue }, { installationId }) => {
-    await raiseDirectoryVersion(database.sql, installationId);
+  directory: async ({ database, queue }, { installationId, part = "everything" }) => {
+    await raiseDirectoryVersion(database.sql, installationId, [part]);
     await queue.add(job("follow-up", { installationId, accessChanged: true }));
   },
 };

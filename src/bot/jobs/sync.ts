@@ -1,12 +1,14 @@
 import type { Client } from "../../github/client/client.js";
+import { orElse } from "../../github/client/optional.js";
 import { readConfigFiles } from "../../github/config-files.js";
 import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
 import { cleanPull } from "../../history/clean.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
-import { DAY } from "../../history/time.js";
+import { DAY, type Time } from "../../history/time.js";
 import { skipReason } from "../../policy/skip.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
-import { saveSnapshots } from "../../store/history/save-snapshots.js";
+import { isRefusedValue } from "../../store/history/rows.js";
+import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
 import { findRepository, finishSync, type Repository, saveSyncProgress } from "../../store/repositories.js";
 import { configInForce } from "../caches/config-in-force.js";
 import type { Services } from "../services.js";
@@ -24,6 +26,8 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   const { database, queue } = services;
   const repository = await findRepository(database.sql, payload.repositoryId);
   if (!repository) return;
+  if (payload.idleAt !== undefined && repository.syncCursor === null)
+    return finishPass(services, repository, payload.idleAt);
   const { installationId, id: repositoryId, syncedAt } = repository;
   const where = { installationId, repositoryId };
   const { client, limits } = await services.github.asInstallation(installationId);
@@ -32,15 +36,19 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   const startedAt = repository.syncStartedAt ?? services.clock();
   const request = {
     since: Math.max(startedAt - HISTORY_SPAN, (syncedAt ?? 0) - PASS_OVERLAP),
-    idleOpen: syncedAt === null,
+    idleOpen: !repository.idleOpenRead,
     cursor: repository.syncCursor,
     size: payload.pageSize ?? (syncedAt === null ? FULL_PAGE : SMALL_PAGE),
   };
-  const page = await readHistoryPage(client, repository, request);
+  const page = await readHistoryPage(client, repository, request, {
+    knownFiles: knownFilesIn(database.sql, repositoryId),
+  });
   if (!page) throw Object.assign(new Error("GitHub no longer finds the repository under this name"), { status: 404 });
-  if (page.skipped) await queue.add(job("pull", { ...where, number: page.skipped }));
-  const pulls = page.snapshots.map(cleanPull);
-  await saveSnapshots(database, repositoryId, pulls);
+  const read = page.snapshots.map(cleanPull);
+  const pulls = await saveWhatFits(services, repositoryId, read);
+  // One pull request that cannot be read or stored must not stop the pass, so it is retried in a job of its own.
+  const passed = [page.skipped ?? [], read.filter((pull) => !pulls.includes(pull)).map(({ number }) => number)].flat();
+  await queue.add(...passed.map((number) => job("pull", { ...where, number })));
   await queueOwedRounds(services, client, repository, pulls);
   await queueChangedPulls(services, repository, pulls);
 
@@ -49,11 +57,34 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
     await saveSyncProgress(database.sql, repositoryId, { startedAt, cursor: page.next.cursor, reached });
     return queue.add(job("sync", { ...where, pageSize: page.next.size }));
   }
-  await finishSync(database.sql, repositoryId, startedAt);
+  await finishPass(services, repository, startedAt);
+}
+
+async function finishPass(
+  { database, queue, directories }: Services,
+  repository: Repository,
+  startedAt: Time,
+): Promise<void> {
+  const where = { installationId: repository.installationId, repositoryId: repository.id };
+  await finishSync(database.sql, repository.id, startedAt);
   await queue.add(
     job("link", where),
     ...((repository.tunedAt ?? 0) < startedAt - TUNE_EVERY ? [job("tune", where)] : []),
   );
+  await orElse(directories.warm(repository), undefined);
+}
+
+/** Returns those that the database took. */
+async function saveWhatFits(services: Services, repositoryId: number, pulls: PullSnapshot[]): Promise<PullSnapshot[]> {
+  try {
+    await saveSnapshots(services.database, repositoryId, pulls);
+    return pulls;
+  } catch (error) {
+    if (!isRefusedValue(error)) throw error;
+    const saved: PullSnapshot[] = [];
+    if (pulls.length > 1) for (const pull of pulls) saved.push(...(await saveWhatFits(services, repositoryId, [pull])));
+    return saved;
+  }
 }
 
 async function queueOwedRounds(

@@ -2,6 +2,8 @@ import type { SourcedBranchCommit } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { BranchCommit } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
+import { toJson } from "../database/to-json.js";
+import { isStorablePath } from "./rows.js";
 
 const MAX_COMMITS_READ = 2_000;
 
@@ -19,7 +21,7 @@ export async function saveBranchCommits(
        join people on lower(login) = lower(pushed.by)
      order by 2, 3, 4
      on conflict do nothing`,
-    [repositoryId, JSON.stringify(commits)],
+    [repositoryId, toJson(commits.map((commit) => ({ ...commit, paths: commit.paths.filter(isStorablePath) })))],
   );
 }
 

@@ -18,3 +18,15 @@ export async function raiseVersion(sql: Sql, repositoryId: number): Promise<numb
   if (!row) throw new Error(`Repository ${repositoryId} is no longer stored`);
   return row.version;
 }
+
+// An index entry holds about 2,700 bytes. No real file's path comes near this, so one that does is no loss to history.
+const MAX_PATH_BYTES = 2_000;
+
+export function isStorablePath(path: string): boolean {
+  return Buffer.byteLength(path) <= MAX_PATH_BYTES;
+}
+
+/** Whether PostgreSQL failed on a value: it is malformed, breaks a constraint or is too large. Trying again is no use. */
+export function isRefusedValue(error: unknown): boolean {
+  return /^(22|23|54)/.test((error as { code?: string }).code ?? "");
+}

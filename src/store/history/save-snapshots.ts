@@ -4,7 +4,7 @@ import { toJson } from "../database/to-json.js";
 import { saveAccounts } from "../people.js";
 import { eventRows, replaceEvents } from "./events.js";
 import { refreshOpenReviews } from "./open-reviews.js";
-import { type IdOf, raiseVersion, timestamp } from "./rows.js";
+import { type IdOf, isStorablePath, raiseVersion, timestamp } from "./rows.js";
 
 /**
  * Stores cleaned snapshots, in any order: one that is older than what is stored changes nothing.
@@ -38,6 +38,22 @@ export async function saveSnapshots(
   });
 }
 
+/** Finds the stored files of a pull request, provided that they are all those of this very diff. */
+export function knownFilesIn(
+  sql: Sql,
+  repositoryId: number,
+): (number: number, diffId: string) => Promise<Pick<PullSnapshot, "files" | "renames"> | undefined> {
+  return async (number, diffId) => {
+    const rows = await sql<{ to: string; from: string | null }>(
+      `select path as "to", previous_path as "from" from pull_files join pull_requests using (repository_id, number)
+       where repository_id = $1 and number = $2 and diff_id = $3 and is_current order by path`,
+      [repositoryId, number, diffId],
+    );
+    const renames = rows.flatMap(({ from, to }) => (from === null ? [] : [{ from, to }]));
+    return rows.length > 0 ? { files: rows.map(({ to }) => to), renames } : undefined;
+  };
+}
+
 /** Maps each pull request that was written to whether it is new. */
 async function upsertPulls(
   sql: Sql,
@@ -60,21 +76,22 @@ async function upsertPulls(
     closed_at: timestamp(pull.closedAt),
     merged: pull.merged ?? false,
     merged_by_id: idOf(pull.mergedBy),
+    diff_id: pull.files.length > 0 && pull.files.every(isStorablePath) ? pull.diffId : undefined,
   }));
   const written = await sql<{ number: number; added: boolean }>(
     `insert into pull_requests as stored (repository_id, first_version, version, number, author_id, merged_by_id,
-       title, lines, base_branch, labels, draft, created_at, updated_at, fetched_at, closed_at, merged)
+       title, lines, base_branch, labels, draft, created_at, updated_at, fetched_at, closed_at, merged, diff_id)
      select distinct on (number) $1::bigint, $2::bigint, $2::bigint, number, author.id, merger.id,
-       title, lines, base_branch, labels, draft, created_at, updated_at, fetched_at, closed_at, merged
+       title, lines, base_branch, labels, draft, created_at, updated_at, fetched_at, closed_at, merged, diff_id
      from json_populate_recordset(null::pull_requests, $3)
        left join people author on author.id = author_id
        left join people merger on merger.id = merged_by_id
      on conflict (repository_id, number) do update set
        (version, author_id, merged_by_id, title, lines, base_branch, labels, draft, updated_at, fetched_at, closed_at,
-         merged) =
+         merged, diff_id) =
        (excluded.version, excluded.author_id, excluded.merged_by_id, excluded.title, excluded.lines,
          excluded.base_branch, excluded.labels, excluded.draft, excluded.updated_at, excluded.fetched_at,
-         excluded.closed_at, excluded.merged)
+         excluded.closed_at, excluded.merged, excluded.diff_id)
      where (excluded.updated_at, excluded.fetched_at) >= (stored.updated_at, stored.fetched_at)
      returning number, first_version = version as added`,
     [repositoryId, version, toJson(rows)],
@@ -91,7 +108,7 @@ async function replaceFiles(
   const rows = pulls.flatMap((pull) => {
     const previous = new Map(pull.renames?.map((rename) => [rename.to, rename.from]));
     const at_opening = added.has(pull);
-    return [...new Set(pull.files)].map((path) => ({
+    return [...new Set(pull.files)].filter(isStorablePath).map((path) => ({
       number: pull.number,
       path,
       previous_path: previous.get(path),

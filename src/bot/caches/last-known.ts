@@ -1,0 +1,52 @@
+import { LRUCache } from "lru-cache";
+import { isTooHeavy } from "../../github/client/graphql.js";
+import { DAY, MINUTE, type Time } from "../../history/time.js";
+
+interface Entry<Value> {
+  value?: Value;
+  /** When GitHub last failed to give a newer one, and when it began failing. */
+  failure?: { at: Time; since: Time };
+  queue: Promise<unknown>;
+}
+
+const RETRY_AFTER = MINUTE;
+const LONGEST_FALLBACK = DAY;
+
+/** Keeps GitHub's last answer for each key, and gives it, for a day at most, while GitHub fails to give a newer one. */
+export class LastKnown<Value extends object> {
+  private readonly entries: LRUCache<string, Entry<Value>>;
+
+  constructor(
+    max: number,
+    private readonly clock: () => Time,
+    private readonly onFallback: (error: unknown) => void,
+  ) {
+    this.entries = new LRUCache({ max });
+  }
+
+  /** `update` returns the last value if that is still good. Those for one key run in turn, so they share one read. */
+  get(key: readonly (string | number)[], update: (last?: Value) => Promise<Value>): Promise<Value> {
+    const entry = this.entries.get(key.join()) ?? { queue: Promise.resolve() };
+    this.entries.set(key.join(), entry);
+    const result = entry.queue.then(() => this.refresh(entry, update));
+    entry.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async refresh(entry: Entry<Value>, update: (last?: Value) => Promise<Value>): Promise<Value> {
+    const { value, failure } = entry;
+    if (value && failure && this.clock() < failure.at + RETRY_AFTER) return value;
+    try {
+      entry.value = await update(value);
+      entry.failure = undefined;
+      return entry.value;
+    } catch (error) {
+      const at = this.clock();
+      const since = failure?.since ?? at;
+      if (!value || !isTooHeavy(error) || at > since + LONGEST_FALLBACK) throw error;
+      entry.failure = { at, since };
+      this.onFallback(error);
+      return value;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+/** Keeps each repository's stored config, which the dashboard and background work go by, in step with GitHub. */
+import type { Client } from "../../github/client/client.js";
+import { readConfigFilesOfEach } from "../../github/config-files.js";
+import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
+import { listHeldPulls } from "../../store/waiting-pulls.js";
+import { configInForce } from "../caches/config-in-force.js";
+import type { Services } from "../services.js";
+import { job } from "./catalogue.js";
+import { STALE_AFTER } from "./owed.js";
+
+/** For repositories of one installation, at a point for every fifty. Returns those whose config or its problems changed. */
+export async function recordConfigs(
+  { database: { sql } }: Services,
+  client: Client,
+  repositories: readonly Repository[],
+  revisions: { own: string; defaults: string } = { own: "HEAD", defaults: "HEAD" },
+): Promise<Repository[]> {
+  const readings = await readConfigFilesOfEach(client, repositories, revisions);
+  const ids = repositories.map(({ id }) => id);
+  const before = await mapStoredConfigs(sql, ids);
+  for (const [position, files] of readings.entries()) if (files) await configInForce(sql, ids[position]!, files);
+  const after = await mapStoredConfigs(sql, ids);
+  return repositories.filter(({ id }) => before.get(id) !== after.get(id));
+}
+
+/** They may have been waiting for nothing but a change of config, and no delivery of their own will say so. */
+export async function revisitHeldPulls(
+  { database, queue, clock }: Services,
+  installationId: number,
+  repositories: readonly Repository[],
+): Promise<void> {
+  const ids = repositories.map(({ id }) => id);
+  const held = await listHeldPulls(database.sql, ids, clock() - STALE_AFTER);
+  await queue.add(...held.map((pull) => job("pull", { installationId, ...pull })));
+}
