@@ -1,8 +1,8 @@
+import { parseConfigFiles } from "../engine/config-in-force.js";
 import { configCheck, noConfigCheck } from "../engine/messages/config-check.js";
 import { ensureCheckRun } from "../github/check-runs.js";
 import { changesConfig, readConfigFiles } from "../github/config-files.js";
 import type { Repository } from "../store/repositories.js";
-import { parseConfigFiles } from "./caches/config-in-force.js";
 import { job, type Payloads } from "./jobs/catalogue.js";
 import { locateRepository } from "./jobs/installation.js";
 import type { AppPullContext } from "./pull-context.js";

@@ -1,13 +1,13 @@
 // The engine reads facts, plans, and acts on GitHub. It has no database: the app (bot/) and a token (token/) each give
 // it a `PullContext`, and call `ensureReviewers` or `runCommand`. This file is all that they have to implement.
 
-import type { ConfigInForce } from "../bot/caches/config-in-force.js";
 import type { Client } from "../github/client/client.js";
 import type { ReviewerEffects } from "../github/review-requests.js";
 import type { PullSnapshot, RepositoryFacts } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { DecisionRecord, LoggedDecision } from "../policy/decision-log.js";
 import type { FactsProvider } from "../policy/facts.js";
+import type { ConfigInForce } from "./config-in-force.js";
 
 /** Enough to decide and to show, but not to act. */
 export interface FactsSource {

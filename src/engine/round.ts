@@ -3,6 +3,7 @@
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { Login } from "../history/types.js";
+import { type Audience, repositoryAudience } from "../policy/audience.js";
 import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
 import {
@@ -34,6 +35,11 @@ const MAX_TRIES = 10;
 /** Oldest first. */
 export async function decisionsOn({ log, pull }: PullContext): Promise<LoggedDecision[]> {
   return withPresentLogins(await log.list(), pull);
+}
+
+/** Those who will read the pull request's comments. */
+export async function audienceOn(context: PullContext, config: Config): Promise<Audience> {
+  return repositoryAudience(context, config, (await context.facts.people(context.pull)).directory);
 }
 
 /** `isWorthKeeping` sees the decision before any comment does. It must keep one that changed something. */
@@ -75,7 +81,7 @@ export async function runRound(
     await effects.assign(record.decision.assignees);
   }
   if (config.comment && mode !== "shadow" && hasSomethingToSay(record, finished)) {
-    await effects.comment("picks", picksComment([...finished, record], context));
+    await effects.comment("picks", picksComment([...finished, record], await audienceOn(context, config), context));
   }
   await log.complete(record);
   return { record, waitsFor };

@@ -14,6 +14,11 @@ const AUTOMATION_NAMES = new Set([
   "web-flow",
 ]);
 
+/** A GitHub App. No person can have such a login, whereas `isBot` also goes by the look of a name. */
+export function isApp(login: Login): boolean {
+  return login.endsWith("[bot]");
+}
+
 export function isBot(login: Login): boolean {
   return AUTOMATION_SUFFIX.test(login) || AUTOMATION_NAMES.has(login.toLowerCase());
 }

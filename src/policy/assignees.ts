@@ -9,7 +9,9 @@ export function pickAssignees({ config, situation, resolver, candidatePool, revi
   if (situation.goal.kind !== "fill") return [];
   const author = situation.reviewers.prompter ?? situation.pull.author;
   const picked = reviewerSet.picks.map((pick) => pick.login);
-  const assignees = new Set(config.assign.author && isPerson(author) ? [author] : []);
+  const present = situation.reviewers.assignees ?? [];
+  const assignees = new Set(present);
+  if (config.assign.author && isPerson(author)) assignees.add(author);
   if (config.assign.reviewers) for (const login of picked) assignees.add(login);
   const excluded = resolver.expand(config.exclude);
   const reviewing = [...situation.reviewers.requested, ...picked].filter(
@@ -18,10 +20,15 @@ export function pickAssignees({ config, situation, resolver, candidatePool, revi
   for (const { from, count } of config.assign.groups) {
     const group = resolver.expand(from);
     const choices = new Set([
+      // Whoever is assigned already takes a place, from this group or, where it is the only one, from outside it.
+      ...present.filter(
+        (login) =>
+          group.has(nameKey(login)) || (config.assign.groups.length === 1 && count !== "all" && isPerson(login)),
+      ),
       ...reviewing.filter((login) => group.has(nameKey(login))),
       ...chooser.inOrder(candidatePool.choices(group)),
     ]);
     for (const login of [...choices].slice(0, count === "all" ? undefined : count)) assignees.add(login);
   }
-  return [...assignees].slice(0, MAX_ASSIGNEES);
+  return [...assignees].slice(present.length, MAX_ASSIGNEES);
 }

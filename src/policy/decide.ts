@@ -6,14 +6,15 @@ import type { Candidate, Query } from "../ranking/ranker.js";
 import { pickAssignees } from "./assignees.js";
 import { CandidatePool, commandTeam } from "./candidate-pool.js";
 import { Chooser } from "./chooser.js";
-import { allTeams, reviewingTeams } from "./config/team-names.js";
+import type { Codeowners } from "./codeowners.js";
 import type { DecisionInput } from "./facts.js";
 import { groupOf, NameResolver } from "./name-resolver.js";
 import { type Picking, pickReviewers } from "./picking.js";
 import { buildQuery } from "./query.js";
 import { ReviewerSet } from "./reviewer-set.js";
 import { skipReason } from "./skip.js";
-import type { Considered, Decision, Situation, Warning } from "./types.js";
+import type { Considered, Decision, Situation } from "./types.js";
+import { type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
 
 const EXPLAINED_CANDIDATES = 10;
 
@@ -40,7 +41,7 @@ export function decide(input: DecisionInput): Decision {
     picks,
     teamPicks,
     assignees: pickAssignees(picking),
-    warnings: warningsOf(picking),
+    warnings: warningsOf(picking, input.codeowners),
     ...outcome,
     ...(waitsFor.size > 0 && { waitsFor: [...waitsFor] }),
   };
@@ -113,14 +114,11 @@ function consider({ candidatePool, reviewerSet, chooser }: Picking, candidate: C
   return { ...candidate, evidence: [], ...(reason && { reason }), ...(passedOverForLoad && { passedOverForLoad }) };
 }
 
-function warningsOf({ config, situation, resolver }: Picking): Warning[] {
+function warningsOf({ config, situation, resolver }: Picking, codeowners: Codeowners | undefined): Warning[] {
   const asked = commandTeam(situation, resolver);
-  const unknown = new Set(allTeams(config).filter((name) => !resolver.team(name)));
-  if (asked && !asked.known) unknown.add(asked.name);
-  const warnings = Array.from(unknown, (team): Warning => ({ kind: "unknown-team", team }));
-  for (const name of reviewingTeams(config)) {
-    const team = resolver.team(name);
-    if (team && !team.canWrite) warnings.push({ kind: "team-lacks-access", team: name, secret: team.secret });
-  }
-  return warnings;
+  return [
+    ...warningsAboutPatterns(config, codeowners, situation.pull.files),
+    ...warningsAboutNames(config, situation.directory),
+    ...(asked && !asked.known ? [{ kind: "unknown-team" as const, team: asked.name }] : []),
+  ];
 }

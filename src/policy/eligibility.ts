@@ -1,5 +1,5 @@
 import { GHOST, isBot, nameKey } from "../history/people.js";
-import { DAY, type Time } from "../history/time.js";
+import { DAY, type Span } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
@@ -27,7 +27,9 @@ export class Eligibility {
     private readonly resolver: NameResolver,
   ) {
     const { pull, reviewers, goal, at } = situation;
-    const absent = config.absences.filter((absence) => covers(absence, at)).map((absence) => absence.who);
+    const absent = config.absences
+      .filter((absence) => absenceSpan(absence).from <= at && at < absenceSpan(absence).to)
+      .map((absence) => absence.who);
     this.away = groupOf([...situation.away, ...resolver.expand(absent)]);
     this.bots = new Set(config.bots.map((key) => resolver.presentKey(key)));
     this.limits = new Map(
@@ -81,6 +83,7 @@ export class Eligibility {
   }
 }
 
-function covers({ from, until }: Config["absences"][number], at: Time): boolean {
-  return (!from || at >= Date.parse(from)) && (!until || at < Date.parse(until) + DAY);
+/** From the start of its first day to the end of its last, in UTC. */
+export function absenceSpan({ from, until }: Pick<Config["absences"][number], "from" | "until">): Span {
+  return { from: from ? Date.parse(from) : -Infinity, to: until ? Date.parse(until) + DAY : Infinity };
 }

@@ -1,16 +1,16 @@
 // Words for places that changed hands or stayed empty, for comments, the terminal and the dashboard alike.
 
-import type { Exclusion, PickBasis, Replacement, ReplacementReason, Vacancy } from "./types.js";
+import type { Redacted, RedactedReplacement, RedactedVacancy } from "./redact.js";
+import type { Exclusion, PickBasis, Replacement, Vacancy } from "./types.js";
 import { describeBasis, type Style } from "./wording.js";
 
-const UNAVAILABLE = "not available here now";
-
-const REASONS: Record<ReplacementReason, string> = {
+const REASONS: Record<Replacement["reason"], string> = {
   reroll: "was to be replaced",
   declined: "declined",
   away: "is away",
   "no-access": "can no longer review here",
   silent: "has not answered",
+  unavailable: "is not available here now",
 };
 
 const OBSTACLES: Partial<Record<Exclusion, string>> = {
@@ -24,16 +24,16 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
   "at-limit": "at their limit of open reviews",
   removed: "taken off this pull request",
   refused: "refused by GitHub",
+  unavailable: "not available here now",
 };
 
 /** Whole sentences. */
-export function describeReplacement(replacement: Replacement, style: Style, withheld: ReadonlySet<Exclusion>): string {
+export function describeReplacement(replacement: RedactedReplacement, style: Style): string {
   const { login, reason, substitutes, vacancy, stays } = replacement;
-  const isWithheld = withheld.has("away") && (reason === "away" || reason === "no-access");
-  const cause = `${style.code(login)} ${isWithheld ? `is ${UNAVAILABLE}` : REASONS[reason]}`;
+  const cause = `${style.code(login)} ${REASONS[reason]}`;
   if (vacancy) {
     const outcome = stays ? ", and stays requested" : "";
-    return `${cause}${outcome}. Nobody else can be asked${placeOf(vacancy.basis, style)}${obstacles(vacancy, withheld)}.`;
+    return `${cause}${outcome}. Nobody else can be asked${placeOf(vacancy.basis, style)}${obstacles(vacancy)}.`;
   }
   if (substitutes.length === 0) return `${cause}, and nobody else is needed.`;
   const others = substitutes.map((substitute) => style.code(substitute)).join(" and ");
@@ -43,28 +43,24 @@ export function describeReplacement(replacement: Replacement, style: Style, with
 }
 
 /** A whole sentence. */
-export function describeVacancy(vacancy: Vacancy, style: Style, withheld: ReadonlySet<Exclusion>): string {
+export function describeVacancy(vacancy: RedactedVacancy, style: Style): string {
   const { basis, places = 0, isFull, exclusions } = vacancy;
   const place =
     basis.kind === "rank" ? ` for ${places > 1 ? `${places} open places` : "the open place"}` : placeOf(basis, style);
   if (isFull) return `Nobody was asked${place}: this pull request has as many reviewers as the config allows.`;
   const isUnknown =
     basis.kind === "rank" && exclusions.every((exclusion) => exclusion === "author" || exclusion === "bot");
-  return `Nobody can be asked${place}${isUnknown ? ": the history points to nobody else" : obstacles(vacancy, withheld)}.`;
+  return `Nobody can be asked${place}${isUnknown ? ": the history points to nobody else" : obstacles(vacancy)}.`;
 }
 
-function placeOf(basis: PickBasis, style: Style): string {
+function placeOf(basis: Redacted<PickBasis>, style: Style): string {
   if (basis.kind === "owner") return " of these code owners";
   const isGroup = basis.kind === "team" || basis.kind === "rule";
   return isGroup ? describeBasis(basis, style).replace(/^picked (by|for)/, " for") : "";
 }
 
-/** A secret team's obstacles would say who is in it. */
-function obstacles({ basis, exclusions }: Vacancy, withheld: ReadonlySet<Exclusion>): string {
-  if (basis.kind === "team" && basis.secret) return "";
-  const words = exclusions.flatMap((exclusion) =>
-    withheld.has(exclusion) ? UNAVAILABLE : (OBSTACLES[exclusion] ?? []),
-  );
+function obstacles({ basis, exclusions }: Vacancy): string {
+  const words = exclusions.flatMap((exclusion) => OBSTACLES[exclusion] ?? []);
   const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...new Set(words)].sort());
   return list ? `: everyone who might is ${list}` : basis.kind === "rank" ? "" : ": there is no other member";
 }

@@ -31,6 +31,7 @@ export function reviewerState(
       candidates.flatMap(({ login, exclusion }) => (exclusion === "refused" ? [login] : [])),
     ),
     earlierPicks: inMode("request").flatMap(({ picks }) => picks),
+    assignees: pull.assignees,
     prompter: prompterOf(pull),
     stackedOn: pull.stackedOn,
   };

@@ -5,6 +5,7 @@ import type { Candidate, RankerName, WorkElsewhere } from "../ranking/ranker.js"
 import type { Workload } from "./load.js";
 import type { PickReason } from "./pick-reason.js";
 import type { RuleMatch } from "./rules.js";
+import type { Warning } from "./warnings.js";
 
 /** `maintain` stands for maintain and admin; `read` for read and triage. */
 export type Access = "read" | "write" | "maintain";
@@ -52,6 +53,7 @@ export interface ReviewerState {
   refused: readonly Login[];
   /** Whom the bot has asked here before, and why. */
   earlierPicks?: readonly ReviewerPick[];
+  assignees?: readonly Login[];
   /** Whoever prompted the coding agent that opened it. Their approval does not count. */
   prompter?: Login;
   /** The open pull request whose head branch is this one's base. */
@@ -117,7 +119,9 @@ export type Exclusion =
   | "removed"
   | "refused"
   | "already-requested"
-  | "already-reviewed";
+  | "already-reviewed"
+  /** Only after redaction, for any reason that the readers may not know. */
+  | "unavailable";
 
 /** Why a pick was made. */
 export type PickBasis =
@@ -165,7 +169,8 @@ export interface Vacancy {
 
 export interface Replacement {
   login: Login;
-  reason: ReplacementReason;
+  /** `unavailable` only after redaction. */
+  reason: ReplacementReason | "unavailable";
   /** Among the picks. With none and no `vacancy`, no substitute was needed. */
   substitutes: Login[];
   /** Set if nobody could take over. */
@@ -173,10 +178,6 @@ export interface Replacement {
   /** With a `vacancy`: they are still requested. */
   stays?: boolean;
 }
-
-/** Something in the config that could not be honoured. */
-export type Warning =
-  { kind: "unknown-team"; team: string } | { kind: "team-lacks-access"; team: string; secret?: boolean };
 
 /** Plain JSON: it is stored, and shown again by commands and the dashboard. */
 export interface Decision {

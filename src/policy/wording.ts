@@ -1,5 +1,8 @@
 import type { Evidence } from "../ranking/evidence-types.js";
-import type { Exclusion, PickBasis, Skip, Warning } from "./types.js";
+import type { Redacted } from "./redact.js";
+import type { RuleMatch } from "./rules.js";
+import type { Exclusion, PickBasis, Skip } from "./types.js";
+import type { Warning } from "./warnings.js";
 
 /** How a medium marks things up. Every piece of text that a user wrote goes through `code`. */
 export interface Style {
@@ -49,19 +52,27 @@ export function describeBasis(basis: PickBasis, style: Style = PLAIN): string {
     case "team":
       return basis.secret ? "picked for a team" : `picked for the team ${style.code(basis.team)}`;
     case "rule":
-      if (basis.pattern === undefined) return "picked by a rule";
-      return basis.pattern === "*"
-        ? "picked by a rule for every pull request"
-        : `picked by the rule for ${style.code(basis.pattern)}`;
+      return `picked by ${describeRule(basis, style)}`;
     case "owner":
       return "picked as a code owner";
     case "stack":
       return `reviews ${style.pull(basis.number)}, which this is based on`;
     case "learner":
-      return `added to learn ${style.code(basis.path)}, which only one person knows`;
+      return `added to learn ${basis.path === "" ? "this code" : style.code(basis.path)}`;
     case "fallback":
       return "a fallback reviewer";
   }
+}
+
+function describeRule({ pattern, author, label, minLines }: RuleMatch, style: Style): string {
+  if (pattern === "*") return "a rule for every pull request";
+  const conditions = [
+    pattern !== undefined && style.code(pattern),
+    author !== undefined && `the author ${style.code(author)}`,
+    label !== undefined && `the label ${style.code(label)}`,
+    minLines !== undefined && `changes of ${minLines} lines or more`,
+  ].filter(Boolean);
+  return conditions.length > 0 ? `the rule for ${conditions.join(" and ")}` : "a rule";
 }
 
 const EXCLUSIONS: Record<Exclusion, string> = {
@@ -78,11 +89,12 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   refused: "could not be requested on GitHub",
   "already-requested": "is already requested",
   "already-reviewed": "has already reviewed",
+  unavailable: "is not available here now",
 };
 
 /** A phrase to follow a person's name. */
-export function describeExclusion(exclusion: Exclusion, withheld?: ReadonlySet<Exclusion>): string {
-  return withheld?.has(exclusion) ? "is not available here now" : EXCLUSIONS[exclusion];
+export function describeExclusion(exclusion: Redacted<Exclusion>): string {
+  return EXCLUSIONS[exclusion as Exclusion];
 }
 
 /** A clause to follow "skipped because". */
@@ -109,9 +121,29 @@ export function describeSkip(skip: Skip, style: Style = PLAIN): string {
 
 /** A whole sentence. */
 export function describeWarning(warning: Warning, style: Style = PLAIN): string {
-  if (warning.kind === "unknown-team") return `The team ${style.code(warning.team)} was not found.`;
-  const team = warning.secret ? "A team in the config" : `The team ${style.code(warning.team)}`;
-  return `${team} has no write access to this repository.`;
+  switch (warning.kind) {
+    case "unknown-team":
+      return `The team ${style.code(warning.team)} was not found.`;
+    case "team-lacks-access":
+      return `The team ${style.code(warning.team)} has no write access to this repository.`;
+    case "unnamed-team":
+      return "A team in the config was not found, or has no write access to this repository.";
+    case "unknown-login": {
+      const hint = warning.meant ? ` Did you mean ${style.code(warning.meant)}?` : "";
+      return `The config names ${style.code(warning.login)}, which matches nobody in this repository.${hint}`;
+    }
+    case "renamed-login":
+      return `The config names ${style.code(warning.login)}, who is now ${style.code(warning.now)}. Write the new login.`;
+    case "unnamed-login":
+      return "A login in the config matches nobody in this repository, or has been renamed.";
+    case "codeowners-ignored":
+      return `No code owners were taken into account: ${warning.cause}`;
+    case "slow-patterns": {
+      const [source, loss] =
+        warning.source === "rules" ? ["the config's rules", "a rule"] : ["CODEOWNERS", "code owners"];
+      return `Some files took too long to match against ${source}, so ${loss} may have been missed. Merge the patterns into fewer.`;
+    }
+  }
 }
 
 /** Why a pick was made, where its evidence does not already say so. */

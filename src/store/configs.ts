@@ -4,29 +4,41 @@ import type { Sql } from "./database/database.js";
 
 /** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
 export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
-  return stored ? withDefaults(stored) : undefined;
+  if (!stored) return undefined;
+  const { inheritedNames, ...keys } = stored;
+  return { ...withDefaults(keys), ...(inheritedNames && { inheritedNames }) };
 }
 
 /**
  * Records what was just read from the default branch: `config` is null where there is no file, and missing where the
- * files are broken. Returns the last valid config.
+ * files are broken. `privateDefaults` is missing where nothing is inherited. What is missing stays as it was, and is
+ * returned.
  */
 export async function saveConfigReading(
   sql: Sql,
   repositoryId: number,
-  reading: { config?: Config | null; problems: readonly ConfigProblem[] },
-): Promise<Config | undefined> {
+  reading: { config?: Config | null; problems: readonly ConfigProblem[]; privateDefaults?: boolean },
+): Promise<{ config?: Config; privateDefaults: boolean }> {
+  const { config, problems, privateDefaults } = reading;
   // Writing only a change keeps decisions from waiting on the row lock that a backfill holds.
-  const [row] = await sql<{ config: Config | null }>(
+  const [row] = await sql<{ config: Config | null; privateDefaults: boolean }>(
     `with changed as (
        update repositories
-       set last_valid_config = coalesce($2::text::json, last_valid_config), config_problems = $3::text::json
-       where id = $1 and (config_problems::text <> $3 or coalesce(last_valid_config::text, 'null') <> $2)
+       set last_valid_config = coalesce($2::text::json, last_valid_config), config_problems = $3::text::json,
+         private_defaults = coalesce($4, private_defaults)
+       where id = $1
+         and (config_problems::text <> $3 or coalesce(last_valid_config::text, 'null') <> $2 or private_defaults <> $4)
      )
-     select last_valid_config as config from repositories where id = $1`,
-    [repositoryId, JSON.stringify(reading.config) ?? null, JSON.stringify(reading.problems)],
+     select last_valid_config as config, coalesce($4, private_defaults) as "privateDefaults"
+     from repositories where id = $1`,
+    [repositoryId, JSON.stringify(config) ?? null, JSON.stringify(problems), privateDefaults ?? null],
   );
-  return reading.config ?? readStoredConfig(row?.config);
+  return { config: config ?? readStoredConfig(row?.config), privateDefaults: row?.privateDefaults ?? false };
+}
+
+/** Whether the repository's decisions may quote a private `.github` repository. */
+export async function hasPrivateDefaults(sql: Sql, repositoryId: number): Promise<boolean> {
+  return (await sql("select from repositories where id = $1 and private_defaults", [repositoryId])).length > 0;
 }
 
 /** Undefined where the repository has no config file, or has never had a valid one. */

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { referenceFiles } from "../../scripts/config-reference/files.js";
 import { loadConfig, MAX_CONFIG_BYTES } from "../../src/policy/config/load.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
-import { teamsNamedIn } from "../../src/policy/config/team-names.js";
+import { allTeams } from "../../src/policy/config/team-names.js";
 import { configOf } from "./builders.js";
 
 const problemsOf = (repository) =>
@@ -56,7 +56,7 @@ describe("reading", () => {
     const config = configOf(
       "exclude: [Acme/A, bob]\nrules: [{ reviewers: [/b, own] }]\nteams: { own: [acme/c, acme/a] }",
     );
-    expect(teamsNamedIn(config).sort()).toEqual(["a", "b", "c"]);
+    expect(allTeams(config).sort()).toEqual(["/b", "acme/a", "acme/c"]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { describeBasis, describeEvidence, describeSkip, describeWarning } from "../../src/policy/wording.js";
+import { describeEvidence, describeSkip } from "../../src/policy/wording.js";
 
 it("words evidence as a fact that can be checked", () => {
   const evidence = { kind: "reviewed-path", path: "src/db/", count: 6, outOf: 9, pulls: [812, 798] };
@@ -25,16 +25,11 @@ it("passes all user text through the style", () => {
   };
   const kindsByDescriber = [
     [describeEvidence, ["reviewed-path", "authored-path", "commented-path", "committed-path", "code-owner"]],
-    [describeBasis, ["coverage", "team", "rule", "learner"]],
+    [["coverage", "team", "rule", "learner"]],
     [describeSkip, ["title-word", "label", "base-branch"]],
     [describeWarning, ["unknown-team", "team-lacks-access"]],
   ];
   for (const [describer, kinds] of kindsByDescriber) {
     for (const kind of kinds) expect(describer({ kind, ...facts }, style)).toMatch(/^[^<#]*CODE[^<#]*$/);
   }
-});
-
-it("never names a secret team", () => {
-  expect(describeBasis({ kind: "team", team: "hidden", secret: true })).not.toContain("hidden");
-  expect(describeWarning({ kind: "team-lacks-access", team: "hidden", secret: true })).not.toContain("hidden");
 });

@@ -131,7 +131,9 @@ describe("what a page gives away", () => {
     await rig().settled();
     const [visitor, decision] = [await signedIn(rig(), "ana"), await decisionPath(rig(), repository, pull)];
     expect(await visitor.section(decision, "Could not be asked")).toMatch(/cleo[\d.]+is not available here now/);
-    expect(await visitor.section(decision, "Candidates")).toContain("A team in the config has no write access");
+    expect(await visitor.section(decision, "Candidates")).toContain(
+      "A team in the config was not found, or has no write access",
+    );
     expect(await visitor.section("/orgs/acme", "Away")).not.toContain("cleo");
     for (const path of ["/orgs/acme", "/repos/acme/teams", "/repos/acme/teams/reviewers?paths=src", decision]) {
       expect(await visitor.html(path)).not.toMatch(/layoffs|skunkworks/);

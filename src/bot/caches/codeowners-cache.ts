@@ -1,9 +1,13 @@
 import { LRUCache } from "lru-cache";
 import type { Client, RepositoryName } from "../../github/client/client.js";
 import { type CodeownersFile, readBlob } from "../../github/codeowners-file.js";
-import { type Codeowners, MAX_CODEOWNERS_BYTES, parseCodeowners } from "../../policy/codeowners.js";
+import {
+  type Codeowners,
+  MAX_CODEOWNERS_BYTES,
+  OVERSIZED_CODEOWNERS,
+  parseCodeowners,
+} from "../../policy/codeowners.js";
 
-/** A file that is too large for GitHub counts as none, as it does there. */
 export function isLoadedByGitHub(file: CodeownersFile | undefined): file is CodeownersFile {
   return file !== undefined && file.size < MAX_CODEOWNERS_BYTES;
 }
@@ -17,7 +21,7 @@ export class CodeownersCache {
     repository: RepositoryName,
     file: CodeownersFile | undefined,
   ): Promise<Codeowners | undefined> {
-    if (!isLoadedByGitHub(file)) return undefined;
+    if (!isLoadedByGitHub(file)) return file && OVERSIZED_CODEOWNERS;
     const codeowners = this.parsed.get(file.oid) ?? parseCodeowners(await readBlob(client, repository, file.oid));
     this.parsed.set(file.oid, codeowners, { size: file.size + 1 });
     return codeowners;

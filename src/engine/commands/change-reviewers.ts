@@ -2,13 +2,15 @@ import { commentExists } from "../../github/comments.js";
 import { nameKey, peopleIn } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
 import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/decision-log.js";
+import { describeReplacement } from "../../policy/follow-up-wording.js";
+import { redact } from "../../policy/redact.js";
 import { prompterOf } from "../../policy/reviewer-state.js";
 import { skipReason } from "../../policy/skip.js";
 import type { Goal } from "../../policy/types.js";
-import { replacementNote } from "../messages/picks-comment.js";
+import { styleFor } from "../messages/markdown.js";
 import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply } from "../messages/replies.js";
 import { hasBegun } from "../retries.js";
-import { decisionsOn, runRound } from "../round.js";
+import { audienceOn, decisionsOn, runRound } from "../round.js";
 import { type Answer, type Call, refusal } from "./call.js";
 import type { Command } from "./parse.js";
 
@@ -36,12 +38,15 @@ export async function changeReviewers(call: Call, config: Config, change: Change
   // A command can arrive days late. Whoever deleted it meanwhile has withdrawn it, or written it again.
   if (!begun && !(await commentExists(context.client, context.repository, commentId))) return {};
 
-  const { decision } = (await runRound(context, config, { trigger, goal, mode: "request" })).record!;
+  const { record } = await runRound(context, config, { trigger, goal, mode: "request" });
+  const decision = redact(record!.decision, await audienceOn(context, config));
+  const style = styleFor(context.repository);
   const kept = decision.replacements?.filter(({ vacancy }) => vacancy) ?? [];
-  if (kept.length > 0) return { reply: kept.map((replacement) => replacementNote(replacement, context)).join("\n\n") };
-  return pickCount(decision) + replacedIn(decision).length > 0
+  if (kept.length > 0)
+    return { reply: kept.map((replacement) => describeReplacement(replacement, style)).join("\n\n") };
+  return pickCount(record!.decision) + replacedIn(decision).length > 0
     ? {}
-    : { reply: nobodyAddedReply(decision, goal, context) };
+    : { reply: nobodyAddedReply(decision, goal, style) };
 }
 
 /** The goal, or the words with which the change is refused. */

@@ -1,5 +1,5 @@
-import type { FileProblem } from "../../bot/caches/config-in-force.js";
 import type { CheckResult } from "../../github/check-runs.js";
+import type { FileProblem } from "../config-in-force.js";
 import { code } from "./markdown.js";
 
 // Together these keep a summary below GitHub's 65,535 characters.

@@ -1,6 +1,7 @@
 import { isPerson } from "../../history/people.js";
-import type { PullSnapshot } from "../../history/snapshot.js";
+import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
+import type { Audience } from "../../policy/audience.js";
 import {
   type DecisionRecord,
   type LoggedDecision,
@@ -8,15 +9,13 @@ import {
   replacedIn,
   unfilledIn,
 } from "../../policy/decision-log.js";
-import { withheldExclusions } from "../../policy/discretion.js";
 import { describeReplacement, describeVacancy } from "../../policy/follow-up-wording.js";
+import { type RedactedDecision, type RedactedPick, type RedactedReplacement, redact } from "../../policy/redact.js";
 import { prompterOf } from "../../policy/reviewer-state.js";
-import type { Decision, Replacement, ReviewerPick, Vacancy } from "../../policy/types.js";
-import { describeEvidence, describeRole } from "../../policy/wording.js";
+import { describeEvidence, describeRole, type Style } from "../../policy/wording.js";
 import { COMMAND } from "../commands/parse.js";
 import { code, styleFor } from "./markdown.js";
-import { notesOn } from "./notes.js";
-import { tellableBasis, tellableEvidence, type Venue } from "./venue.js";
+import { notesOn } from "./replies.js";
 
 const FACTS_EACH = 2;
 // Keeps the comment readable, and far below GitHub's 65,536 characters.
@@ -37,60 +36,47 @@ export function hasSomethingToSay(record: DecisionRecord, earlier: readonly Deci
 /** The pull request's one comment, from all its decisions, oldest first. */
 export function picksComment(
   decisions: readonly LoggedDecision[],
-  venue: Venue & { pull: PullSnapshot; dashboardUrl?: string },
+  audience: Audience,
+  place: { repository: RepositoryFacts; pull: PullSnapshot; dashboardUrl?: string },
 ): string {
   const latest = decisions.at(-1)!;
-  const rounds = decisions.filter(({ mode }) => mode === latest.mode);
+  const style = styleFor(place.repository);
+  const rounds = decisions.filter(({ mode }) => mode === latest.mode).map(({ decision }) => redact(decision, audience));
   const lines = new Map<string, string>();
-  const changes = new Map<Login, Replacement>();
-  for (const { decision } of rounds) {
+  const changes = new Map<Login, RedactedReplacement>();
+  for (const decision of rounds) {
     for (const replacement of decision.replacements ?? []) {
       const { login, reason, stays } = replacement;
       if (!stays) lines.delete(login);
       if (!stays || reason !== "reroll") changes.set(login, replacement);
     }
     for (const pick of decision.picks)
-      lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, venue)}`);
+      lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, style)}`);
     for (const slug of decision.teamPicks) lines.set(`/${slug}`, `- The team **${code(slug)}**, as the config asks`);
   }
   const shown = [...lines.values()].slice(0, MAX_LINES);
   if (lines.size > MAX_LINES) shown.push(`- and ${lines.size - MAX_LINES} more`);
   const heading = latest.mode === "request" ? "Asked to review:" : "Suggested reviewers:";
-  const stillTrue = [...changes.values()].filter(({ login, stays }) => !stays || venue.pull.requested.includes(login));
-  const vacancies = unfilledIn(rounds).vacancies.filter(({ isMinor }) => !isMinor);
+  const stillTrue = [...changes.values()].filter(({ login, stays }) => !stays || place.pull.requested.includes(login));
+  const vacancies = (rounds.findLast((round) => round.vacancies)?.vacancies ?? []).filter(({ isMinor }) => !isMinor);
   const paragraphs = [
     ...(shown.length > 0 ? [heading, shown.join("\n")] : []),
-    ...stillTrue.slice(-MAX_LINES).map((replacement) => replacementNote(replacement, venue)),
-    ...new Set(vacancies.slice(0, MAX_LINES).map((vacancy) => vacancyNote(vacancy, venue))),
-    ...(rounds.some(({ decision }) => decision.takesOneReviewer) ? [ONE_REVIEWER] : []),
-    ...notesOn(latest.decision, venue),
+    ...stillTrue.slice(-MAX_LINES).map((replacement) => describeReplacement(replacement, style)),
+    ...new Set(vacancies.slice(0, MAX_LINES).map((vacancy) => describeVacancy(vacancy, style))),
+    ...(rounds.some((round) => round.takesOneReviewer) ? [ONE_REVIEWER] : []),
+    ...notesOn(rounds.at(-1)!, style),
   ];
-  const details = venue.dashboardUrl ? `[Details](${venue.dashboardUrl}/decisions/${latest.id}) · ` : "";
+  const details = place.dashboardUrl ? `[Details](${place.dashboardUrl}/decisions/${latest.id}) · ` : "";
   return [
     ...(paragraphs.length > 0 ? paragraphs : ["This pull request has its reviewers."]),
     `<sub>${details}${code(`${COMMAND} help`)} lists the commands.</sub>`,
   ].join("\n\n");
 }
 
-export function replacementNote({ vacancy, ...replacement }: Replacement, venue: Venue): string {
-  const told = { ...replacement, vacancy: vacancy && { ...vacancy, basis: tellableBasis(vacancy.basis, venue) } };
-  return describeReplacement(told, styleFor(venue.repository), withheldIn(venue));
-}
-
-function vacancyNote(vacancy: Vacancy, venue: Venue): string {
-  const told = { ...vacancy, basis: tellableBasis(vacancy.basis, venue) };
-  return describeVacancy(told, styleFor(venue.repository), withheldIn(venue));
-}
-
-function withheldIn({ repository }: Venue): ReturnType<typeof withheldExclusions> {
-  return withheldExclusions({ inOrganisation: repository.private, mayKnowConfig: repository.private });
-}
-
-function reasonsFor({ login, basis }: ReviewerPick, decision: Decision, venue: Venue): string {
-  const style = styleFor(venue.repository);
-  const person = decision.candidates.find((candidate) => candidate.login === login);
-  const evidence = person ? tellableEvidence(person, venue).slice(0, FACTS_EACH) : [];
-  const role = describeRole(tellableBasis(basis, venue), evidence, style);
+function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, style: Style): string {
+  const evidence =
+    decision.candidates.find((candidate) => candidate.login === login)?.evidence.slice(0, FACTS_EACH) ?? [];
+  const role = describeRole(basis, evidence, style);
   return `${role ? `(${role})` : ""} ${evidence.map((fact) => describeEvidence(fact, style)).join("; ")}`.trim();
 }
 

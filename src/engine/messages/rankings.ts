@@ -1,15 +1,23 @@
+// The replies that show where people stand: the ranked table, and `why`.
 import type { Login } from "../../history/types.js";
-import { withheldExclusions } from "../../policy/discretion.js";
-import type { Considered, Decision, Exclusion, PickBasis, Skip } from "../../policy/types.js";
-import { describeBasis, describeEvidence, describeExclusion, describeSkip, percent } from "../../policy/wording.js";
-import { code, styleFor, table } from "./markdown.js";
-import { notesOn } from "./notes.js";
-import { NOBODY_FOUND } from "./replies.js";
-import { tellableBasis, tellableEvidence, type Venue } from "./venue.js";
+import { describeReason } from "../../policy/pick-reason.js";
+import type { RedactedDecision, RedactedPerson, RedactedPick } from "../../policy/redact.js";
+import type { Skip } from "../../policy/types.js";
+import {
+  describeBasis,
+  describeEvidence,
+  describeExclusion,
+  describeSkip,
+  percent,
+  type Style,
+} from "../../policy/wording.js";
+import { code, table } from "./markdown.js";
+import { NOBODY_FOUND, notesOn } from "./replies.js";
+
+const MOST_NAMED = 5;
 
 /** `decision.candidates` are the rows. */
-export function suggestionsReply(decision: Decision, requested: readonly Login[], venue: Venue): string {
-  const style = styleFor(venue.repository);
+export function suggestionsReply(decision: RedactedDecision, requested: readonly Login[], style: Style): string {
   const { candidates } = decision;
   const isLearned = candidates.some(({ chance }) => chance !== undefined);
   const rows = candidates.map((person, position) => [
@@ -18,13 +26,13 @@ export function suggestionsReply(decision: Decision, requested: readonly Login[]
     ...(isLearned
       ? [person.chance === undefined ? "" : percent(person.chance), describeFeedback(person.feedback)]
       : []),
-    tellableEvidence(person, venue)
+    person.evidence
       .slice(0, 2)
       .map((fact) => describeEvidence(fact, style))
       .join("; "),
   ]);
   const header = ["", "Reviewer", ...(isLearned ? ["Chance of reviewing", "Feedback to expect"] : []), "Why"];
-  return [rows.length > 0 ? table(header, rows) : NOBODY_FOUND, ...notesOn(decision, venue)].join("\n\n");
+  return [rows.length > 0 ? table(header, rows) : NOBODY_FOUND, ...notesOn(decision, style)].join("\n\n");
 }
 
 function describeFeedback(comments: number | undefined): string {
@@ -34,33 +42,58 @@ function describeFeedback(comments: number | undefined): string {
 }
 
 export interface Standing {
-  person: Considered;
-  /** Set if the bot picked them on this pull request. */
-  basis?: PickBasis;
-  passedOverForLoad: boolean;
-  /** Set while the pull request is waiting for its first round. */
+  /** As things are now. */
+  person: RedactedPerson;
+  /** As they stood when they were picked, or else when anyone last was, if they were in that ranking. */
+  earlier?: RedactedPerson;
+  /** Whether `earlier` may be missing only because the readers may not see it. */
+  isEarlierWithheld: boolean;
+  /** All of the bot's picks on this pull request. Missing before its first round. */
+  picks?: RedactedPick[];
+  /** Those who are requested or have reviewed. */
+  reviewing: readonly Login[];
   skip?: Skip;
-  hidesConfigReasons: boolean;
 }
 
-export function whyReply(standing: Standing, venue: Venue): string {
-  const style = styleFor(venue.repository);
-  const { person, basis, passedOverForLoad, skip } = standing;
-  const facts = tellableEvidence(person, venue).map((fact) => `- ${describeEvidence(fact, style)}`);
-  const verdict = (): string => {
-    if (basis) return `was chosen: ${describeBasis(tellableBasis(basis, venue), style)}`;
-    if (person.exclusion) return describeDiscreetly(person.exclusion, standing, venue);
-    if (passedOverForLoad) return "is a good match, and was passed over to spread the load";
-    if (skip) return `can be asked, but this pull request is skipped because ${describeSkip(skip, style)}`;
-    return person.score > 0
-      ? "can be asked, but has not been picked"
-      : "can be asked, but nothing in the history points to them";
-  };
-  return [`${code(person.login)} ${verdict()}.`, facts.join("\n")].join("\n\n").trim();
+export function whyReply(standing: Standing, style: Style): string {
+  const { login, evidence } = standing.person;
+  const facts = evidence.map((fact) => `- ${describeEvidence(fact, style)}`);
+  return [`${code(login)} ${verdictOn(standing, style)}.`, facts.join("\n")].join("\n\n").trim();
 }
 
-/** A reply must not tell its readers why someone is away, who has what access, or who is in a secret team. */
-function describeDiscreetly(exclusion: Exclusion, { hidesConfigReasons }: Standing, { repository }: Venue): string {
-  const withheld = withheldExclusions({ inOrganisation: repository.private, mayKnowConfig: !hidesConfigReasons });
-  return describeExclusion(exclusion === "no-access" && !repository.private ? "read-only" : exclusion, withheld);
+function verdictOn(standing: Standing, style: Style): string {
+  const { person, earlier, picks } = standing;
+  const pick = picks?.findLast(({ login }) => login === person.login);
+  if (pick) {
+    const [role, reason] = [describeBasis(pick.basis, style), earlier?.reason && describeReason(earlier.reason)];
+    const why = pick.basis.kind === "rank" || !reason ? (reason ?? role) : `${role}; ${reason}`;
+    return `was chosen: ${why}${person.exclusion === "removed" ? ". They have since been taken off" : ""}`;
+  }
+  if (person.exclusion) return describeExclusion(person.exclusion);
+  if (earlier?.reason) return `is a good match, and was ${describeReason(earlier.reason)}`;
+  if (earlier?.passedOverForLoad) return "is a good match, and was passed over to spread the load";
+  return `can be asked, but ${whyNotYet(standing, style)}`;
+}
+
+/** For someone who could be asked now, and was not passed over for anyone ranked lower. */
+function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip }: Standing, style: Style): string {
+  const list = (logins: readonly Login[]): string =>
+    new Intl.ListFormat("en-GB").format([
+      ...logins.slice(0, MOST_NAMED).map((login) => code(login)),
+      ...(logins.length > MOST_NAMED ? ["others"] : []),
+    ]);
+  if (!picks && skip) return `this pull request is skipped because ${describeSkip(skip, style)}`;
+  if (earlier?.exclusion) return "could not be when the reviewers were picked";
+  if (person.score === 0) return "nothing in the history points to them";
+  if (!picks) return "I have not picked reviewers for this pull request";
+  if (picks.length === 0) {
+    return reviewing.length > 0 ? `its places were filled already, by ${list(reviewing)}` : "no place was open to them";
+  }
+  const byRank = picks.filter(({ basis }) => basis.kind === "rank").map(({ login }) => login);
+  if (byRank.length > 0 && !isEarlierWithheld)
+    return `ranks below ${list(byRank)}, who ${byRank.length > 1 ? "were" : "was"} picked`;
+  const others = picks
+    .slice(0, MOST_NAMED)
+    .map(({ login, basis }) => `${code(login)} (${describeBasis(basis, style)})`);
+  return `the places went to ${others.join(", ")}`;
 }

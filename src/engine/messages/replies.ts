@@ -1,14 +1,15 @@
-import type { FileProblem } from "../../bot/caches/config-in-force.js";
 import { formatDay } from "../../history/parse-time.js";
 import type { RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
-import type { Decision, Goal, Skip } from "../../policy/types.js";
-import { describeSkip } from "../../policy/wording.js";
+import type { RedactedDecision } from "../../policy/redact.js";
+import type { Goal, Skip } from "../../policy/types.js";
+import { describeSkip, describeWarning, type Style } from "../../policy/wording.js";
 import { COMMAND, type Command, type Mistake } from "../commands/parse.js";
+import type { FileProblem } from "../config-in-force.js";
 import { listProblems } from "./config-check.js";
 import { code, styleFor, table } from "./markdown.js";
-import { notesOn } from "./notes.js";
-import type { Venue } from "./venue.js";
+
+const MAX_WARNINGS = 5;
 
 const usage = (words: string): string => code(`${COMMAND} ${words}`.trim());
 
@@ -82,13 +83,21 @@ export function unknownTeamReply(command: Extract<Command, { kind: "request" | "
   return `${code(team)} is not a team. ${advice}`;
 }
 
-export function nobodyAddedReply(decision: Decision, goal: Goal, venue: Venue): string {
+/** What a reader should know about a decision, besides its people: one paragraph each. */
+export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Style): string[] {
+  return [
+    ...warnings.slice(0, MAX_WARNINGS).map((warning) => describeWarning(warning, style)),
+    ...(filesPartial ? ["GitHub lists at most 3,000 files, so this rests on a partial list."] : []),
+  ];
+}
+
+export function nobodyAddedReply(decision: RedactedDecision, goal: Goal, style: Style): string {
   const couldBeAsked = decision.candidates.some(({ exclusion }) => !exclusion);
   const isWholeRound = goal.kind === "command" && goal.count === undefined && goal.team === undefined;
   const full = isWholeRound
     ? `There are enough reviewers already. ${usage("request 1")} adds one more.`
     : "This pull request has as many reviewers as the config allows.";
-  return [couldBeAsked ? full : NOBODY_FOUND, ...notesOn(decision, venue)].join("\n\n");
+  return [couldBeAsked ? full : NOBODY_FOUND, ...notesOn(decision, style)].join("\n\n");
 }
 
 export function skippedReply(skip: Skip, repository: RepositoryFacts): string {

@@ -7,6 +7,7 @@ import { AUTO_ASSIGN_DEFAULTS, autoAssignSchema, translateAutoAssign } from "./a
 import { byLine, type LineProblem, MAX_PROBLEMS } from "./problems.js";
 import { readYaml } from "./read-yaml.js";
 import { type Config, type ConfigFile, configFileSchema, withDefaults } from "./schema.js";
+import { namesIn } from "./team-names.js";
 
 export { MAX_CONFIG_BYTES } from "./read-yaml.js";
 
@@ -68,11 +69,17 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
   if (layers.length > 2 && autoAssign?.addReviewers === undefined) {
     notes.push({ file: "autoAssign", line: 1, message: "Without addReviewers: true, nobody is asked to review." });
   }
-  return {
-    config: withDefaults(layers.reduce<Keys>((merged, layer) => overlay(merged, layer ?? {}, ADDITIVE_KEYS), {})),
-    problems: [],
-    notes: notes.sort(byLine),
-  };
+  const merge = (some: typeof layers): Config =>
+    withDefaults(some.reduce<Keys>((merged, layer) => overlay(merged, layer ?? {}, ADDITIVE_KEYS), {}));
+  const config = merge(layers);
+  if (organisation) {
+    const own = new Set(Object.values(namesIn(merge(layers.slice(-1)))).flat());
+    const inherited = Object.values(namesIn(config))
+      .flat()
+      .filter((name) => !own.has(name));
+    if (inherited.length > 0) config.inheritedNames = inherited;
+  }
+  return { config, problems: [], notes: notes.sort(byLine) };
 }
 
 /** The first line that holds a word outside a comment, in any letter case. */
@@ -86,13 +93,7 @@ export function lineHolding(text: string, word: string): number {
   );
 }
 
-export function patternListsIn({
-  rules = [],
-  ignoreFiles = [],
-  modules = {},
-  skip,
-  people = {},
-}: ConfigFile): string[][] {
+function patternListsIn({ rules = [], ignoreFiles = [], modules = {}, skip, people = {} }: ConfigFile): string[][] {
   const learning = Object.values(people).map((person) => person.learning ?? []);
   return [
     ...rules.map((rule) => rule.paths ?? []),

@@ -158,7 +158,11 @@ export const configFileSchema = z
 export type ConfigFile = z.input<typeof configFileSchema>;
 
 /** Plain JSON. Logins and team names are lower case, without "@". */
-export type Config = z.output<typeof configFileSchema> & { maxReviewers: number };
+export type Config = z.output<typeof configFileSchema> & {
+  maxReviewers: number;
+  /** The names that only the organisation's file gives. */
+  inheritedNames?: string[];
+};
 
 export type Rule = Config["rules"][number];
 export type PersonSettings = Config["people"][string];

@@ -1,7 +1,7 @@
 import { html, raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Login } from "../../history/types.js";
-import type { Considered } from "../../policy/types.js";
+import type { RedactedDecision, RedactedPerson } from "../../policy/redact.js";
 import {
   describeEvidence,
   describeExclusion,
@@ -14,10 +14,9 @@ import type { Repository } from "../../store/repositories.js";
 import { Badge, type Column, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted } from "../components/format.js";
-import type { ShownDecision } from "./discretion.js";
 
 interface CandidatesProps {
-  decision: ShownDecision;
+  decision: RedactedDecision;
   repository: Repository;
   /** What became of the picks, such as "Requested". */
   pickLabel: string;
@@ -44,9 +43,9 @@ export function Candidates(props: CandidatesProps): Markup {
   const { decision, repository } = props;
   const style = htmlStyle(repository);
   const available = decision.candidates.filter(({ exclusion }) => !exclusion);
-  const isLeading = ({ login, passedOverForLoad }: Considered, place: number): boolean =>
+  const isLeading = ({ login, passedOverForLoad }: RedactedPerson, place: number): boolean =>
     place < BEST_SHOWN || Boolean(passedOverForLoad) || decision.picks.some((pick) => pick.login === login);
-  const columns: Column<Considered>[] = [
+  const columns: Column<RedactedPerson>[] = [
     personColumn(props),
     scoreColumn(decision),
     ...forecastColumns(decision),
@@ -76,7 +75,7 @@ export function Excluded(props: CandidatesProps): Markup | null {
   const { decision } = props;
   const excluded = decision.candidates.filter(({ exclusion }) => exclusion);
   if (excluded.length === 0) return null;
-  const reason = ({ exclusion }: Considered): string => describeExclusion(exclusion!, decision.withheld);
+  const reason = ({ exclusion }: RedactedPerson): string => describeExclusion(exclusion!);
   return (
     <Section title="Could not be asked" lead="The ranking found these people, and a rule kept them out.">
       <Folded
@@ -89,9 +88,9 @@ export function Excluded(props: CandidatesProps): Markup | null {
 }
 
 function Folded(props: {
-  rows: Considered[];
-  columns: Column<Considered>[];
-  isShown(row: Considered, place: number): boolean;
+  rows: RedactedPerson[];
+  columns: Column<RedactedPerson>[];
+  isShown(row: RedactedPerson, place: number): boolean;
 }): Markup {
   const shown = props.rows.filter(props.isShown);
   const folded = props.rows.filter((row) => !shown.includes(row));
@@ -108,7 +107,7 @@ function Folded(props: {
   );
 }
 
-function personColumn({ decision, pickLabel, reviewers }: CandidatesProps): Column<Considered> {
+function personColumn({ decision, pickLabel, reviewers }: CandidatesProps): Column<RedactedPerson> {
   return {
     heading: "Person",
     cell: ({ login, passedOverForLoad }) => (
@@ -123,7 +122,7 @@ function personColumn({ decision, pickLabel, reviewers }: CandidatesProps): Colu
 }
 
 /** Rankers' scores differ in scale, so all are given to the decimals that show three digits of the best. */
-function scoreColumn({ candidates, picks }: ShownDecision): Column<Considered> {
+function scoreColumn({ candidates, picks }: RedactedDecision): Column<RedactedPerson> {
   const best = Math.max(0, ...candidates.map(({ score }) => score)) || 1;
   const decimals = Math.max(0, Math.min(20, 2 - Math.floor(Math.log10(best))));
   return {
@@ -137,15 +136,19 @@ function scoreColumn({ candidates, picks }: ShownDecision): Column<Considered> {
 }
 
 /** Only learned rankers forecast. */
-function forecastColumns({ candidates }: ShownDecision): Column<Considered>[] {
-  const columns: Column<Considered>[] = [
+function forecastColumns({ candidates }: RedactedDecision): Column<RedactedPerson>[] {
+  const columns: Column<RedactedPerson>[] = [
     { heading: "Chance of reviewing", cell: ({ chance }) => (chance === undefined ? undefined : percent(chance)) },
     { heading: "Comments to expect", cell: ({ feedback }) => feedback?.toFixed(1) },
   ];
   return columns.filter(({ cell }) => candidates.some((candidate) => cell(candidate) !== undefined));
 }
 
-function reasonsFor({ login, evidence, passedOverForLoad }: Considered, { picks }: ShownDecision, style: Style): Child {
+function reasonsFor(
+  { login, evidence, passedOverForLoad }: RedactedPerson,
+  { picks }: RedactedDecision,
+  style: Style,
+): Child {
   const basis = picks.find((pick) => pick.login === login)?.basis;
   const role = describeRole(basis, evidence, style);
   const verdict = role ? raw(role) : passedOverForLoad && "passed over to spread the load";

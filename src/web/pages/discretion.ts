@@ -1,65 +1,45 @@
+// Who is looking at a page, as `policy/redact.ts` needs to know it.
 import type { Services } from "../../bot/services.js";
+import { holdsDefaults } from "../../github/config-files.js";
+import { type Audience, audienceOf } from "../../policy/audience.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
-import { teamsNamedIn } from "../../policy/config/team-names.js";
-import { withheldExclusions } from "../../policy/discretion.js";
-import { slugOf } from "../../policy/name-resolver.js";
-import type { Considered, Decision, Exclusion } from "../../policy/types.js";
-import { findLastValidConfig } from "../../store/configs.js";
+import { allTeams } from "../../policy/config/team-names.js";
+import { type RedactedDecision, redact } from "../../policy/redact.js";
+import type { Decision } from "../../policy/types.js";
+import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";
-import type { Sql } from "../../store/database/database.js";
-import type { Owner } from "../auth/viewers.js";
 import type { Place } from "./page.js";
 
-export interface ShownDecision extends Decision {
-  /** Reasons that are all given in the same vague words. */
-  withheld: ReadonlySet<Exclusion>;
-}
-
-/** A decision without what would reveal a hidden repository, or a team that is secret today. */
-export async function withDiscretion(
+/** The viewer of a repository's pages. `decisions` are those to be shown. */
+export async function viewerAudience(
   services: Services,
   { owner, repository }: Place,
-  decision: Decision,
-): Promise<ShownDecision> {
+  decisions: readonly Decision[] = [],
+): Promise<Audience> {
   const { sql } = services.database;
-  const inConfig = teamsNamedIn((await findLastValidConfig(sql, repository.id)) ?? DEFAULT_CONFIG);
-  const { picks, teamPicks, warnings } = decision;
-  const namesTeams =
-    inConfig.length + teamPicks.length + warnings.length > 0 || picks.some(({ basis }) => basis.kind === "team");
-  const teams = namesTeams ? (await services.directories.of(repository)).teams : [];
-  const isSecret = (name: string): boolean => teams.some(({ slug, secret }) => secret && slugOf(slug) === slugOf(name));
-  return {
-    ...decision,
-    candidates: await visibleCandidates(sql, owner, decision),
-    picks: picks.map((pick) =>
-      pick.basis.kind === "team" && isSecret(pick.basis.team)
-        ? { ...pick, basis: { ...pick.basis, secret: true } }
-        : pick,
+  const excluded = decisions.flatMap(({ candidates }) => candidates.filter(({ exclusion }) => exclusion));
+  const [config = DEFAULT_CONFIG, isPrivate, known] = await Promise.all([
+    findLastValidConfig(sql, repository.id),
+    hasPrivateDefaults(sql, repository.id),
+    keepInvolved(
+      sql,
+      excluded.map(({ login }) => login),
+      owner.repositories.map(({ id }) => id),
     ),
-    teamPicks: teamPicks.filter((slug) => !isSecret(slug)),
-    // The name in a warning may come from the organisation's own file.
-    warnings: warnings.flatMap((warning) => {
-      if (owner.isMember && !isSecret(warning.team)) return warning;
-      return warning.kind === "unknown-team" ? [] : { ...warning, secret: true };
-    }),
-    withheld: withheldExclusions({ inOrganisation: owner.isMember, mayKnowConfig: !inConfig.some(isSecret) }),
-  };
+  ]);
+  // Reading the teams can take a call to GitHub, which most pages can do without.
+  const namesTeams = allTeams(config).length > 0 || decisions.some(namesTeam);
+  const directory = namesTeams ? await services.directories.of(repository) : { teams: [] };
+  // On a private repository, the bot's comments tell members as much.
+  const seesConfig = !isPrivate || owner.repositories.some(holdsDefaults) || (owner.isMember && repository.private);
+  const readers = owner.isMember ? "members" : "outside-collaborator";
+  return { ...audienceOf({ readers, seesConfig }, config, directory), knownStrangers: new Set(known) };
 }
 
-/** Rankers also find people through the organisation's other repositories, which the viewer may not be able to see. */
-async function visibleCandidates(sql: Sql, owner: Owner, { candidates }: Decision): Promise<Considered[]> {
-  const strangers = candidates
-    .filter(({ exclusion }) => exclusion === "no-access" || exclusion === "read-only" || exclusion === "bot")
-    .map(({ login }) => login);
-  const involved = await keepInvolved(
-    sql,
-    strangers,
-    owner.repositories.map(({ id }) => id),
-  );
-  return candidates
-    .filter(({ login }) => !strangers.includes(login) || involved.includes(login))
-    .map((candidate) => ({
-      ...candidate,
-      evidence: candidate.evidence.filter(({ kind }) => owner.isMember || kind !== "reviews-in-organisation"),
-    }));
+export async function withDiscretion(services: Services, place: Place, decision: Decision): Promise<RedactedDecision> {
+  return redact(decision, await viewerAudience(services, place, [decision]));
+}
+
+function namesTeam({ candidates: _, ...rest }: Decision): boolean {
+  return rest.teamPicks.length > 0 || JSON.stringify(rest).includes('"team":');
 }

@@ -1,0 +1,82 @@
+// Who will read an output, and what they can already see for themselves. `redact.ts` acts on it.
+import type { Login } from "../history/types.js";
+import type { Config } from "./config/schema.js";
+import { allTeams } from "./config/team-names.js";
+import { NameResolver, slugOf } from "./name-resolver.js";
+import type { Directory } from "./types.js";
+
+export type Readers =
+  /** Anyone at all: a comment, a check run or a workflow's log on a public repository. */
+  | "public"
+  /** Someone on the dashboard who is no member of the organisation. */
+  | "outside-collaborator"
+  /** A member on the dashboard, or the readers of a private repository. */
+  | "members"
+  /** Whoever runs the command line, who has read every fact with their own token. */
+  | "operator";
+
+export interface Audience {
+  readers: Readers;
+  /** Whether they can open every file that the config comes from. */
+  seesConfig: boolean;
+  /** Lower-case slugs of the teams that are secret today. */
+  secretTeams: ReadonlySet<string>;
+  /** Then being excluded, or away, can follow from being in it. */
+  configNamesSecretTeam: boolean;
+  /** Whether `pool` holds a secret team, so that a list of who could be asked is a list of its members. */
+  poolIsSecret: boolean;
+  /** Of the candidates who cannot review here, those whom the readers know from repositories that they can see. */
+  knownStrangers?: ReadonlySet<Login>;
+}
+
+export const OPERATOR: Audience = {
+  readers: "operator",
+  seesConfig: true,
+  secretTeams: new Set(),
+  configNamesSecretTeam: false,
+  poolIsSecret: false,
+};
+
+export function audienceOf(
+  { readers, seesConfig }: Pick<Audience, "readers" | "seesConfig">,
+  config: Config,
+  directory: Directory,
+): Audience {
+  const secretTeams = new Set(directory.teams.filter(({ secret }) => secret).map(({ slug }) => slugOf(slug)));
+  return {
+    readers,
+    seesConfig,
+    secretTeams,
+    configNamesSecretTeam: allTeams(config).some((name) => secretTeams.has(slugOf(name))),
+    poolIsSecret: listsSecretTeam(config.pool, config, directory),
+  };
+}
+
+/** Whoever can read the repository: the audience of its comments, its check runs and its workflows' logs. */
+export function repositoryAudience(
+  place: { repository: { private: boolean }; hasPrivateDefaults: boolean },
+  config: Config,
+  directory: Directory,
+): Audience {
+  const isPublic = !place.repository.private;
+  const seesConfig = !(isPublic && place.hasPrivateDefaults);
+  return audienceOf({ readers: isPublic ? "public" : "members", seesConfig }, config, directory);
+}
+
+/** Whether listing the people that these names stand for would show someone who is there only through a secret team. */
+export function listsSecretTeam(names: readonly string[], config: Config, directory: Directory): boolean {
+  const visible = { ...directory, teams: directory.teams.filter(({ secret }) => !secret) };
+  return new NameResolver(config, directory).expand(names).size > new NameResolver(config, visible).expand(names).size;
+}
+
+/** The config to answer a question by. Anyone may ask in public, so there it lacks the lists that hold a secret team. */
+export function configForAnswers(config: Config, directory: Directory, { readers }: Audience): Config {
+  const isSecret = (names: readonly string[]): boolean =>
+    readers === "public" && listsSecretTeam(names, config, directory);
+  return {
+    ...config,
+    pool: isSecret(config.pool) ? [] : config.pool,
+    fallback: isSecret(config.fallback) ? [] : config.fallback,
+    rules: config.rules.filter(({ reviewers }) => !isSecret(reviewers)),
+  };
+}

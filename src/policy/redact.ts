@@ -1,0 +1,215 @@
+// What an audience may be told of a decision. Comments, check runs, pages and the terminal all show only what comes
+// out of here: the functions that put a decision into words take nothing but `Redacted` values.
+import type { Evidence } from "../ranking/evidence-types.js";
+import type { Audience } from "./audience.js";
+import { slugOf } from "./name-resolver.js";
+import type { PickReason } from "./pick-reason.js";
+import type { Considered, Decision, Exclusion, PickBasis, Replacement, ReviewerPick, Vacancy } from "./types.js";
+import type { Warning } from "./warnings.js";
+
+declare const REDACTED: unique symbol;
+
+/** A value that has been through this file. The mark exists only for the compiler. */
+export type Redacted<Value> = Value & { readonly [REDACTED]: true };
+
+export interface RedactedPerson extends Considered {
+  evidence: Redacted<Evidence>[];
+  exclusion?: Redacted<Exclusion>;
+  reason?: Redacted<PickReason>;
+}
+
+export interface RedactedPick extends ReviewerPick {
+  basis: Redacted<PickBasis>;
+}
+
+export interface RedactedVacancy extends Vacancy {
+  basis: Redacted<PickBasis>;
+}
+
+export interface RedactedReplacement extends Redacted<Replacement> {
+  vacancy?: RedactedVacancy;
+}
+
+export interface RedactedDecision extends Decision {
+  candidates: RedactedPerson[];
+  picks: RedactedPick[];
+  warnings: Redacted<Warning>[];
+  vacancies?: RedactedVacancy[];
+  replacements?: RedactedReplacement[];
+  unconstrainedPicks?: RedactedPick[];
+}
+
+/** These tell of the whole organisation, and of someone's own affairs. */
+const ORGANISATION_WIDE: readonly Exclusion[] = ["away", "busy", "at-limit"];
+const BY_CONFIG: readonly Exclusion[] = ["excluded", "outside-pool"];
+const NO_REVIEWER_HERE: readonly (Exclusion | undefined)[] = ["no-access", "read-only", "bot"];
+
+/** Every field is named, so that a new one does not compile until someone has decided who may see it. */
+export function redact(decision: Decision, audience: Audience): RedactedDecision {
+  const picks = (list: readonly ReviewerPick[]): RedactedPick[] =>
+    list.map(({ login, basis }) => ({ login, basis: redactBasis(basis, audience) }));
+  const picked = new Set(decision.picks.map(({ login }) => login));
+  const isListed = ({ login, exclusion }: Considered): boolean => {
+    if (picked.has(login) || audience.readers === "operator") return true;
+    if (audience.readers === "outside-collaborator" && audience.poolIsSecret) return false;
+    // Rankers also find people through the organisation's other repositories, which the readers may not see.
+    return !NO_REVIEWER_HERE.includes(exclusion) || (audience.knownStrangers?.has(login) ?? false);
+  };
+  return {
+    ranker: decision.ranker,
+    skip: decision.skip,
+    candidates: decision.candidates.filter(isListed).map((person) => redactPerson(person, audience)),
+    picks: picks(decision.picks),
+    teamPicks: decision.teamPicks.filter((slug) => !isSecret(slug, audience)),
+    assignees: decision.assignees,
+    warnings: redactWarnings(decision.warnings, audience),
+    filesPartial: decision.filesPartial,
+    vacancies: decision.vacancies?.map((vacancy) => redactVacancy(vacancy, audience)),
+    replacements: decision.replacements?.map((replacement) => redactReplacement(replacement, audience)),
+    unconstrainedPicks: decision.unconstrainedPicks && picks(decision.unconstrainedPicks),
+    takesOneReviewer: decision.takesOneReviewer,
+    waitsFor: undefined,
+  } satisfies Record<keyof Decision, unknown>;
+}
+
+/** For someone whom a reader asked about by name. */
+export function redactPerson(person: Considered, audience: Audience): RedactedPerson {
+  const { readers } = audience;
+  const exclusion = person.exclusion && redactExclusion(person.exclusion, audience);
+  // The public may not see who has which role, and nobody is told what a stranger here does elsewhere.
+  const passesForStranger = exclusion === "no-access" || (exclusion === "read-only" && readers === "public");
+  const hidesWorkElsewhere = readers === "outside-collaborator" || (passesForStranger && readers !== "operator");
+  const hidesReason = hidesWhoWasPassedOver(audience) && !person.reason?.picked;
+  const isTellable = ({ kind }: Evidence): boolean =>
+    kind === "maintainer" ? readers !== "public" : kind !== "reviews-in-organisation" || !hidesWorkElsewhere;
+  return {
+    login: person.login,
+    score: person.score,
+    chance: person.chance,
+    feedback: person.feedback,
+    evidence: person.evidence.filter(isTellable).map(mark),
+    exclusion,
+    passedOverForLoad: hidesReason ? undefined : person.passedOverForLoad,
+    reason: hidesReason ? undefined : person.reason && redactReason(person.reason, audience),
+  } satisfies Record<keyof Considered, unknown>;
+}
+
+export function redactBasis(basis: PickBasis, audience: Audience): Redacted<PickBasis> {
+  switch (basis.kind) {
+    case "team": {
+      const wasSecret = basis.secret && audience.readers !== "operator";
+      const secret = wasSecret || isSecret(basis.team, audience);
+      return mark({ kind: "team", team: secret ? "" : basis.team, secret });
+    }
+    case "rule":
+      return mark(audience.seesConfig ? basis : { kind: "rule" });
+    case "learner":
+      return mark(audience.seesConfig ? basis : { kind: "learner", path: "" });
+    case "rank":
+    case "coverage":
+    case "owner":
+    case "stack":
+    case "fallback":
+      return mark(basis);
+  }
+}
+
+/** Warnings that come out alike are given once, or their number would tell how long a hidden list is. */
+export function redactWarnings(warnings: readonly Warning[], audience: Audience): Redacted<Warning>[] {
+  const told = warnings.map((warning) => redactWarning(warning, audience));
+  return [...new Map(told.map((warning) => [JSON.stringify(warning), mark(warning)])).values()];
+}
+
+function redactWarning(warning: Warning, audience: Audience): Warning {
+  switch (warning.kind) {
+    case "unknown-team":
+    case "team-lacks-access": {
+      const wasSecret = "secret" in warning && warning.secret && audience.readers !== "operator";
+      const isHidden = !audience.seesConfig || wasSecret || isSecret(warning.team, audience);
+      return isHidden ? { kind: "unnamed-team" } : warning;
+    }
+    case "unknown-login":
+      if (!audience.seesConfig) return { kind: "unnamed-login" };
+      // The likely one is taken from the list of collaborators.
+      return audience.readers === "public" ? { ...warning, meant: undefined } : warning;
+    case "renamed-login":
+      return audience.seesConfig ? warning : { kind: "unnamed-login" };
+    case "unnamed-team":
+    case "unnamed-login":
+    case "codeowners-ignored":
+    case "slow-patterns":
+      return warning;
+  }
+}
+
+/** A problem's message quotes its file, and is stored for every reader. So an inherited file's is never kept. */
+export function redactProblem<Problem extends { inherited: boolean; message: string }>(
+  problem: Problem,
+): Redacted<Problem> {
+  return mark(
+    problem.inherited ? { ...problem, message: "The check run in the .github repository has the fix." } : problem,
+  );
+}
+
+/** Whether it is a secret who could have been asked, which being passed over would give away. */
+export function hidesWhoWasPassedOver(audience: Audience): boolean {
+  return isOutside(audience) && audience.configNamesSecretTeam;
+}
+
+function redactReason(reason: PickReason, audience: Audience): Redacted<PickReason> {
+  const load = isOutside(audience) ? undefined : reason.load;
+  return mark({
+    picked: reason.picked,
+    factor: reason.factor === "hours" && !audience.seesConfig ? "rank" : reason.factor,
+    files: reason.files,
+    load: load && (audience.seesConfig ? load : { ...load, share: undefined }),
+  } satisfies Record<keyof PickReason, unknown>);
+}
+
+function redactVacancy(vacancy: Vacancy, audience: Audience): RedactedVacancy {
+  const basis = redactBasis(vacancy.basis, audience);
+  const mayBeHiddenGroup =
+    basis.kind === "team" ? basis.secret : basis.kind !== "owner" && hidesConfigReasons(audience);
+  const told = vacancy.exclusions.map((exclusion) => redactExclusion(exclusion, audience));
+  // "Everyone who might is the author" would say who is in the group, and an empty list that nobody is.
+  const exclusions: Exclusion[] = mayBeHiddenGroup ? ["unavailable"] : [...new Set(told)].sort();
+  const { places, isFull, isMinor } = vacancy;
+  return { basis, places, exclusions, isFull, isMinor } satisfies Record<keyof Vacancy, unknown>;
+}
+
+function redactReplacement(replacement: Replacement, audience: Audience): RedactedReplacement {
+  const { login, reason, substitutes, vacancy, stays } = replacement;
+  const isWithheld = (reason === "away" || reason === "no-access") && redactExclusion("away", audience) !== "away";
+  return mark({
+    login,
+    reason: isWithheld ? ("unavailable" as const) : reason,
+    substitutes,
+    vacancy: vacancy && redactVacancy(vacancy, audience),
+    stays,
+  } satisfies Record<keyof Replacement, unknown>);
+}
+
+function redactExclusion(exclusion: Exclusion, audience: Audience): Redacted<Exclusion> {
+  if (exclusion === "no-access" && audience.readers === "public") return mark("read-only");
+  const isWithheld = hidesConfigReasons(audience)
+    ? BY_CONFIG.includes(exclusion) || ORGANISATION_WIDE.includes(exclusion)
+    : ORGANISATION_WIDE.includes(exclusion) && isOutside(audience);
+  return mark(isWithheld ? "unavailable" : exclusion);
+}
+
+function isOutside({ readers }: Audience): boolean {
+  return readers === "public" || readers === "outside-collaborator";
+}
+
+/** Whether saying that the config rules someone out would tell more than the readers can see for themselves. */
+function hidesConfigReasons({ seesConfig, configNamesSecretTeam }: Audience): boolean {
+  return !seesConfig || configNamesSecretTeam;
+}
+
+function isSecret(team: string, { secretTeams }: Audience): boolean {
+  return secretTeams.has(slugOf(team));
+}
+
+function mark<const Value>(value: Value): Redacted<Value> {
+  return value as Redacted<Value>;
+}
