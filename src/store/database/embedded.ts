@@ -134,7 +134,7 @@ async function createCluster(cluster: string): Promise<void> {
   const draft = `${cluster}.new`;
   await rm(draft, { recursive: true, force: true });
   try {
-    await promisify(execFile)(process.execPath, ["--liftoff-only", CREATE_CLUSTER, draft]);
+    await promisify(execFile)(process.execPath, ["--liftoff-only", "--max-semi-space-size=1", CREATE_CLUSTER, draft]);
   } catch (error) {
     const { stderr, signal } = error as { stderr?: string; signal?: string };
     const cause = stderr?.match(/(?:FATAL|PANIC|error): +(.*)/)?.[1] ?? signal ?? stderr?.trim();
