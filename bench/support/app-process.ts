@@ -1,5 +1,5 @@
+import { startApp } from "#built/bot/server/start-app.js";
 import { readSettings } from "#built/bot/settings.js";
-import { startApp } from "#built/bot/start-app.js";
 import { limitHeapGrowth } from "#built/cli/heap-growth.js";
 import { createDashboard } from "#built/web/dashboard.js";
 import { announceServer } from "./processes.js";

@@ -18,8 +18,15 @@ import { BULK_FILE_COUNT } from "../history/clean.js";
 import { isPerson } from "../history/people.js";
 import type { DirectoryPart } from "../store/installations.js";
 import type { JobSpec } from "../store/queue/jobs.js";
-import type { Intake } from "./http/webhook.js";
-import { job, later } from "./jobs/catalogue.js";
+import { job, later } from "./job-catalogue.js";
+import type { Pacing } from "./pacing.js";
+
+/** What `server/webhook.ts` gives the app. */
+export interface Intake {
+  /** Commits the jobs that a delivery leads to. */
+  store(context: { id: string; payload: object }, ...jobs: JobSpec[]): Promise<void>;
+  pacing: Pacing;
+}
 
 export default function reviewgraph(app: Probot, { store, pacing }: Intake): void {
   app.on(["pull_request.opened", "pull_request.reopened", "pull_request.ready_for_review"], (context) => {

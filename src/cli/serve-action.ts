@@ -1,9 +1,9 @@
 import { access, constants } from "node:fs/promises";
 import { Hono } from "hono";
 import type { RequestInit } from "undici";
+import { type RunningApp, startApp } from "../bot/server/start-app.js";
 import { type Environment, readSettings } from "../bot/settings.js";
 import type { FinishedSetup } from "../bot/setup/register.js";
-import { type RunningApp, startApp } from "../bot/start-app.js";
 import { InputError } from "../history/input-error.js";
 import { createDashboard } from "../web/dashboard.js";
 import { loadEnvironment, saveToEnvironmentFile } from "./environment.js";

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect } from "vitest";
-import { job } from "../../src/bot/jobs/catalogue.js";
+import { job } from "../../src/bot/job-catalogue.js";
 import { DAY, HOUR, MINUTE } from "../../src/history/time.js";
 import { listDecisions } from "../../src/store/decisions.js";
 import { START, useRig } from "../support/rig.js";

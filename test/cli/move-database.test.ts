@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { startRig } from "../../demo/rig.js";
-import { job, later } from "../../src/bot/jobs/catalogue.js";
+import { job, later } from "../../src/bot/job-catalogue.js";
 import { connect } from "../../src/store/database/database.js";
 import { freshDatabase, SERVER_URL } from "../support/database.js";
 import { START } from "../support/rig.js";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { Graphs } from "../../src/bot/caches/graphs.js";
-import { job } from "../../src/bot/jobs/catalogue.js";
+import { job } from "../../src/bot/job-catalogue.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";

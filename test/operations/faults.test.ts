@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { job } from "../../src/bot/jobs/catalogue.js";
+import { job } from "../../src/bot/job-catalogue.js";
 import { connect } from "../../src/store/database/database.js";
 import { countJobs, insertJobs } from "../../src/store/queue/jobs.js";
 import { startStandIn } from "../../stand-in/index.js";

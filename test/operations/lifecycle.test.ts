@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { job } from "../../src/bot/jobs/catalogue.js";
+import { job } from "../../src/bot/job-catalogue.js";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { listDecisions } from "../../src/store/decisions.js";
 import { saveFailure } from "../../src/store/failures.js";

@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { createRoutes } from "../../src/bot/http/routes.js";
-import { job } from "../../src/bot/jobs/catalogue.js";
+import { job } from "../../src/bot/job-catalogue.js";
 import { createLogger } from "../../src/bot/logger.js";
+import { createRoutes } from "../../src/bot/server/routes.js";
 import { tokenClient } from "../../src/github/client/token-client.js";
 import { FULL_PAGE, readHistoryPage } from "../../src/github/pulls/read-history.js";
 import { readRawHistory } from "../../src/history/history-file.js";

@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from "vitest";
 import { checkDatabase } from "../../src/bot/doctor/check-database.js";
-import { job, later } from "../../src/bot/jobs/catalogue.js";
+import { job, later } from "../../src/bot/job-catalogue.js";
 import { HOUR, MINUTE } from "../../src/history/time.js";
 import { findTrouble } from "../../src/store/trouble.js";
 import { SERVER_URL } from "../support/database.js";

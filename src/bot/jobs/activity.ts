@@ -3,10 +3,10 @@ import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
 import { findPullStates, type PullState } from "../../store/history/pull-state.js";
 import { isKnownAccount } from "../../store/people.js";
-import { readPullContext } from "../pull-context.js";
+import type { Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import type { Payloads } from "./catalogue.js";
 import { locateRepository } from "./installation.js";
+import { readPullContext } from "./pull-context.js";
 
 /** Stores a review or comment from its delivery alone, which costs no quota, unless it names something new to us. */
 export async function recordActivity(services: Services, notice: Payloads["activity"]): Promise<void> {

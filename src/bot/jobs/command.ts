@@ -3,11 +3,11 @@ import { HOUR } from "../../history/time.js";
 import { saveAbsence } from "../../store/absences.js";
 import { admitCommand, isAnswered, markAnswered } from "../../store/commands.js";
 import { findPullStates } from "../../store/history/pull-state.js";
-import { readPullContext } from "../pull-context.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 import { locateRepository } from "./installation.js";
 import { servePull } from "./pull.js";
+import { readPullContext } from "./pull-context.js";
 
 // Writers and other insiders are counted together. The others stop sooner, so they cannot use up the writers' share.
 const HOURLY_LIMITS = {

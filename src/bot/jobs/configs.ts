@@ -4,8 +4,8 @@ import { readConfigFilesOfEach } from "../../github/config-files.js";
 import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
 import { listHeldPulls } from "../../store/waiting-pulls.js";
 import { configInForce } from "../caches/config-in-force.js";
+import { job } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job } from "./catalogue.js";
 import { STALE_AFTER } from "./owed.js";
 
 /** For repositories of one installation, at a point for every fifty. Returns those whose config or its problems changed. */

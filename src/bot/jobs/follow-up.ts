@@ -14,8 +14,8 @@ import { findLastValidConfig } from "../../store/configs.js";
 import { type FollowUp, findFingerprints, listFollowUps } from "../../store/follow-ups.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
 import { listLoads } from "../../store/workloads.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 import { fingerprintOf } from "./owed.js";
 
 const NO_PULL = { author: "", reviews: [] };

@@ -11,8 +11,8 @@ import {
   saveRepositories,
 } from "../../store/installations.js";
 import { findRepository, listRepositories, type Repository } from "../../store/repositories.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 import { recordConfigs, revisitHeldPulls } from "./configs.js";
 
 /**

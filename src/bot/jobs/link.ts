@@ -2,8 +2,8 @@ import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { LINK_WINDOW, type Link, similarPulls } from "../../ranking/hypergraph/similar-pulls.js";
 import { listUnlinked, saveLinks } from "../../store/history/links.js";
 import { findRepository } from "../../store/repositories.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 
 const LINKS_STORED = 10;
 const BATCH = 1_000;

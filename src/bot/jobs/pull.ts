@@ -4,11 +4,11 @@ import { MINUTE } from "../../history/time.js";
 import { dropFollowUp, saveFollowUp } from "../../store/follow-ups.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
-import { queueCheck, reportNoConfigInForce } from "../config-checks.js";
-import { type AppPullContext, readPullContext } from "../pull-context.js";
+import { job, later, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, later, type Payloads } from "./catalogue.js";
+import { queueCheck, reportNoConfigInForce } from "./config-checks.js";
 import { fingerprintOf, isOwedRound } from "./owed.js";
+import { type AppPullContext, readPullContext } from "./pull-context.js";
 
 const STACK_WAIT = 500;
 const MAX_STACK_WAITS = 40;

@@ -1,9 +1,9 @@
 import { holdsDefaults } from "../../github/config-files.js";
 import { saveBranchCommits } from "../../store/history/branch-commits.js";
 import { listRepositories } from "../../store/repositories.js";
-import { queueCheck } from "../config-checks.js";
+import type { Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import type { Payloads } from "./catalogue.js";
+import { queueCheck } from "./config-checks.js";
 import { recordConfigs, revisitHeldPulls } from "./configs.js";
 import { locateRepository } from "./installation.js";
 

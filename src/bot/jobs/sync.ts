@@ -11,8 +11,8 @@ import { isRefusedValue } from "../../store/history/rows.js";
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
 import { findRepository, finishSync, type Repository, saveSyncProgress } from "../../store/repositories.js";
 import { configInForce } from "../caches/config-in-force.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 import { queueChangedPulls } from "./follow-up.js";
 import { isOwedRound } from "./owed.js";
 

@@ -9,8 +9,8 @@ import { countPulls } from "../../store/history/pull-state.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
 import { isLoadedByGitHub } from "../caches/codeowners-cache.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 import type { TuningOrder } from "./tuning-thread.js";
 
 // A thread needs compiled code, and this path leads there from src and from dist alike.

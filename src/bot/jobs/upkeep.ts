@@ -7,8 +7,8 @@ import { findLastSearch, saveSearch } from "../../store/delivery-log.js";
 import { listInstallationIds as listStoredInstallationIds } from "../../store/installations.js";
 import { pruneFailedJobs } from "../../store/queue/jobs.js";
 import { deleteRemoved, pruneRecords } from "../../store/retention.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { job, type Payloads } from "./catalogue.js";
 
 /** Long enough to undo an uninstall made by mistake. */
 const KEEP_REMOVED = 30 * DAY;

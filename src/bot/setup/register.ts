@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { Hono } from "hono";
 import { statusOf } from "../../github/client/client.js";
 import { convertManifest, type NewApp } from "../../github/registration.js";
-import { listen } from "../http/listen.js";
+import { listen } from "../server/listen.js";
 import type { Settings } from "../settings.js";
 import { readManifest } from "./manifest.js";
 import { type Answers, confirmationPage, donePage, failedPage, questionsPage } from "./pages.js";

@@ -6,16 +6,9 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Handler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Probot } from "probot";
-import type { JobSpec } from "../../store/queue/jobs.js";
-import type { Pacing } from "../pacing.js";
+import type { Intake } from "../app.js";
 import type { Services } from "../services.js";
 import { readBody } from "./read-body.js";
-
-export interface Intake {
-  /** Commits the jobs that a delivery leads to. */
-  store(context: { id: string; payload: object }, ...jobs: JobSpec[]): Promise<void>;
-  pacing: Pacing;
-}
 
 export type App = (app: Probot, intake: Intake) => void;
 

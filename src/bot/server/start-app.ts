@@ -1,25 +1,26 @@
+/** Puts one process together: its services, the HTTP front with the Probot app behind it, and the workers. */
 import type { Hono } from "hono";
 import type { Logger } from "pino";
-import { GitHubApp } from "../github/client/github-app.js";
-import { InputError } from "../history/input-error.js";
-import type { Time } from "../history/time.js";
-import { openDatabase } from "../store/database/open.js";
-import { DatabaseSetupError } from "../store/database/setup-error.js";
-import { JobQueue } from "../store/queue/job-queue.js";
-import reviewgraph from "./app.js";
-import { CodeownersCache } from "./caches/codeowners-cache.js";
-import { Directories } from "./caches/directories.js";
-import { Graphs } from "./caches/graphs.js";
-import { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";
-import { listen } from "./http/listen.js";
-import { createRoutes } from "./http/routes.js";
-import { job } from "./jobs/catalogue.js";
-import { createLanes } from "./jobs/lanes.js";
-import { createLogger } from "./logger.js";
-import { createMetrics } from "./metrics.js";
-import { DEFAULT_PACING, type Pacing } from "./pacing.js";
-import type { Services } from "./services.js";
-import type { Settings } from "./settings.js";
+import { GitHubApp } from "../../github/client/github-app.js";
+import { InputError } from "../../history/input-error.js";
+import type { Time } from "../../history/time.js";
+import { openDatabase } from "../../store/database/open.js";
+import { DatabaseSetupError } from "../../store/database/setup-error.js";
+import { JobQueue } from "../../store/queue/job-queue.js";
+import reviewgraph from "../app.js";
+import { CodeownersCache } from "../caches/codeowners-cache.js";
+import { Directories } from "../caches/directories.js";
+import { Graphs } from "../caches/graphs.js";
+import { ReviewsElsewhere } from "../caches/reviews-elsewhere.js";
+import { job } from "../job-catalogue.js";
+import { createLanes } from "../jobs/lanes.js";
+import { createLogger } from "../logger.js";
+import { createMetrics } from "../metrics.js";
+import { DEFAULT_PACING, type Pacing } from "../pacing.js";
+import type { Services } from "../services.js";
+import type { Settings } from "../settings.js";
+import { listen } from "./listen.js";
+import { createRoutes } from "./routes.js";
 
 export interface AppOptions {
   clock?: () => Time;

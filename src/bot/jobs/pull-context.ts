@@ -1,8 +1,8 @@
-import type { DecisionLog, PullContext } from "../engine/pull-context.js";
-import { readPull } from "../github/pulls/read-pull.js";
-import type { InPull } from "../github/webhook-events.js";
-import { cleanPull } from "../history/clean.js";
-import { isBot } from "../history/people.js";
+import type { DecisionLog, PullContext } from "../../engine/pull-context.js";
+import { readPull } from "../../github/pulls/read-pull.js";
+import type { InPull } from "../../github/webhook-events.js";
+import { cleanPull } from "../../history/clean.js";
+import { isBot } from "../../history/people.js";
 import {
   completeDecision,
   discardDecision,
@@ -10,16 +10,16 @@ import {
   type PullKey,
   saveDecision,
   whilePicking,
-} from "../store/decisions.js";
-import { saveTakesOneReviewer } from "../store/follow-ups.js";
-import { knownFilesIn, saveSnapshots } from "../store/history/save-snapshots.js";
-import type { Repository } from "../store/repositories.js";
-import { configInForce } from "./caches/config-in-force.js";
-import { AppFacts } from "./facts.js";
-import { job } from "./jobs/catalogue.js";
-import { locateRepository, relocateRepository } from "./jobs/installation.js";
+} from "../../store/decisions.js";
+import { saveTakesOneReviewer } from "../../store/follow-ups.js";
+import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
+import type { Repository } from "../../store/repositories.js";
+import { configInForce } from "../caches/config-in-force.js";
+import { AppFacts } from "../facts.js";
+import { job } from "../job-catalogue.js";
+import type { Services } from "../services.js";
+import { locateRepository, relocateRepository } from "./installation.js";
 import { appEffects } from "./pull-effects.js";
-import type { Services } from "./services.js";
 
 export interface AppPullContext extends PullContext {
   repository: Repository;

@@ -1,12 +1,12 @@
-import { parseConfigFiles } from "../engine/config-in-force.js";
-import { configCheck, noConfigCheck } from "../engine/messages/config-check.js";
-import { ensureCheckRun } from "../github/check-runs.js";
-import { changesConfig, readConfigFiles } from "../github/config-files.js";
-import type { Repository } from "../store/repositories.js";
-import { job, type Payloads } from "./jobs/catalogue.js";
-import { locateRepository } from "./jobs/installation.js";
+import { parseConfigFiles } from "../../engine/config-in-force.js";
+import { configCheck, noConfigCheck } from "../../engine/messages/config-check.js";
+import { ensureCheckRun } from "../../github/check-runs.js";
+import { changesConfig, readConfigFiles } from "../../github/config-files.js";
+import type { Repository } from "../../store/repositories.js";
+import { job, type Payloads } from "../job-catalogue.js";
+import type { Services } from "../services.js";
+import { locateRepository } from "./installation.js";
 import type { AppPullContext } from "./pull-context.js";
-import type { Services } from "./services.js";
 
 /** Reports on the config files as they are at a commit. */
 export async function checkCommit(services: Services, { sha, ...where }: Payloads["check"]): Promise<void> {

@@ -1,12 +1,12 @@
-import type { PullEffects } from "../engine/pull-context.js";
-import type { Client } from "../github/client/client.js";
-import { createComment, deleteOwnComment, findOwnComment, updateComment } from "../github/comments.js";
-import { type PullName, reviewerEffects } from "../github/review-requests.js";
-import { claimCommentSlot, freeCommentSlot, saveCommentId } from "../store/bot-comments.js";
-import type { PullKey } from "../store/decisions.js";
-import { saveTakesOneReviewer } from "../store/follow-ups.js";
-import { saveOwnRequests } from "../store/history/own-requests.js";
-import type { Services } from "./services.js";
+import type { PullEffects } from "../../engine/pull-context.js";
+import type { Client } from "../../github/client/client.js";
+import { createComment, deleteOwnComment, findOwnComment, updateComment } from "../../github/comments.js";
+import { type PullName, reviewerEffects } from "../../github/review-requests.js";
+import { claimCommentSlot, freeCommentSlot, saveCommentId } from "../../store/bot-comments.js";
+import type { PullKey } from "../../store/decisions.js";
+import { saveTakesOneReviewer } from "../../store/follow-ups.js";
+import { saveOwnRequests } from "../../store/history/own-requests.js";
+import type { Services } from "../services.js";
 
 /**
  * The app's writes to one pull request, each of which it also stores. A database that was restored from a backup does

@@ -1,4 +1,4 @@
-import type { Command } from "../../engine/commands/parse.js";
+import type { Command } from "../engine/commands/parse.js";
 import type {
   CommentEvent,
   DiscussionEvent,
@@ -6,10 +6,10 @@ import type {
   InRepository,
   PullEvent,
   PushEvent,
-} from "../../github/webhook-events.js";
-import type { Time } from "../../history/time.js";
-import type { DirectoryPart } from "../../store/installations.js";
-import type { JobSpec } from "../../store/queue/jobs.js";
+} from "../github/webhook-events.js";
+import type { Time } from "../history/time.js";
+import type { DirectoryPart } from "../store/installations.js";
+import type { JobSpec } from "../store/queue/jobs.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
 export interface Payloads {
