@@ -1,31 +1,31 @@
-import { chooseSpan } from "#built/backtest/span.js";
-import { YEAR } from "#built/history/time.js";
+import { DJANGO_VERTICES, denseSolveTime } from "../support/closed-form.js";
 import { duration, type Figure, megabytes, rounded } from "../support/figures.js";
 import type { Fixtures } from "../support/fixtures.js";
-import { type Run, runCommand } from "../support/processes.js";
+import { runCommand } from "../support/processes.js";
+
+const TIMES_FASTER = 600;
+const MOST_BYTES = 500e6;
+
+/** Each also replays the year before its span, to tune on, and that is charged to the pull requests that are scored. */
+const RUNS = [
+  { history: "electron", label: "30 months", span: ["--from", "2019-06-01", "--to", "2021-12-01"] },
+  { history: "electron", label: "the default span", span: [] },
+  { history: "django", label: "the default span", span: [] },
+] as const;
 
 export async function* backtest(fixtures: Fixtures): AsyncGenerator<Figure> {
-  const electron = await run(fixtures, "electron");
-  const django = await run(fixtures, "django");
-  yield {
-    what: "Default backtest of electron, tuning included, whole process",
-    measured: `${duration(electron.time)} and ${megabytes(electron.peakBytes)}`,
-    baseline: `${duration(django.time)} and ${megabytes(django.peakBytes)} for django`,
-    target: { text: "30 s and 500 MB", met: electron.time <= 30_000 && electron.peakBytes <= 500e6 },
-  };
-  yield {
-    what: "Its time for each pull request replayed",
-    measured: `${duration(electron.each)}, ${rounded(electron.each / django.each)} times the baseline`,
-    baseline: `${duration(django.each)} for django`,
-    target: { text: "2 times", met: electron.each <= 2 * django.each },
-  };
-}
-
-/** The year before the span is replayed too, to tune on. */
-async function run(fixtures: Fixtures, name: "electron" | "django"): Promise<Run & { each: number }> {
-  const pulls = await fixtures.history(name);
-  const { from, to } = chooseSpan(pulls, {});
-  const replayed = pulls.filter(({ createdAt }) => from - YEAR <= createdAt && createdAt < to).length;
-  const result = await runCommand("backtest", fixtures.file(name));
-  return { ...result, each: result.time / replayed };
+  const denseTime = denseSolveTime();
+  for (const { history, label, span } of RUNS) {
+    const { time, peakBytes, output } = await runCommand("backtest", fixtures.file(history), "--json", ...span);
+    const scored: number = JSON.parse(output).rankers[0].pulls;
+    const gain = denseTime / (time / scored);
+    yield {
+      what: `Default backtest of ${history} over ${label}, tuning included, whole process`,
+      measured:
+        `${duration(time)} and ${megabytes(peakBytes)}; ${duration(time / scored)} for each of ${rounded(scored)} ` +
+        `scored pull requests, ${rounded(gain)} times faster`,
+      baseline: `${duration(denseTime)} for one dense solve of ${rounded(DJANGO_VERTICES)} vertices`,
+      target: { text: "600 times faster, 500 MB", met: gain >= TIMES_FASTER && peakBytes <= MOST_BYTES },
+    };
+  }
 }

@@ -51,5 +51,6 @@ async function firstPull(fixtures: Fixtures, name: RepositoryName): Promise<Figu
     what: `A review request for a pull request opened just as the app starts, ${LABELS[name]}`,
     measured: `${duration(first.time)}; the slowest delivery meanwhile ${duration(max(latencies))}; ${megabytes(peakBytes)}`,
     baseline: `${duration(second.time)} for the second`,
+    target: within(3_000, first.time),
   };
 }

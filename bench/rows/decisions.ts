@@ -13,7 +13,7 @@ const HUGE_PULLS = 5;
 export async function* decisions(fixtures: Fixtures): AsyncGenerator<Figure> {
   for (const [name, limit] of [
     ["large", 50],
-    ["electron", 10],
+    ["electron", 5],
   ] as const) {
     const pulls = await fixtures.history(name);
     const { index, openings } = lastOpenings(pulls, WARM_UP + DECISIONS);

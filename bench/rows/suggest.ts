@@ -26,7 +26,7 @@ export async function* suggest(fixtures: Fixtures): AsyncGenerator<Figure> {
     (await fixtures.history("django")).at(-1)!,
     5,
   );
-  yield { ...figure, target: within(1_500, time) };
+  yield { ...figure, target: within(1_000, time) };
 }
 
 async function measure(

@@ -1,7 +1,17 @@
-import { inverse, Matrix } from "ml-matrix";
+import { Matrix, solve } from "ml-matrix";
 import type { Problem } from "../../src/ranking/hypergraph/solver.js";
+import { timeOf } from "./timing.js";
 
-/** Equation 11 as published, by inverting a dense matrix: the reference for the sparse solver's results and speed. */
+/** A year of django in the paper's graph. */
+export const DJANGO_VERTICES: number = 1_486;
+
+/** The time of one dense solve of that size, which does not depend on the entries. */
+export function denseSolveTime(): number {
+  const system = Matrix.eye(DJANGO_VERTICES).sub(0.9 / DJANGO_VERTICES);
+  return timeOf(() => solve(system, Matrix.ones(DJANGO_VERTICES, 1)));
+}
+
+/** Equation 11 as published, on a dense matrix: the reference for the sparse solver's results and speed. */
 export function solveDense({ graph, seeds, normalisation }: Problem, mu: number): Float64Array {
   const size = graph.vertices.length;
   const degrees = new Float64Array(size);
@@ -19,5 +29,5 @@ export function solveDense({ graph, seeds, normalisation }: Problem, mu: number)
   }
   const start = Matrix.zeros(size, 1);
   for (const { row, value } of seeds) start.set(row, 0, value);
-  return Float64Array.from(inverse(system).mmul(start).getColumn(0));
+  return Float64Array.from(solve(system, start).getColumn(0));
 }

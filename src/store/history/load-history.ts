@@ -7,6 +7,7 @@ import { GHOST } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Activity, Login, PullRequest, Review } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
+import { mapLogins } from "../people.js";
 
 export interface HistoryVersion {
   version: number;
@@ -79,11 +80,6 @@ export async function* readPulls(
 export async function areCurrent(sql: Sql, logins: Logins): Promise<boolean> {
   const present = await mapLogins(sql, [...logins.keys()]);
   return [...logins].every(([id, login]) => present.get(id) === login);
-}
-
-async function mapLogins(sql: Sql, ids: readonly number[]): Promise<Logins> {
-  const rows = await sql<{ id: number; login: Login }>("select id, login from people where id = any($1)", [ids]);
-  return new Map(rows.map(({ id, login }) => [id, login]));
 }
 
 /** A table's rows, as a list for each column. Null when it has none. */
