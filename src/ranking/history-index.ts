@@ -1,10 +1,16 @@
 import { countBefore } from "../history/count-before.js";
 import { byOpening, type Opening } from "../history/opening-order.js";
-import { type Time, YEAR } from "../history/time.js";
+import { DAY, type Time, YEAR } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 
-/** No ranker looks further back, and the live app holds no more: ranking reads a year, which links to the year before. */
+/** No ranker looks further back, and the live app holds no more. */
 export const MEMORY: number = 2 * YEAR;
+
+/** The hypergraph and the evidence read a whole year. All else reads only this many of the newest pull requests. */
+export const DETAILED_PULLS: number = 15_000;
+
+/** A view starts this much earlier than it was asked to, since queries do not come quite in time order. */
+const VIEW_MARGIN = 7 * DAY;
 
 /** Something derived from the index and kept in step with it. */
 export interface IndexView {
@@ -22,7 +28,7 @@ export class HistoryIndex {
   /** Oldest first; ties by number. */
   readonly pulls: PullRequest[] = [];
   private readonly byNumber = new Map<number, PullRequest>();
-  private readonly views = new Map<ViewClass<IndexView>, IndexView>();
+  private readonly views = new Map<ViewClass<IndexView>, { view: IndexView; since: Time }>();
 
   constructor(pulls: readonly PullRequest[] = []) {
     for (const pull of pulls.toSorted(byOpening)) this.upsert(pull);
@@ -36,19 +42,30 @@ export class HistoryIndex {
   upsert(pull: PullRequest): void {
     const previous = this.byNumber.get(pull.number);
     this.byNumber.set(pull.number, pull);
-    this.pulls.splice(this.positionOf(pull), previous ? 1 : 0, pull);
-    for (const view of this.views.values()) view.apply(pull, previous);
+    const position = this.positionOf(pull);
+    if (previous || position === this.pulls.length) this.pulls[position] = pull;
+    else this.pulls.splice(position, 0, pull);
+    for (const { view, since } of this.views.values()) if (pull.createdAt >= since) view.apply(pull, previous);
   }
 
-  /** The one shared instance of a view, built on first use. */
-  view<View extends IndexView>(viewClass: ViewClass<View>): View {
-    let view = this.views.get(viewClass);
-    if (!view) {
-      view = new viewClass(this);
-      this.views.set(viewClass, view);
-      for (const pull of this.pulls) view.apply(pull, undefined);
+  /** The one shared instance of a view, built on first use. It may lack pull requests that opened before `since`. */
+  view<View extends IndexView>(viewClass: ViewClass<View>, since: Time = -Infinity): View {
+    let held = this.views.get(viewClass);
+    if (!held || held.since > since) {
+      held = { view: new viewClass(this), since: since - VIEW_MARGIN };
+      this.views.set(viewClass, held);
+      for (const pull of this.pulls.slice(this.positionAt(held.since))) held.view.apply(pull, undefined);
     }
-    return view as View;
+    return held.view as View;
+  }
+
+  /** The earliest opening that a query reads in detail: within `MEMORY`, and among the newest `DETAILED_PULLS` but its own. */
+  horizon({ pull, at }: { pull: Pick<PullRequest, "number">; at: Time }): Time {
+    const end = this.positionAt(at);
+    const own = this.get(pull.number);
+    const ownPosition = own ? this.positionOf(own) : end;
+    const skipsOwn = ownPosition < end && ownPosition >= end - DETAILED_PULLS;
+    return Math.max(at - MEMORY, this.pulls[end - DETAILED_PULLS - Number(skipsOwn)]?.createdAt ?? -Infinity);
   }
 
   /** The position in `pulls` of the first one opened at or after `time`. */
