@@ -25,7 +25,9 @@ export async function eraseAction(person: string): Promise<void> {
     console.log(
       "- their login wherever someone typed it: a config, or a pull request's title, branch, labels or paths;",
     );
-    console.log("- their login in any later event from GitHub, which passes through the job queue;");
+    console.log(
+      "- their login in events from GitHub that are still to be handled, or come later, while those are queued;",
+    );
     if (settings.databaseUrl)
       console.log("- deleted rows in the server's files and write-ahead log, until it reuses them;");
     console.log("- backups, the app's log, and comments on GitHub.");

@@ -1,6 +1,6 @@
 import { readSettings } from "../bot/settings.js";
 import { InputError } from "../history/input-error.js";
-import { copyDatabase } from "../store/database/copy.js";
+import { copyDatabase } from "../store/copy-database.js";
 import { openDatabase, openExistingDatabase } from "../store/database/open.js";
 import { loadEnvironment } from "./environment.js";
 

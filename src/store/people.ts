@@ -1,5 +1,6 @@
 import type { Account } from "../history/snapshot.js";
 import type { Database, Sql } from "./database/database.js";
+import { type Erased, eraseFromDecisions } from "./erase-from-decisions.js";
 import { dropJobsOf } from "./queue/jobs.js";
 
 const NOT_ERASED = "id not in (select id from erased_people)";
@@ -67,43 +68,32 @@ export async function listErasedIds(sql: Sql): Promise<Set<number>> {
 
 /** Removes everything about a person. The pull requests that they opened stay, without an author. */
 export async function erasePerson(database: Database, account: Account): Promise<void> {
+  const person = await describeErased(database.sql, account);
   // Most decisions are cleared in batches beforehand, since all other work waits for the transaction below.
   const [newest] = await database.sql<{ id: number }>("select id from decisions order by id desc limit 1");
   const latest = newest?.id ?? 0;
   for (let after = 0; after < latest; after += DECISIONS_AT_ONCE) {
-    await eraseFromDecisions(database.sql, account, after, after + DECISIONS_AT_ONCE);
+    await database.transaction((sql) => eraseFromDecisions(sql, person, after, after + DECISIONS_AT_ONCE));
   }
   await database.transaction(async (sql) => {
     // A backfill that had not yet seen the erasure would store the person again.
     await sql("lock table people in share row exclusive mode");
     await sql("insert into erased_people values ($1) on conflict do nothing", [account.id]);
     await sql("delete from people where id = $1", [account.id]);
-    await eraseFromDecisions(sql, account, latest - DECISIONS_AT_ONCE, Number.MAX_SAFE_INTEGER);
-    await dropJobsOf(sql, account.id);
+    await eraseFromDecisions(sql, person, latest - DECISIONS_AT_ONCE, Number.MAX_SAFE_INTEGER);
+    await dropJobsOf(sql, person);
+    for (const table of ["failures", "failing_jobs"]) {
+      await sql(`update ${table} set message = regexp_replace(message, $1, 'ghost', 'gi') where message ~* $1`, [
+        person.pattern,
+      ]);
+    }
     await sql("update identity_version set version = version + 1");
   });
 }
 
-/** A decision names people by the login that they had then, so their id is matched too. */
-async function eraseFromDecisions(sql: Sql, account: Account, afterId: number, lastId: number): Promise<void> {
-  await sql(
-    `update decisions set
-       goal = case when goal::jsonb -> 'people' is null then goal else jsonb_set(goal::jsonb, '{people}',
-         replace((goal -> 'people')::text, to_json($2::text)::text, '"ghost"')::jsonb)::json end,
-       decision = (decision::jsonb || (
-         select jsonb_object_agg(list, (
-           select coalesce(jsonb_agg(entry), '[]') from jsonb_array_elements(decision::jsonb -> list) entry
-           where not (entry @> jsonb_build_object('id', $1::bigint) or entry ->> 'login' is not distinct from $2
-             or entry = to_jsonb($2))
-         )) from unnest(array['candidates', 'picks', 'assignees', 'unconstrainedPicks']) list where decision::jsonb ? list
-       ) || case when decision::jsonb ? 'replacements' then jsonb_build_object('replacements', (
-         select coalesce(jsonb_agg(replace(
-           case when entry @> jsonb_build_object('id', $1::bigint) then entry - 'id' || '{"login": "ghost"}' else entry end::text,
-           to_json($2::text)::text, '"ghost"'
-         )::jsonb), '[]') from jsonb_array_elements(decision::jsonb -> 'replacements') entry
-       )) else '{}' end)::json
-     where id > $3 and id <= $4
-       and (strpos(decision::text || goal::text, to_json($2::text)::text) > 0 or strpos(decision::text, $1::text) > 0)`,
-    [account.id, account.login, afterId, lastId],
-  );
+async function describeErased(sql: Sql, { id, login }: Account): Promise<Erased> {
+  const [stored] = await sql<{ former: string[] }>("select former_logins as former from people where id = $1", [id]);
+  const logins = [login.split("#")[0]!.toLowerCase(), ...(stored?.former ?? [])];
+  const escaped = logins.map((each) => each.replace(/\W/g, "\\$&"));
+  return { id, logins, pattern: `(?<![\\w-])(?:${escaped.join("|")})(?![\\w-])` };
 }

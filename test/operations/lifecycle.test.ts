@@ -7,6 +7,7 @@ import { erasePerson, findAccount } from "../../src/store/people.js";
 import { findRepository } from "../../src/store/repositories.js";
 import { useRig } from "../support/rig.js";
 import {
+  configured,
   installed,
   LEFT_ALONE,
   outcomeOf,
@@ -17,7 +18,7 @@ import {
   unannounced,
 } from "./support/scenes.js";
 import { storedPulls, wholeDatabase } from "./support/stored.js";
-import { untilIdle } from "./support/waiting.js";
+import { until } from "./support/waiting.js";
 
 const rig = useRig({ standIn: { enterprise: true } });
 const sql = (text, values?) => rig().app.services.database.sql(text, values);
@@ -80,10 +81,13 @@ describe("a repository", () => {
     await listing.reached;
     unannounced(github, () => repository.setVisibility("private"));
     openPull(repository);
-    await untilIdle(github, sql, { running: 1 });
+    await until(async () => (await stored(repository)).private);
+    const next = github.faults.hold({ route: "GET /installation/repositories", account: owner });
     listing.release();
-    await rig().settled();
+    await next.reached;
     expect((await stored(repository)).private).toBe(true);
+    next.release();
+    await rig().settled();
   });
 
   it("moves to its new owner with its history, but without the old owner's other people", async () => {
@@ -237,5 +241,34 @@ describe("a person", () => {
     expect((await settledPull(repository)).requested).toEqual(["cyd"]);
     expect(await storedPulls(sql, github.repository(`${owner}/later`).id)).toHaveLength(6);
     expect(await traces()).toEqual([]);
+  });
+
+  it("is erased under a former login too, from follow-ups, errors and failed jobs", async () => {
+    const { github, app } = rig();
+    const config = configured("rules: [{ authors: [Maiden-Name], reviewers: [cyd] }]\nassign: { reviewers: true }");
+    const { repository, installation } = await installed(rig(), {
+      people: ["ana", "Maiden-Name", "cyd", "dee"],
+      ...config,
+    });
+    await settledPull(repository, "Maiden-Name");
+    for (let count = 0; count < 3; count++) {
+      const pull = await settledPull(repository);
+      pull.removeOwnRequest(pull.requested.at(count % 2));
+      await rig().settled();
+    }
+    expect(await sql("select from decisions where (decision -> 'replacements')::text ~ 'Maiden'")).not.toEqual([]);
+    github.user("Maiden-Name").rename("married-name");
+    await settledPull(repository, "married-name");
+    repository.push({ by: "ana", files: { ".github/reviewgraph.yml": "count: 2" } });
+    await rig().settled();
+    await saveFailure(sql, repository.id, { at: 0, job: "pull", message: "Maiden-Name and cyd were refused" });
+    const push = job("push", { installationId: installation.id, repositoryId: 0, commits: [{ by: "married-name" }] });
+    await app.services.queue.add({ ...push, runAt: Date.now() + DAY });
+    await sql("select graphile_worker.permanently_fail_jobs(array(select id from graphile_worker.jobs))");
+
+    await erasePerson(app.services.database, await findAccount(sql, "married-name"));
+    const everything = await wholeDatabase(sql);
+    expect(everything.match(/.{0,80}(maiden|married)-name/gi)).toBeNull();
+    expect(everything).toContain("ghost and cyd were refused");
   });
 });

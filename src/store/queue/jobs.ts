@@ -95,12 +95,16 @@ export async function pruneFailedJobs(sql: Sql, keepFor: number): Promise<void> 
   );
 }
 
-/** Drops the waiting and failed jobs that carry this person's activity. */
-export async function dropJobsOf(sql: Sql, personId: number): Promise<void> {
+/**
+ * Drops the jobs that carry this person's activity, and the failed ones that name them. Others that name them, such as
+ * a push, are someone else's work too, and go once they have run.
+ */
+export async function dropJobsOf(sql: Sql, person: { id: number; pattern: string }): Promise<void> {
   await sql(
     `select count(*) from graphile_worker.complete_jobs(array(
-       select id from ${PAYLOADS} where payload -> 'person' ->> 'id' = $1
+       select id from graphile_worker.jobs join ${PAYLOADS} using (id)
+       where payload -> 'person' ->> 'id' = $1 or (${GAVE_UP} and concat(payload, last_error) ~* $2)
      ))`,
-    [personId],
+    [person.id, person.pattern],
   );
 }

@@ -1,6 +1,6 @@
-import { insertJobs, WAITING_JOBS } from "../queue/jobs.js";
-import type { Database, Sql } from "./database.js";
-import { DatabaseSetupError } from "./setup-error.js";
+import type { Database, Sql } from "./database/database.js";
+import { DatabaseSetupError } from "./database/setup-error.js";
+import { insertJobs, WAITING_JOBS } from "./queue/jobs.js";
 
 const BATCH = 5_000;
 
