@@ -15,3 +15,6 @@ alter table repositories add column private_defaults boolean not null default fa
 update repositories set private_defaults = true
 where lower(name) <> '.github'
   and installation_id in (select installation_id from repositories where lower(name) = '.github' and private);
+
+-- The logins that look like a bot's and whose activity the stored history holds, since the config names them.
+alter table repositories add column named_people text[] not null default '{}';

@@ -1,9 +1,9 @@
-import { isPerson, peopleIn } from "../history/people.js";
+import { isPersonIn, peopleIn } from "../history/people.js";
 import type { Login, PullRequest } from "../history/types.js";
 
 /** The people who reviewed an uncleaned pull request, at any time: one who reviewed after the merge was a fair pick. */
-export function actualReviewers({ author, reviews }: PullRequest): Login[] {
-  return [...peopleIn(reviews)].filter((login) => login !== author && isPerson(login));
+export function actualReviewers(pull: PullRequest): Login[] {
+  return [...peopleIn(pull.reviews)].filter((login) => login !== pull.author && isPersonIn(pull, login));
 }
 
 export function isScored(pull: PullRequest): boolean {

@@ -20,7 +20,8 @@ export interface Payloads {
   /** Stored by version 0.1, and run as a `pull`. */
   silence: InPull;
   push: PushEvent;
-  check: InRepository & { sha: string };
+  /** Without `changes`, it is the config that changed. */
+  check: InRepository & { sha: string; changes?: { config: boolean; codeowners: boolean } };
   installation: { installationId: number; afterDowntime?: boolean };
   /** Without a `part`, anything may have changed. */
   directory: { installationId: number; part?: DirectoryPart };

@@ -2,17 +2,19 @@ import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { text } from "node:stream/consumers";
 import { InputError } from "../history/input-error.js";
-import { type Codeowners, MAX_CODEOWNERS_BYTES, parseCodeowners } from "../policy/codeowners.js";
+import { type Codeowners, MAX_CODEOWNERS_BYTES, notesOnCodeowners, parseCodeowners } from "../policy/codeowners.js";
 import { loadConfig, MAX_CONFIG_BYTES } from "../policy/config/load.js";
+import type { LineProblem } from "../policy/config/problems.js";
 import type { Config } from "../policy/config/schema.js";
 import { printable } from "./printable.js";
 
-const LISTED_LINES = 10;
+const LISTED_NOTES = 10;
 
 /** A file whose name holds `auto_assign` or `auto-assign` is read as auto-assign's. Throws with every problem. */
 export async function readConfigFile(path: string): Promise<Config> {
   const file = /auto[-_]assign/i.test(basename(path)) ? "autoAssign" : "repository";
-  const { config, problems } = loadConfig({ [file]: await readPastLimit(path, MAX_CONFIG_BYTES) });
+  const { config, problems, notes = [] } = loadConfig({ [file]: await readPastLimit(path, MAX_CONFIG_BYTES) });
+  printNotes(path, notes);
   if (config) return config;
   const lines = problems.map(({ line, message }) => printable(`  ${path}, line ${line}: ${message}`));
   throw new InputError(
@@ -23,17 +25,14 @@ export async function readConfigFile(path: string): Promise<Config> {
 export async function readCodeownersFile(path: string): Promise<Codeowners> {
   const codeowners = parseCodeowners(await readPastLimit(path, MAX_CODEOWNERS_BYTES));
   if (codeowners.refusal) throw new InputError(`${path}: ${codeowners.refusal}`);
-  if (codeowners.invalidLines.length > 0) console.error(describeInvalidLines(path, codeowners.invalidLines));
+  printNotes(path, notesOnCodeowners(codeowners));
   return codeowners;
 }
 
-function describeInvalidLines(path: string, lines: readonly number[]): string {
-  const more = lines.length > LISTED_LINES ? ` and ${lines.length - LISTED_LINES} more` : "";
-  return (
-    `Note: ${path}, ${lines.length === 1 ? "line" : "lines"} ${lines.slice(0, LISTED_LINES).join(", ")}${more}: ` +
-    "skipped, as on GitHub. A rule is UTF-8 text: a pattern without ! or [ ], then owners with spaces between them, " +
-    "each @user, @org/team or an e-mail address."
-  );
+function printNotes(path: string, notes: readonly LineProblem[]): void {
+  for (const { line, message } of notes.slice(0, LISTED_NOTES))
+    console.error(printable(`Note: ${path}, line ${line}: ${message}`));
+  if (notes.length > LISTED_NOTES) console.error(`Note: ${path} has ${notes.length - LISTED_NOTES} more such lines.`);
 }
 
 /** Stops a few bytes past the limit: enough for the parser to refuse the file, even after a byte-order mark. */

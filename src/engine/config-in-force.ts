@@ -2,6 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { ConfigFiles } from "../github/config-files.js";
 import { type ConfigProblem, type LoadedConfig, loadConfig } from "../policy/config/load.js";
+import type { LineProblem } from "../policy/config/problems.js";
 import type { Config } from "../policy/config/schema.js";
 import { type Redacted, redactProblem } from "../policy/redact.js";
 
@@ -12,6 +13,11 @@ export type FileProblem = Redacted<
     inherited: boolean;
   }
 >;
+
+/** About a line of one of the repository's own files. */
+export interface FileNote extends LineProblem {
+  path: string;
+}
 
 export interface ConfigInForce {
   /** The last valid one. Missing if there never was one, and then nobody is requested. */

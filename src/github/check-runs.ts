@@ -35,7 +35,7 @@ export async function ensureCheckRun(
         message,
         start_line: line,
         end_line: line,
-        annotation_level: "failure",
+        annotation_level: result.conclusion === "failure" ? "failure" : "warning",
       })),
     },
   });

@@ -1,4 +1,5 @@
 import { type Client, type RepositoryName, restName } from "./client/client.js";
+import { query } from "./client/graphql.js";
 
 export interface CodeownersFile {
   oid: string;
@@ -16,6 +17,28 @@ export const CODEOWNERS_FIELDS: string = `... on Commit {
 
 export function codeownersIn(commit: CodeownersNode | undefined): CodeownersFile | undefined {
   return LOCATIONS.map((_, position) => commit?.[`location${position}`]).find(Boolean) ?? undefined;
+}
+
+/** The CODEOWNERS file that GitHub would read at a commit. */
+export async function findCodeownersAt(
+  client: Client,
+  { owner, name }: RepositoryName,
+  sha: string,
+): Promise<(CodeownersFile & { path: string }) | undefined> {
+  const answer = await query<{ repository: { object: CodeownersNode | null } | null }>(
+    client,
+    `query($owner: String!, $name: String!, $sha: String!) {
+      repository(owner: $owner, name: $name) { object(expression: $sha) { ${CODEOWNERS_FIELDS} } }
+    }`,
+    { owner, name, sha },
+  );
+  const commit = answer.repository?.object ?? undefined;
+  const path = LOCATIONS.find((_, position) => commit?.[`location${position}`]);
+  return path === undefined ? undefined : { ...codeownersIn(commit)!, path };
+}
+
+export function changesCodeowners(paths: readonly string[]): boolean {
+  return LOCATIONS.some((path) => paths.includes(path));
 }
 
 export async function readBlob(client: Client, repository: RepositoryName, oid: string): Promise<string> {

@@ -4,6 +4,7 @@ import type { Account, SourcedBranchCommit, SourcedEvents } from "../history/sna
 import type { Time } from "../history/time.js";
 import type { ReviewState } from "../history/types.js";
 import { accountOf } from "./accounts.js";
+import { changesCodeowners } from "./codeowners-file.js";
 import { changesConfig } from "./config-files.js";
 
 export interface InRepository {
@@ -43,6 +44,7 @@ export interface PushEvent extends InRepository {
   sha: string;
   toDefaultBranch: boolean;
   touchesConfig: boolean;
+  touchesCodeowners?: boolean;
   commits: SourcedBranchCommit[];
 }
 
@@ -101,7 +103,7 @@ export function readCommentText(payload: Payload<"issue_comment">): CommentEvent
   };
 }
 
-/** Only a push to the default branch, or one that changes the config, means anything. */
+/** Only a push to the default branch, or one that changes the config or CODEOWNERS, means anything. */
 export function readPush(payload: Payload<"push">): PushEvent | undefined {
   if (payload.deleted || !payload.ref.startsWith("refs/heads/")) return undefined;
   const toDefaultBranch = payload.ref === `refs/heads/${payload.repository.default_branch}`;
@@ -110,11 +112,12 @@ export function readPush(payload: Payload<"push">): PushEvent | undefined {
     paths: [...(commit.added ?? []), ...(commit.modified ?? []), ...(commit.removed ?? [])],
   }));
   const touchesConfig = pushed.some(({ paths }) => changesConfig(paths));
-  if (!toDefaultBranch && !touchesConfig) return undefined;
+  const touchesCodeowners = pushed.some(({ paths }) => changesCodeowners(paths));
+  if (!toDefaultBranch && !touchesConfig && !touchesCodeowners) return undefined;
   const commits = (toDefaultBranch ? pushed : []).flatMap(({ commit, paths }) => {
     const coAuthors = Array.from(commit.message.matchAll(NOREPLY_CO_AUTHOR), (match) => match[1]);
     const authors = new Set([commit.author.username, ...coAuthors].filter((login) => login !== undefined));
     return [...authors].map((by) => ({ sha: commit.id, by, at: Date.parse(commit.timestamp), paths }));
   });
-  return { ...inRepository(payload), sha: payload.after, toDefaultBranch, touchesConfig, commits };
+  return { ...inRepository(payload), sha: payload.after, toDefaultBranch, touchesConfig, touchesCodeowners, commits };
 }

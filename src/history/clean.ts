@@ -1,4 +1,4 @@
-import { isPerson } from "./people.js";
+import { isPersonIn } from "./people.js";
 import type { Activity, Commit, PullRequest } from "./types.js";
 
 /** A commit this wide is a rename or a reformat, and says nothing about what its author knows. */
@@ -13,7 +13,7 @@ export function cleanPull<Pull extends PullRequest>(pull: Pull): Pull {
   // `filter` leaves spare room in every list, which adds up over a history. `toSorted` leaves none.
   const valid = <Event extends Activity>(events: Event[], counts?: (event: Event) => boolean): Event[] =>
     events
-      .filter((event) => event.at <= mergedAt && isPerson(event.by) && (counts?.(event) ?? true))
+      .filter((event) => event.at <= mergedAt && isPersonIn(pull, event.by) && (counts?.(event) ?? true))
       .toSorted(byTimeThenPerson);
   return {
     ...pull,

@@ -1,4 +1,4 @@
-import type { Activity, Login } from "./types.js";
+import type { Activity, Login, PullRequest } from "./types.js";
 
 /** The login that stands for every deleted account. */
 export const GHOST: Login = "ghost";
@@ -25,6 +25,16 @@ export function isBot(login: Login): boolean {
 
 export function isPerson(login: Login): boolean {
   return login !== GHOST && !isBot(login);
+}
+
+/** Whoever the config names as a reviewer is a person, also with a login such as `jean-bot`. */
+export function isPersonIn({ namedPeople }: Pick<PullRequest, "namedPeople">, login: Login): boolean {
+  return isPerson(login) || (namedPeople?.includes(nameKey(login)) ?? false);
+}
+
+/** To be done before cleaning, which drops whatever bots did. */
+export function withNamedPeople<Pull extends PullRequest>(pull: Pull, namedPeople: readonly string[]): Pull {
+  return namedPeople.length > 0 ? { ...pull, namedPeople } : pull;
 }
 
 /** The form in which a login or team name that someone typed is compared. */

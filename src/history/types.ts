@@ -62,6 +62,8 @@ export interface PullRequest {
   baseBranch?: string;
   /** Whether it was a draft when it was last read. */
   draft?: boolean;
+  /** From the config, never from a history: the lower-case logins that only look like a bot's. */
+  namedPeople?: readonly string[];
   /** Teams and locations that hold from this pull request's opening until a later one restates them. */
   people?: Record<Login, Profile>;
 }

@@ -80,3 +80,11 @@ export function configForAnswers(config: Config, directory: Directory, { readers
     rules: config.rules.filter(({ reviewers }) => !isSecret(reviewers)),
   };
 }
+
+/** The people and teams as far as a repository's readers can know them. In public, `why` tells who can write. */
+export function directoryKnownTo({ readers }: Audience, directory: Directory): Directory {
+  if (readers !== "public") return { ...directory, teams: directory.teams.filter(({ secret }) => !secret) };
+  const access = new Map([...(directory.access ?? [])].filter(([, level]) => level !== "read"));
+  const formerLogins = new Map([...(directory.formerLogins ?? [])].filter(([, login]) => access.has(login)));
+  return { owner: directory.owner, access, formerLogins, teams: [] };
+}

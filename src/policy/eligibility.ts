@@ -2,6 +2,7 @@ import { GHOST, isBot, nameKey } from "../history/people.js";
 import { DAY, type Span } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "./config/schema.js";
+import { namedPeople } from "./config/team-names.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
 import type { Exclusion, Situation } from "./types.js";
 
@@ -62,7 +63,7 @@ export class Eligibility {
     if (key === GHOST) return "no-access";
     const { pull, reviewers } = this.situation;
     if (key === nameKey(pull.author) || login === reviewers.prompter) return "author";
-    if (isBot(login) || isBot(key) || this.bots.has(key)) return "bot";
+    if (this.bots.has(key) || ((isBot(login) || isBot(key)) && !namedPeople(this.config).includes(key))) return "bot";
     const access = this.resolver.accessOf(login);
     if (!access) return "no-access";
     return access === "read" && !this.config.allowReadOnly ? "read-only" : undefined;

@@ -4,6 +4,7 @@ import type { Login, PullRequest } from "../history/types.js";
 import type { RepositoryContext } from "../ranking/ranker.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
+import { namedPeople } from "./config/team-names.js";
 import { isTeamName, NameResolver } from "./name-resolver.js";
 import { pathFilter } from "./patterns/path-filter.js";
 import type { Directory, ReviewerState, Team } from "./types.js";
@@ -28,6 +29,7 @@ export function repositoryContextOf(config: Config, directory: Directory, codeow
     moduleOf: moduleFinder(config.modules, codeowners),
     ownersOf: codeowners && ownerFinder(codeowners, resolver, directory),
     maintainers: directory.access && maintainers,
+    namedPeople: namedPeople(config),
   };
 }
 

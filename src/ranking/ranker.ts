@@ -36,6 +36,8 @@ export interface RepositoryContext {
   ownersOf?: (path: string) => readonly Login[];
   /** People with maintain or admin permission. */
   maintainers?: ReadonlySet<Login>;
+  /** The lower-case logins that only look like a bot's. */
+  namedPeople?: readonly string[];
   elsewhere?: ReadonlyMap<Login, WorkElsewhere>;
   /** Earlier default-branch commits to the pull request's files. */
   pathCommits?: readonly BranchCommit[];

@@ -17,6 +17,8 @@ export interface Repository extends RepositoryFacts {
   /** Whether a pass has also read the open pull requests that were idle since before its span. */
   idleOpenRead: boolean;
   tunedAt: Time | null;
+  /** Those who look like bots, and whom the stored history keeps as people. */
+  namedPeople: string[];
 }
 
 const SELECT_ACTIVE = `
@@ -24,7 +26,7 @@ const SELECT_ACTIVE = `
     is_organisation as "isOrganisation", installed_at as "installedAt",
     directory_version + (select version from identity_version) as "directoryVersion",
     sync_started_at as "syncStartedAt", sync_cursor as "syncCursor", sync_reached as "syncReached",
-    synced_at as "syncedAt", idle_open_read as "idleOpenRead", tuned_at as "tunedAt"
+    synced_at as "syncedAt", idle_open_read as "idleOpenRead", tuned_at as "tunedAt", named_people as "namedPeople"
   from repositories join installations on installations.id = installation_id
   where repositories.removed_at is null and installations.removed_at is null and not suspended`;
 
@@ -65,5 +67,18 @@ export async function finishSync(sql: Sql, id: number, startedAt: Time): Promise
      set synced_at = $2, idle_open_read = true, sync_started_at = null, sync_cursor = null, sync_reached = null
      where id = $1`,
     [id, new Date(startedAt)],
+  );
+}
+
+/** With `readAgain`, the backfill starts over. */
+export async function saveNamedPeople(
+  sql: Sql,
+  id: number,
+  logins: readonly string[],
+  readAgain: boolean,
+): Promise<void> {
+  await sql(
+    "update repositories set named_people = $2, synced_at = case when not $3 then synced_at end where id = $1",
+    [id, logins, readAgain],
   );
 }

@@ -190,7 +190,7 @@ describe("why", () => {
     const pull = await open();
     const answers = {
       "@Bob": /`bob` was chosen.*reviewed 1\d of the last 1\d changes/s,
-      "not cy": /`cy` can be asked, but has not been picked/,
+      "not cy": /`cy` can be asked, but ranks below `bob`, who was picked/,
       ana: /is the author/,
       dee: /is away/,
       fay: /is at their limit/,
@@ -396,7 +396,7 @@ describe("replies on a public repository", () => {
     await say(pull, "eli", GO);
     expect(pull.appComments).toHaveLength(2);
     for (const { body } of pull.appComments) {
-      expect(body).toContain("A team was not found");
+      expect(body).toContain("A team in the config was not found");
       expect(body).not.toContain("falcon");
     }
     expect((await say(pull, "eli", `${GO} why cy`)).reply).toContain("`cy` is not available here now.");

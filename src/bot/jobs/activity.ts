@@ -1,4 +1,5 @@
 import { cleanPull } from "../../history/clean.js";
+import { isPersonIn } from "../../history/people.js";
 import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
 import { findPullStates, type PullState } from "../../store/history/pull-state.js";
@@ -12,7 +13,8 @@ import { readPullContext } from "./pull-context.js";
 export async function recordActivity(services: Services, notice: Payloads["activity"]): Promise<void> {
   const { database } = services;
   const { repositoryId, number, person, list, event, deleted } = notice;
-  if (!(await locateRepository(services, notice))) return;
+  const repository = await locateRepository(services, notice);
+  if (!repository || !isPersonIn(repository, person.login)) return;
   if (deleted) return deleteComment(database, repositoryId, { number, kind: list, id: event.id });
   const findState = async (): Promise<PullState | undefined> =>
     (await findPullStates(database.sql, repositoryId, [number])).get(number);
@@ -35,6 +37,7 @@ export async function recordActivity(services: Services, notice: Payloads["activ
     closedAt: closedAt ?? undefined,
     files: [],
     laterFiles: [],
+    namedPeople: repository.namedPeople,
   };
   await applyActivity(database, repositoryId, { number, person, events: cleanPull(pull) });
 }

@@ -1,4 +1,5 @@
 import { runCommand, triggerOf } from "../../engine/commands/run.js";
+import { isPersonIn } from "../../history/people.js";
 import { HOUR } from "../../history/time.js";
 import { saveAbsence } from "../../store/absences.js";
 import { admitCommand, isAnswered, markAnswered } from "../../store/commands.js";
@@ -40,7 +41,8 @@ async function admit(services: Services, event: Payloads["command"], trigger: st
   const { sql } = services.database;
   const { repositoryId, number, person, at } = event;
   const repository = await locateRepository(services, event);
-  if (!repository || (await isAnswered(sql, repositoryId, trigger))) return false;
+  if (!repository || !isPersonIn(repository, person.login) || (await isAnswered(sql, repositoryId, trigger)))
+    return false;
   const access = (await services.directories.of(repository)).access.get(person.login);
   const isAuthor = (await findPullStates(sql, repositoryId, [number])).get(number)?.authorId === person.id;
   const byInsider = isAuthor || access !== undefined;

@@ -1,29 +1,65 @@
-import { parseConfigFiles } from "../../engine/config-in-force.js";
+import { type FileNote, parseConfigFiles } from "../../engine/config-in-force.js";
+import { notesOnNames } from "../../engine/config-report.js";
 import { configCheck, noConfigCheck } from "../../engine/messages/config-check.js";
-import { ensureCheckRun } from "../../github/check-runs.js";
+import { type CheckResult, ensureCheckRun } from "../../github/check-runs.js";
+import { changesCodeowners, findCodeownersAt } from "../../github/codeowners-file.js";
 import { changesConfig, readConfigFiles } from "../../github/config-files.js";
+import { notesOnCodeowners } from "../../policy/codeowners.js";
+import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
+import { findLastValidConfig } from "../../store/configs.js";
 import type { Repository } from "../../store/repositories.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
 import type { AppPullContext } from "./pull-context.js";
 
-/** Reports on the config files as they are at a commit. */
-export async function checkCommit(services: Services, { sha, ...where }: Payloads["check"]): Promise<void> {
+type Changes = NonNullable<Payloads["check"]["changes"]>;
+
+const CONFIG_ONLY: Changes = { config: true, codeowners: false };
+
+/** Reports on the config files, and on a changed CODEOWNERS file, as they are at a commit. */
+export async function checkCommit(services: Services, payload: Payloads["check"]): Promise<void> {
+  const { sha, changes = CONFIG_ONLY, ...where } = payload;
   const repository = await locateRepository(services, where);
   if (!repository) return;
   const { client } = await services.github.asInstallation(repository.installationId);
+  const report = (result: CheckResult): Promise<void> =>
+    ensureCheckRun(client, { repository, sha, appId: services.github.id }, result);
+  const ownersNotes = async (): Promise<FileNote[]> => {
+    const file = changes.codeowners ? await findCodeownersAt(client, repository, sha) : undefined;
+    const codeowners = await services.codeowners.of(client, repository, file);
+    return file && codeowners ? notesOnCodeowners(codeowners).map((note) => ({ ...note, path: file.path })) : [];
+  };
+  if (!changes.config) {
+    // Nobody asked for this check, so it comes only with something to say, and only where the bot is to be seen.
+    const { mode } = (await findLastValidConfig(services.database.sql, repository.id)) ?? DEFAULT_CONFIG;
+    const notes = mode === "off" || mode === "shadow" ? [] : await ownersNotes();
+    return notes.length > 0 ? report(configCheck([], notes)) : undefined;
+  }
+
   const files = await readConfigFiles(client, repository, sha);
   if (!files) return;
   // The commit is judged by its own files, not by what is wrong in another repository.
   const autoAssign = files.autoAssign?.inherited ? undefined : files.autoAssign;
-  const { problems } = parseConfigFiles({ repository: files.repository, autoAssign });
-  await ensureCheckRun(client, { repository, sha, appId: services.github.id }, configCheck(problems));
+  const { problems, notes } = parseConfigFiles({ repository: files.repository, autoAssign });
+  if (problems.length > 0) return report(configCheck(problems));
+  const names = notesOnNames(files, repository, await services.directories.of(repository));
+  await report(configCheck([], [...notes, ...names, ...(await ownersNotes())]));
 }
 
-export function queueCheck(source: { services: Services; repository: Repository }, sha: string): Promise<void> {
+/** Does nothing for a commit that changes neither. */
+export async function queueCheck(
+  source: { services: Services; repository: Repository },
+  sha: string,
+  changes: Changes = CONFIG_ONLY,
+): Promise<void> {
   const { installationId, id: repositoryId } = source.repository;
-  return source.services.queue.add(job("check", { installationId, repositoryId, sha }));
+  if (changes.config || changes.codeowners)
+    await source.services.queue.add(job("check", { installationId, repositoryId, sha, changes }));
+}
+
+export function changesIn(paths: readonly string[]): Changes {
+  return { config: changesConfig(paths), codeowners: changesCodeowners(paths) };
 }
 
 /** Tells a pull request why nobody was requested, without failing it for a fault that is not its own. */

@@ -1,6 +1,7 @@
 /** Keeps each repository's stored config, which the dashboard and background work go by, in step with GitHub. */
 import type { Client } from "../../github/client/client.js";
 import { readConfigFilesOfEach } from "../../github/config-files.js";
+import { namedPeople } from "../../policy/config/team-names.js";
 import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
 import { listHeldPulls } from "../../store/waiting-pulls.js";
 import { configInForce } from "../caches/config-in-force.js";
@@ -10,7 +11,7 @@ import { STALE_AFTER } from "./owed.js";
 
 /** For repositories of one installation, at a point for every fifty. Returns those whose config or its problems changed. */
 export async function recordConfigs(
-  { database: { sql } }: Services,
+  { database: { sql }, queue }: Services,
   client: Client,
   repositories: readonly Repository[],
   revisions: { own: string; defaults: string } = { own: "HEAD", defaults: "HEAD" },
@@ -18,7 +19,13 @@ export async function recordConfigs(
   const readings = await readConfigFilesOfEach(client, repositories, revisions);
   const ids = repositories.map(({ id }) => id);
   const before = await mapStoredConfigs(sql, ids);
-  for (const [position, files] of readings.entries()) if (files) await configInForce(sql, ids[position]!, files);
+  for (const [position, files] of readings.entries()) {
+    const { id: repositoryId, installationId, namedPeople: kept } = repositories[position]!;
+    const { config } = files ? await configInForce(sql, repositoryId, files) : {};
+    // The end of a pass brings the stored history in line with whom the config names.
+    if (config && namedPeople(config).join() !== kept.join())
+      await queue.add(job("sync", { installationId, repositoryId }));
+  }
   const after = await mapStoredConfigs(sql, ids);
   return repositories.filter(({ id }) => before.get(id) !== after.get(id));
 }

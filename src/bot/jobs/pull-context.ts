@@ -2,7 +2,8 @@ import type { DecisionLog, PullContext } from "../../engine/pull-context.js";
 import { readPull } from "../../github/pulls/read-pull.js";
 import type { InPull } from "../../github/webhook-events.js";
 import { cleanPull } from "../../history/clean.js";
-import { isBot } from "../../history/people.js";
+import { isBot, withNamedPeople } from "../../history/people.js";
+import { namedPeople } from "../../policy/config/team-names.js";
 import {
   completeDecision,
   discardDecision,
@@ -50,14 +51,16 @@ async function readIn(
     knownFiles: knownFilesIn(services.database.sql, repositoryId),
   });
   if (!reading || reading === "moved") return reading;
-  const pull = cleanPull(reading.snapshot);
+  const inForce = await configInForce(services.database.sql, repositoryId, reading.configFiles);
+  const named = inForce.config ? namedPeople(inForce.config) : [];
+  const pull = cleanPull(withNamedPeople(reading.snapshot, named));
   const isNew = await saveSnapshots(services.database, repositoryId, [pull]);
   if (isNew) await services.queue.add(job("link", { installationId, repositoryId }));
-  const { settings, database, clock } = services;
+  const { settings, clock } = services;
   const address = { owner, name, repositoryId, number };
   const facts = new AppFacts(services, client, repository, reading.codeowners);
   return {
-    ...(await configInForce(database.sql, repositoryId, reading.configFiles)),
+    ...inForce,
     client,
     repository,
     pull,

@@ -1,12 +1,11 @@
 import { ensureReviewers } from "../../engine/ensure-reviewers.js";
-import { changesConfig } from "../../github/config-files.js";
 import { MINUTE } from "../../history/time.js";
 import { dropFollowUp, saveFollowUp } from "../../store/follow-ups.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { job, later, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { queueCheck, reportNoConfigInForce } from "./config-checks.js";
+import { changesIn, queueCheck, reportNoConfigInForce } from "./config-checks.js";
 import { fingerprintOf, isOwedRound } from "./owed.js";
 import { type AppPullContext, readPullContext } from "./pull-context.js";
 
@@ -20,7 +19,7 @@ export async function handlePull(services: Services, event: Payloads["pull"]): P
   const context = await readPullContext(services, event);
   if (!context || context.repository.archived) return;
   const { pull, repository } = context;
-  if (event.newCommits && changesConfig(pull.files)) await queueCheck({ services, repository }, pull.headSha);
+  if (event.newCommits) await queueCheck({ services, repository }, pull.headSha, changesIn(pull.files));
   if (!event.below && pull.stackedOn !== undefined) {
     if (await waitsForStack(services, { ...event, newCommits: false, below: { number: pull.stackedOn, waits: 0 } }))
       return;

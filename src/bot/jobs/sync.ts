@@ -3,13 +3,23 @@ import { orElse } from "../../github/client/optional.js";
 import { readConfigFiles } from "../../github/config-files.js";
 import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
 import { cleanPull } from "../../history/clean.js";
+import { withNamedPeople } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import { DAY, type Time } from "../../history/time.js";
+import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
+import { namedPeople } from "../../policy/config/team-names.js";
 import { skipReason } from "../../policy/skip.js";
+import { findLastValidConfig } from "../../store/configs.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { isRefusedValue } from "../../store/history/rows.js";
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
-import { findRepository, finishSync, type Repository, saveSyncProgress } from "../../store/repositories.js";
+import {
+  findRepository,
+  finishSync,
+  type Repository,
+  saveNamedPeople,
+  saveSyncProgress,
+} from "../../store/repositories.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
@@ -44,7 +54,7 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
     knownFiles: knownFilesIn(database.sql, repositoryId),
   });
   if (!page) throw Object.assign(new Error("GitHub no longer finds the repository under this name"), { status: 404 });
-  const read = page.snapshots.map(cleanPull);
+  const read = page.snapshots.map((pull) => cleanPull(withNamedPeople(pull, repository.namedPeople)));
   const pulls = await saveWhatFits(services, repositoryId, read);
   // One pull request that cannot be read or stored must not stop the pass, so it is retried in a job of its own.
   const passed = [page.skipped ?? [], read.filter((pull) => !pulls.includes(pull)).map(({ number }) => number)].flat();
@@ -67,6 +77,12 @@ async function finishPass(
 ): Promise<void> {
   const where = { installationId: repository.installationId, repositoryId: repository.id };
   await finishSync(database.sql, repository.id, startedAt);
+  // What someone did while they were taken for a bot was never stored, so the history is read again.
+  const named = namedPeople((await findLastValidConfig(database.sql, repository.id)) ?? DEFAULT_CONFIG);
+  const readAgain = named.some((login) => !repository.namedPeople.includes(login));
+  if (named.join() !== repository.namedPeople.join())
+    await saveNamedPeople(database.sql, repository.id, named, readAgain);
+  if (readAgain) return queue.add(job("sync", where));
   await queue.add(
     job("link", where),
     ...((repository.tunedAt ?? 0) < startedAt - TUNE_EVERY ? [job("tune", where)] : []),

@@ -1,12 +1,21 @@
 import type { CheckResult } from "../../github/check-runs.js";
-import type { FileProblem } from "../config-in-force.js";
+import type { FileNote, FileProblem } from "../config-in-force.js";
 import { code } from "./markdown.js";
 
 // Together these keep a summary below GitHub's 65,535 characters.
 const MAX_PROBLEMS_LISTED = 25;
 const MAX_MESSAGE_LENGTH = 600;
 
-export function configCheck(problems: readonly FileProblem[]): CheckResult {
+/** `warnings` are about lines that have no effect. They leave the files in use, so they fail no pull request. */
+export function configCheck(problems: readonly FileProblem[], warnings: readonly FileNote[] = []): CheckResult {
+  if (problems.length === 0 && warnings.length > 0) {
+    return {
+      conclusion: "neutral",
+      title: `The config is valid, with ${warnings.length === 1 ? "a warning" : `${warnings.length} warnings`}`,
+      summary: listProblems(warnings),
+      notes: warnings.map(({ path, line, message }) => ({ path, line, message })),
+    };
+  }
   if (problems.length === 0) {
     return { conclusion: "success", title: "The config is valid", summary: "No problems found.", notes: [] };
   }
@@ -27,9 +36,9 @@ export function noConfigCheck(problems: readonly FileProblem[]): CheckResult {
   };
 }
 
-export function listProblems(problems: readonly FileProblem[]): string {
-  const describe = ({ path, line, message, inherited }: FileProblem): string =>
-    inherited
+export function listProblems(problems: readonly (FileProblem | FileNote)[]): string {
+  const describe = ({ path, line, message, ...rest }: FileProblem | FileNote): string =>
+    "inherited" in rest && rest.inherited
       ? `- The organisation's ${code(path)}, line ${line}. ${message}`
       : `- ${code(path)}, line ${line}: ${code(message, MAX_MESSAGE_LENGTH)}`;
   return problems.slice(0, MAX_PROBLEMS_LISTED).map(describe).join("\n");

@@ -1,3 +1,4 @@
+import { isApp, isBot } from "../../history/people.js";
 import { isTeamName } from "../name-resolver.js";
 import type { Config } from "./schema.js";
 
@@ -20,6 +21,16 @@ export function namesIn(config: Config): Names {
     colleagues: [exclude, absences.map(({ who }) => who), ...Object.values(teams), ...settings].flat(),
     anyone: [skip.authors, bots, ...rules.map(({ authors = [] }) => authors)].flat(),
   };
+}
+
+/** The lower-case logins that look like a bot's, and that the config takes for reviewers'. `bots` has the last word. */
+export function namedPeople(config: Config): string[] {
+  const { teams, people, limits, bots } = config;
+  const named = [namesIn(config).reviewers, ...Object.values(teams), Object.keys(people), Object.keys(limits.people)];
+  const logins = named.flat().filter((name) => !isTeamName(name) && !Object.hasOwn(teams, name) && !isApp(name));
+  // "JeanBot" looks like a bot's only in its own letter case, which the config does not keep.
+  const inDoubt = logins.filter((login) => isBot(login) || login.endsWith("bot"));
+  return [...new Set(inDoubt)].filter((login) => !bots.includes(login)).sort();
 }
 
 /** The GitHub teams that the config takes reviewers from, as written. */

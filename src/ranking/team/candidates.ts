@@ -1,4 +1,4 @@
-import { isPerson } from "../../history/people.js";
+import { isPersonIn } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import type { Query } from "../ranker.js";
@@ -38,5 +38,5 @@ function candidates(index: HistoryIndex, query: Query): Login[] {
     ...(authorTeam(index, query)?.members ?? []),
     ...(context.pathCommits ?? []).map((commit) => commit.by),
   ]);
-  return [...people].filter((login) => login !== pull.author && isPerson(login)).sort();
+  return [...people].filter((login) => login !== pull.author && isPersonIn(context, login)).sort();
 }

@@ -1,0 +1,40 @@
+// What the config check run says of a commit's files, besides their problems.
+import { type ConfigFiles, holdsDefaults } from "../github/config-files.js";
+import { nameKey } from "../history/people.js";
+import type { RepositoryFacts } from "../history/snapshot.js";
+import { directoryKnownTo, repositoryAudience } from "../policy/audience.js";
+import { lineHolding } from "../policy/config/load.js";
+import { redactWarnings } from "../policy/redact.js";
+import type { Directory } from "../policy/types.js";
+import { type Warning, warningsAboutNames } from "../policy/warnings.js";
+import { describeWarning } from "../policy/wording.js";
+import { type FileNote, parseConfigFiles } from "./config-in-force.js";
+
+/**
+ * The names in the repository's own file that match nobody. Anyone can put any name into a pull request, so the answer
+ * rests only on what the repository's readers could find out anyway.
+ */
+export function notesOnNames(files: ConfigFiles, repository: RepositoryFacts, directory: Directory): FileNote[] {
+  const own = files.repository ?? files.autoAssign;
+  // With the organisation's file, since the repository's may name the teams that it defines.
+  const { config } = parseConfigFiles(files);
+  if (!config || !own?.text || own.inherited) return [];
+  const { path, text } = own;
+  const audience = repositoryAudience({ repository, hasPrivateDefaults: false }, config, { teams: [] });
+  const inherited = new Set(config.inheritedNames);
+  const nameIn = (warning: Warning): string =>
+    "team" in warning ? warning.team : "login" in warning ? warning.login : "";
+  const isWorthSaying = (warning: Warning): boolean => {
+    if (inherited.has(nameKey(nameIn(warning))) || ("team" in warning && !repository.private)) return false;
+    // Defaults are for other repositories, to which other people have access.
+    const isAboutAccess = warning.kind === "team-lacks-access" || (warning.kind === "unknown-login" && !warning.meant);
+    return !(isAboutAccess && holdsDefaults(repository));
+  };
+  const warnings = warningsAboutNames(config, directoryKnownTo(audience, directory)).filter(isWorthSaying);
+  return redactWarnings(warnings, audience).map((warning) => ({
+    path,
+    line: lineHolding(text, nameIn(warning)),
+    message:
+      describeWarning(warning) + (warning.kind === "unknown-team" ? " A secret team is not looked for here." : ""),
+  }));
+}
