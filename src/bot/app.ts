@@ -2,9 +2,8 @@
  * The Probot app: what each event from GitHub leads to. A handler only stores jobs, and never calls GitHub, so that the
  * delivery is answered at once and the work survives a crash. `jobs/lanes.ts` names the function that runs each job.
  */
-import { isDeepStrictEqual } from "node:util";
 import type { Probot } from "probot";
-import { type Command, parseCommand } from "../engine/commands/parse.js";
+import { commandIn } from "../engine/commands/parse.js";
 import {
   type CommentEvent,
   type DiscussionEvent,
@@ -118,12 +117,9 @@ function activityJobs(event: DiscussionEvent | undefined): JobSpec[] {
   return event && isPerson(event.person.login) ? [job("activity", event)] : [];
 }
 
-/** An edit counts only if it changes the command. */
 function commandJobs(comment: CommentEvent | undefined): JobSpec[] {
-  if (!comment || !isPerson(comment.person.login)) return [];
-  const { text, textBeforeEdit, ...rest } = comment;
-  const parse = (body: string): Command | undefined => parseCommand(body, comment.at, comment.person.login);
-  const command = parse(text);
-  const unchanged = textBeforeEdit !== undefined && isDeepStrictEqual(parse(textBeforeEdit), command);
-  return command && !unchanged ? [job("command", { ...rest, command })] : [];
+  const command = comment && commandIn(comment);
+  if (!command) return [];
+  const { text: _text, textBeforeEdit: _textBeforeEdit, ...where } = comment;
+  return [job("command", { ...where, command })];
 }

@@ -1,19 +1,18 @@
+import { ownerEmails } from "../engine/codeowners-cache.js";
+import { pathsToAskAbout } from "../engine/path-commits.js";
 import type { Client } from "../github/client/client.js";
 import type { CodeownersFile } from "../github/codeowners-file.js";
-import { presentAndFormerPaths } from "../history/paths.js";
 import type { Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
-import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
 import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "../policy/facts.js";
-import { filesThatCount } from "../policy/ignored-files.js";
 import type { WorkElsewhere } from "../ranking/ranker.js";
 import { listAbsences } from "../store/absences.js";
 import type { Sql } from "../store/database/database.js";
 import { takesOneReviewer } from "../store/follow-ups.js";
 import { findRepository, type Repository } from "../store/repositories.js";
 import { listLoads, type OrganisationLoad } from "../store/workloads.js";
-import { fetchPathCommits, hasLittleHistory } from "./caches/path-commits.js";
+import { fetchPathCommits } from "./caches/path-commits.js";
 import type { RecentReviews } from "./caches/reviews-elsewhere.js";
 import type { Services } from "./services.js";
 
@@ -58,8 +57,8 @@ export class AppFacts implements FactsProvider {
       services.reviewsElsewhere.around(repository, pull.author),
     ]);
     this.recentReviews = recentReviews;
-    if (!hasLittleHistory(ranking.index)) return ranking;
-    const paths = presentAndFormerPaths({ ...pull, files: filesThatCount(config, pull.files) });
+    const paths = pathsToAskAbout(ranking.index, config, pull);
+    if (!paths) return ranking;
     const source = { sql: services.database.sql, client, repository };
     return { ...ranking, pathCommits: await fetchPathCommits(source, paths, services.clock() + 1) };
   }
@@ -73,10 +72,6 @@ export class AppFacts implements FactsProvider {
       elsewhere: workElsewhere(loads, this.recentReviews),
     };
   }
-}
-
-function ownerEmails(codeowners: Codeowners | undefined, files: readonly string[]): string[] {
-  return files.flatMap((file) => codeowners?.ownersOf(file) ?? []).filter((owner) => !owner.startsWith("@"));
 }
 
 function workElsewhere(loads: readonly OrganisationLoad[], recent: RecentReviews): Map<Login, WorkElsewhere> {

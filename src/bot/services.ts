@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
+import type { CodeownersCache } from "../engine/codeowners-cache.js";
 import type { GitHubApp } from "../github/client/github-app.js";
 import type { Time } from "../history/time.js";
 import type { Database } from "../store/database/database.js";
 import type { JobQueue } from "../store/queue/job-queue.js";
-import type { CodeownersCache } from "./caches/codeowners-cache.js";
 import type { Directories } from "./caches/directories.js";
 import type { Graphs } from "./caches/graphs.js";
 import type { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";

@@ -19,6 +19,9 @@ import type { Goal, ReplacementReason, Skip } from "./types.js";
 /** A pull request that has been idle for this long is left alone until someone touches it. */
 export const GIVEN_UP_AFTER: number = 60 * DAY;
 
+/** After this long, people have made their own arrangements, and a first request would only be noise. */
+export const STALE_AFTER: number = 2 * DAY;
+
 export interface PlanInput {
   pull: PullSnapshot;
   config: Config;

@@ -42,7 +42,6 @@ interface Composed {
 // A change of the members' base permission sends no event.
 const ACCESS_LIFETIME = { small: 10 * MINUTE, large: HOUR };
 const DISTRUST_EVERY = 10 * MINUTE;
-const MAX_EMAILS = 50;
 const NO_ORGANISATION: KnownOrganisation = { members: [], teams: [], changes: new Map(), readAt: 0 };
 
 export class Directories {
@@ -104,8 +103,7 @@ export class Directories {
   }
 
   /** For the addresses that CODEOWNERS names. */
-  async loginsByEmail(repository: Repository, addresses: readonly string[]): Promise<Map<string, Login>> {
-    const wanted = [...new Set(addresses.map((address) => address.toLowerCase()))].sort().slice(0, MAX_EMAILS);
+  async loginsByEmail(repository: Repository, wanted: string[]): Promise<Map<string, Login>> {
     const client = await this.clientFor(repository);
     return orElse(
       this.emails.get(wanted, () => findLoginsByEmail(client, wanted)),

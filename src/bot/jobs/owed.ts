@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import type { PullSnapshot } from "../../history/snapshot.js";
-import { DAY, type Time } from "../../history/time.js";
+import type { Time } from "../../history/time.js";
+import { STALE_AFTER } from "../../policy/plan.js";
 import type { PullState } from "../../store/history/pull-state.js";
 
-/** After this long, people have made their own arrangements, and a request would only be noise. */
-export const STALE_AFTER: number = 2 * DAY;
+export { STALE_AFTER };
 
 /**
  * Whether a pull request that is not skipped is still owed its automatic round. `invitedAt` is when a delivery said it

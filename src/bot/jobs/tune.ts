@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import { isLoadedByGitHub } from "../../engine/codeowners-cache.js";
 import { readBlob } from "../../github/codeowners-file.js";
 import { findDefaultCodeowners } from "../../github/default-codeowners.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
@@ -8,7 +9,6 @@ import { findLastValidConfig } from "../../store/configs.js";
 import { countPulls } from "../../store/history/pull-state.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
-import { isLoadedByGitHub } from "../caches/codeowners-cache.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import type { TuningOrder } from "./tuning-thread.js";

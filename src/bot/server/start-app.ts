@@ -1,6 +1,7 @@
 /** Puts one process together: its services, the HTTP front with the Probot app behind it, and the workers. */
 import type { Hono } from "hono";
 import type { Logger } from "pino";
+import { CodeownersCache } from "../../engine/codeowners-cache.js";
 import { GitHubApp } from "../../github/client/github-app.js";
 import { InputError } from "../../history/input-error.js";
 import type { Time } from "../../history/time.js";
@@ -8,7 +9,6 @@ import { openDatabase } from "../../store/database/open.js";
 import { DatabaseSetupError } from "../../store/database/setup-error.js";
 import { JobQueue } from "../../store/queue/job-queue.js";
 import reviewgraph from "../app.js";
-import { CodeownersCache } from "../caches/codeowners-cache.js";
 import { Directories } from "../caches/directories.js";
 import { Graphs } from "../caches/graphs.js";
 import { ReviewsElsewhere } from "../caches/reviews-elsewhere.js";

@@ -1,12 +1,9 @@
 import { LRUCache } from "lru-cache";
-import type { Client, RepositoryName } from "../../github/client/client.js";
-import { type CodeownersFile, readBlob } from "../../github/codeowners-file.js";
-import {
-  type Codeowners,
-  MAX_CODEOWNERS_BYTES,
-  OVERSIZED_CODEOWNERS,
-  parseCodeowners,
-} from "../../policy/codeowners.js";
+import type { Client, RepositoryName } from "../github/client/client.js";
+import { type CodeownersFile, readBlob } from "../github/codeowners-file.js";
+import { type Codeowners, MAX_CODEOWNERS_BYTES, OVERSIZED_CODEOWNERS, parseCodeowners } from "../policy/codeowners.js";
+
+const MAX_EMAILS = 50;
 
 export function isLoadedByGitHub(file: CodeownersFile | undefined): file is CodeownersFile {
   return file !== undefined && file.size < MAX_CODEOWNERS_BYTES;
@@ -26,4 +23,10 @@ export class CodeownersCache {
     this.parsed.set(file.oid, codeowners, { size: file.size + 1 });
     return codeowners;
   }
+}
+
+/** The addresses that own these files, to be looked up on GitHub. */
+export function ownerEmails(codeowners: Codeowners | undefined, files: readonly string[]): string[] {
+  const owners = files.flatMap((file) => codeowners?.ownersOf(file) ?? []).filter((owner) => !owner.startsWith("@"));
+  return [...new Set(owners.map((address) => address.toLowerCase()))].sort().slice(0, MAX_EMAILS);
 }
