@@ -11,13 +11,16 @@ export interface OfflineOptions {
   json?: boolean;
 }
 
+/** The heading in the help for what only a study of the method needs. */
+export const RESEARCH_OPTIONS: string = "Research options:";
+
 export function addOfflineOptions(command: Command): Command {
+  const weights = new Option("--weights <file>", "weights for the blend, in place of the shipped ones");
   return command
-    .argument("<source>", "a history file, or OWNER/REPO read with GITHUB_TOKEN")
-    .option("--config <file>", "a reviewgraph.yml to decide by")
-    .option("--codeowners <file>", "a CODEOWNERS file")
-    .option("--weights <file>", "weights for the blend, in place of the shipped ones")
-    .option("--json", "print JSON");
+    .option("--config <file>", "a reviewgraph.yml to decide by, in place of the repository's")
+    .option("--codeowners <file>", "a CODEOWNERS file, in place of the repository's")
+    .option("--json", "print JSON")
+    .addOption(weights.helpGroup(RESEARCH_OPTIONS));
 }
 
 /** Takes values separated by commas, and may be repeated. */
@@ -32,6 +35,13 @@ export function timeArgument(text: string): Time {
   const time = parseTime(text);
   if (time === undefined) throw new InvalidArgumentError(`Expected ${TIME_FORMAT}.`);
   return time;
+}
+
+/** Also takes `#12`, as GitHub writes it. */
+export function pullArgument(text: string): number {
+  const number = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
+  if (number === undefined) throw new InvalidArgumentError("Expected a pull request's number, such as 123.");
+  return Number(number);
 }
 
 export function rankerArgument(text: string): RankerName {

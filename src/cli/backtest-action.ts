@@ -9,25 +9,60 @@ import { chooseSpan } from "../backtest/span.js";
 import type { Trial } from "../backtest/trial.js";
 import { cleanPull } from "../history/clean.js";
 import { replaceFile } from "../history/replace-file.js";
+import type { Time } from "../history/time.js";
 import { repositoryContextOf } from "../policy/repository-context.js";
 import { TRAINED_ON } from "../ranking/blend/shipped.js";
 import type { RankerName } from "../ranking/ranker.js";
 import type { BacktestOptions } from "./backtest.js";
-import { backtestJson, backtestTable } from "./backtest-output.js";
+import { backtestObject, backtestTable } from "./backtest-output.js";
 import { checkOutputs } from "./check-outputs.js";
 import { contestantsFor } from "./experiments.js";
-import { readOfflineSettings } from "./offline-settings.js";
+import { printable } from "./printable.js";
 import { progressBar } from "./progress.js";
-import { loadSource } from "./source.js";
+import { readGivenSettings, readSource } from "./read-source.js";
+import type { GivenSettings, Source } from "./source.js";
 import { runTeamStudy } from "./team-study.js";
 
 const REPORT_BASELINES = ["hypergraph", "chrev", "revfinder", "cn"] as const;
 
-export async function backtestAction(source: string, options: BacktestOptions): Promise<void> {
-  const read = await readOfflineSettings(options);
-  // The question is how the bot would do if it were on.
-  const settings = { ...read, config: { ...read.config, mode: "request" as const } };
-  const named = contestantsFor(options.ranker, settings.config.ranker, options);
+export interface Backtest {
+  result: BacktestResult | ObeyedResult;
+  /** For a report. */
+  assessment?: Assessment;
+  notes: string[];
+}
+
+export async function backtestAction(typed: string | undefined, options: BacktestOptions): Promise<void> {
+  const source = await readSource(typed, await prepareBacktest(typed, options), historyStart(options));
+  const { name, pulls, settings } = source;
+  if (options.study) {
+    const context = repositoryContextOf(settings.config, { teams: [], ...settings.directory }, settings.codeowners);
+    return runTeamStudy(pulls.map(cleanPull), chooseSpan(pulls, options), { ...options, context });
+  }
+
+  const { result, assessment, notes } = backtestOf(source, options);
+  if (options.predictions !== undefined) {
+    await replaceFile(
+      options.predictions,
+      predictionsOf(result)
+        .map((line) => `${JSON.stringify(line)}\n`)
+        .join(""),
+    );
+  }
+  if (options.report !== undefined && assessment) {
+    const { renderReport } = await import("../web/report/report.js");
+    await replaceFile(options.report, renderReport({ source: name, result: assessment.replay, pulls, notes }));
+  }
+  console.log(
+    options.json
+      ? JSON.stringify(backtestObject(result, notes), undefined, 2)
+      : backtestTable(result, notes.map(printable)),
+  );
+}
+
+/** Reads and checks the files that the options name, before a history that can take minutes. */
+export async function prepareBacktest(source: string | undefined, options: BacktestOptions): Promise<GivenSettings> {
+  const given = await readGivenSettings(options);
   await checkOutputs(
     { "the --predictions file too": options.predictions, "the --report file too": options.report },
     {
@@ -37,28 +72,26 @@ export async function backtestAction(source: string, options: BacktestOptions): 
       "the --weights file": options.weights,
     },
   );
-  // Rankers learn from the year before the span.
-  const start = options.from ?? (options.to && monthStart(options.to, -12));
-  const pulls = await loadSource(source, { from: start && monthStart(start, -12) });
-  const span = chooseSpan(pulls, options);
-  if (options.study) {
-    const context = repositoryContextOf(settings.config, { teams: [] }, settings.codeowners);
-    return runTeamStudy(pulls.map(cleanPull), span, { ...options, context });
-  }
+  return given;
+}
 
-  const trial = { ...settings, pulls, span, contestants: named };
+/** Rankers learn from the year before the span. */
+export function historyStart({ from, to }: BacktestOptions): Time | undefined {
+  const start = from ?? (to && monthStart(to, -12));
+  return start && monthStart(start, -12);
+}
+
+export function backtestOf({ pulls, settings, notes }: Source, options: BacktestOptions): Backtest {
+  // The question is how the bot would do if it were on.
+  const config = { ...settings.config, mode: "request" as const };
+  const contestants = contestantsFor(options.ranker, config.ranker, options);
+  const trial = { ...settings, config, pulls, span: chooseSpan(pulls, options), contestants };
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
-  if (options.predictions !== undefined) await replaceFile(options.predictions, predictionLines(result));
-  const notes = notesOn(trial, result, options);
-  if (options.report !== undefined && assessment) {
-    const { renderReport } = await import("../web/report/report.js");
-    await replaceFile(options.report, renderReport({ source, result: assessment.replay, pulls, notes }));
-  }
-  console.log(options.json ? backtestJson(result, notes) : backtestTable(result, notes));
+  return { result, assessment, notes: [...notes, ...notesOn(trial, result, options)] };
 }
 
 /** The protocol that the options name and, for a report, all else that goes into one. */
-export function runTrial(
+function runTrial(
   trial: Trial,
   options: Pick<BacktestOptions, "protocol" | "report" | "ranker">,
 ): { result: BacktestResult | ObeyedResult; assessment?: Assessment } {
@@ -91,17 +124,14 @@ function withProgress<Result>(run: (onProgress: Trial["onProgress"]) => Result):
   }
 }
 
-function predictionLines(result: BacktestResult | ObeyedResult): string {
-  const lines =
-    result.protocol === "obeyed"
-      ? result.rankers[0]!.picks
-      : result.rankers[0]!.predictions.map(({ number, ranked, picked, chances }) => ({
-          number,
-          ranked,
-          picked,
-          chances,
-        }));
-  return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+export function predictionsOf(result: BacktestResult | ObeyedResult): object[] {
+  if (result.protocol === "obeyed") return result.rankers[0]!.picks;
+  return result.rankers[0]!.predictions.map(({ number, ranked, picked, chances }) => ({
+    number,
+    ranked,
+    picked,
+    chances,
+  }));
 }
 
 function notesOn({ weights }: Trial, result: BacktestResult | ObeyedResult, options: BacktestOptions): string[] {

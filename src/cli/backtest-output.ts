@@ -32,13 +32,10 @@ const TEAM_COLUMNS: Record<TeamFigure, string> = {
 
 const STYLE = { head: [], border: [], compact: true };
 
-export function backtestJson(result: BacktestResult | ObeyedResult, notes: string[]): string {
+/** What `--json` prints. */
+export function backtestObject(result: BacktestResult | ObeyedResult, notes: readonly string[]): object {
   const { protocol, span } = result;
-  return JSON.stringify(
-    { protocol, from: dateOf(span.from), to: dateOf(span.to), notes, ...rowsOf(result) },
-    undefined,
-    2,
-  );
+  return { protocol, from: dateOf(span.from), to: dateOf(span.to), notes, ...rowsOf(result) };
 }
 
 function rowsOf(result: BacktestResult | ObeyedResult): object {

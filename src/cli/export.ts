@@ -5,7 +5,7 @@ import { timeArgument } from "./arguments.js";
 export function addExportCommand(program: Command): void {
   program
     .command("export")
-    .description("write a repository's review history to a history file, reading GitHub with GITHUB_TOKEN")
+    .description("write a repository's review history from GitHub to a history file")
     .argument("<repository>", "OWNER/REPO")
     .argument("<file>", "the file to write; a name that ends in .gz is compressed")
     .option("--from <date>", "leave out pull requests opened before this day", timeArgument)

@@ -2,21 +2,25 @@
 import { Command } from "commander";
 import { InputError } from "../history/input-error.js";
 import { DatabaseSetupError } from "../store/database/setup-error.js";
+import { addAssignCommand } from "./assign.js";
 import { addBacktestCommand } from "./backtest.js";
 import { addCheckConfigCommand } from "./check-config.js";
 import { addExportCommand } from "./export.js";
 import { limitHeapGrowth } from "./heap-growth.js";
+import { configureNetwork } from "./network.js";
 import { addOperatorCommands } from "./operator.js";
 import { printable } from "./printable.js";
 import { addSuggestCommand } from "./suggest.js";
 
 limitHeapGrowth();
 const program = new Command("reviewgraph").description("Finds the right reviewers for pull requests.");
-addOperatorCommands(program);
-addBacktestCommand(program);
 addSuggestCommand(program);
+addAssignCommand(program);
+addBacktestCommand(program);
 addExportCommand(program);
 addCheckConfigCommand(program);
+program.commandsGroup("Running the app:");
+addOperatorCommands(program);
 
 // `console.log` hides a failed write. A reader that has seen enough is no fault, but a full disk loses the result.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -26,6 +30,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 try {
+  await configureNetwork(process.env);
   await program.parseAsync();
 } catch (error) {
   // A missing or unreadable file is the user's to fix, like any other bad input; anything else is a bug, with its stack.

@@ -2,3 +2,8 @@
 export function printable(line: string): string {
   return line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
 }
+
+/** On standard error, so that it is read beside a result and not as part of it. */
+export function note(text: string): void {
+  console.error(printable(`Note: ${text}`));
+}

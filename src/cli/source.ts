@@ -1,22 +1,43 @@
-import { existsSync, statSync } from "node:fs";
-import { readRawHistory } from "../history/history-file.js";
-import { InputError } from "../history/input-error.js";
-import { byOpening } from "../history/opening-order.js";
-import type { Time } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
-import { REPOSITORY_NAME } from "./github-source/name.js";
+// What `backtest` and `suggest` read: a history file, a repository on GitHub, or the clone that they are run in.
 
+import { existsSync, statSync } from "node:fs";
+import type { RepositoryName } from "../github/client/client.js";
+import type { PullRequest } from "../history/types.js";
+import type { WorldSettings } from "../policy/offline-world.js";
+
+/** What the options name, which takes the place of a repository's own. */
+export interface GivenSettings extends Partial<Pick<WorldSettings, "config" | "codeowners">> {
+  weights?: unknown;
+}
+
+export interface Source {
+  /** OWNER/REPO, or the file's path. */
+  name: string;
+  /** Uncleaned, oldest first. */
+  pulls: PullRequest[];
+  settings: WorldSettings & GivenSettings;
+  /** What could not be read. */
+  notes: string[];
+}
+
+const OWNER = /^@?([a-z\d][\w-]*)\/?$/i;
+const REPOSITORY = /^([a-z\d][\w-]*)\/([\w.-]+?)(?:\.git)?\/?$/i;
 const HISTORY_EXTENSION = /\.(jsonl|ndjson|gz)$/i;
 
-/** Uncleaned pull requests, oldest first, from a history file or from GitHub. `from` only spares GitHub some work. */
-export async function loadSource(source: string, options: { from?: Time }): Promise<PullRequest[]> {
-  const isRepositoryName = REPOSITORY_NAME.test(source) && !HISTORY_EXTENSION.test(source);
-  // Clones often lie in a folder OWNER/REPO.
-  if (existsSync(source) && !(isRepositoryName && statSync(source).isDirectory())) return readRawHistory(source);
-  if (!isRepositoryName) {
-    throw new InputError(`There is no file ${source}. SOURCE is a history file, or a repository as OWNER/REPO.`);
-  }
-  const { loadFromGitHub } = await import("./github-source/load.js");
-  const pulls = await loadFromGitHub(source, options);
-  return pulls.toSorted(byOpening);
+export function repositoryNamed(typed: string): RepositoryName | undefined {
+  const [, owner, name] = REPOSITORY.exec(typed) ?? [];
+  return owner && name && !HISTORY_EXTENSION.test(name) ? { owner, name } : undefined;
+}
+
+export function ownerNamed(typed: string | undefined): string | undefined {
+  return typed === undefined || isFile(typed) ? undefined : OWNER.exec(typed)?.[1];
+}
+
+/** Clones often lie in a folder OWNER/REPO, so a folder of that name is not the source. */
+export function isOnGitHub(typed: string | undefined): boolean {
+  return typed === undefined || (repositoryNamed(typed) !== undefined && !isFile(typed));
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && !statSync(path).isDirectory();
 }

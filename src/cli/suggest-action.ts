@@ -1,70 +1,59 @@
-import { changeTimes, pullAsOf } from "../history/as-of.js";
+import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
 import { InputError } from "../history/input-error.js";
-import { readTypedPaths } from "../history/paths.js";
-import { spellingIn } from "../history/spellings.js";
 import type { Time } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
+import { OPERATOR } from "../policy/audience.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
+import { redact } from "../policy/redact.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
-import { readOfflineSettings } from "./offline-settings.js";
-import { loadSource } from "./source.js";
+import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
+import { note } from "./printable.js";
+import { readGivenSettings, readSource } from "./read-source.js";
+import { isOnGitHub, type Source } from "./source.js";
 import type { SuggestOptions } from "./suggest.js";
-import { noteOnSuggestion } from "./suggest-notes.js";
-import { suggestionJson, suggestionText } from "./suggest-output.js";
+import { type Suggestion, suggestionJson, suggestionText } from "./suggest-output.js";
 
-export async function suggestAction(source: string, options: SuggestOptions): Promise<void> {
-  const settings = await readOfflineSettings(options);
+export async function suggestAction(source: string | undefined, options: SuggestOptions): Promise<void> {
+  const suggestion =
+    isOnGitHub(source) && options.at === undefined
+      ? await (await import("./suggest-live.js")).suggestLive(source, options)
+      : suggestOffline(await readScene(source, options), options);
+  console.log(options.json ? suggestionJson(suggestion) : suggestionText(suggestion));
+}
+
+interface Scene extends Pick<Source, "settings"> {
+  index: HistoryIndex;
+  pull: PullRequest;
+}
+
+/** From a record alone: a history file, or a repository's past. */
+function suggestOffline({ index, pull, settings }: Scene, options: SuggestOptions): Suggestion {
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
-  const { index, pull } = await readScene(source, options);
-  const decision = decide({
-    index,
-    ranker: createRanker(config.ranker, index, { model: config.ranker === "blend" ? settings.weights : undefined }),
-    config,
-    codeowners: settings.codeowners,
-    situation: new OfflineWorld(index, { ...settings, config }).situation(pull, pull.createdAt),
+  const situation = new OfflineWorld(index, { ...settings, config }).situation(pull, pull.createdAt);
+  const ranker = createRanker(config.ranker, index, {
+    model: config.ranker === "blend" ? settings.weights : undefined,
   });
-  console.log(options.json ? suggestionJson(decision) : suggestionText(decision));
+  const decision = decide({ index, ranker, config, codeowners: settings.codeowners, situation });
+  return { decision: redact(decision, OPERATOR), present: situation.reviewers };
 }
 
 /** Apart from the decision, so that the uncleaned history can be freed before the rankers build theirs. */
-async function readScene(source: string, options: SuggestOptions): Promise<{ index: HistoryIndex; pull: PullRequest }> {
-  const history = await loadSource(source, { from: options.at && options.at - MEMORY });
-  const at = options.at ?? justAfter(history);
+async function readScene(source: string | undefined, options: SuggestOptions): Promise<Scene> {
+  const { author, files } = options;
+  const what = isOnGitHub(source) ? "--at" : "a history file";
+  if (options.pr !== undefined) throw new InputError("--pr needs a repository, as OWNER/REPO or this clone's.");
+  if (author === undefined || files === undefined) {
+    throw new InputError(`With ${what}, describe the change with both --author LOGIN and --files PATH...`);
+  }
+  const from = options.at && options.at - MEMORY;
+  const { pulls, settings, notes } = await readSource(source, await readGivenSettings(options), from);
+  const at: Time = options.at ?? justAfter(pulls);
   // No ranker looks further back, and the live bot holds no more.
-  const known = history
-    .filter(({ createdAt }) => at - MEMORY <= createdAt && createdAt < at)
-    .map((pull) => pullAsOf(cleanPull(pull), at));
-  const pull = imaginedPull(history, at, options);
-  const note = noteOnSuggestion(pull, known, history);
-  if (note) console.error(`Note: ${note}`);
-  return { index: new HistoryIndex(known), pull };
-}
-
-/** An empty history has no last event, and only its config and CODEOWNERS can answer: the present serves. */
-function justAfter(history: readonly PullRequest[]): Time {
-  if (history.length === 0) return Date.now();
-  return history.reduce((latest, pull) => Math.max(latest, changeTimes(pull).at(-1)!), -Infinity) + 1;
-}
-
-function imaginedPull(history: readonly PullRequest[], at: Time, options: SuggestOptions): PullRequest {
-  const author = spellingIn(history, options.author);
-  if (author === "") throw new InputError("--author is empty. Give the GitHub login of whoever wrote the change.");
-  return {
-    number: history.reduce((highest, { number }) => Math.max(highest, number), 0) + 1,
-    author,
-    createdAt: at,
-    // "$(git diff --name-only)" is one argument of many lines.
-    files: readTypedPaths(options.files.flatMap((typed) => typed.split("\n"))),
-    laterFiles: [],
-    commits: [],
-    reviews: [],
-    comments: [],
-    reviewComments: [],
-    title: options.title,
-    labels: options.labels,
-    baseBranch: options.base,
-  };
+  const known = pulls.filter(({ createdAt }) => at - MEMORY <= createdAt && createdAt < at);
+  const index = new HistoryIndex(known.map((pull) => pullAsOf(cleanPull(pull), at)));
+  for (const text of [...notes, ...noteOnSpan(known, pulls, at)]) note(text);
+  return { index, settings, pull: imaginedPull(index, at, { ...options, author, change: files }) };
 }

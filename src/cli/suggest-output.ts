@@ -1,10 +1,17 @@
-import type { Considered, Decision } from "../policy/types.js";
+import type { RedactedDecision, RedactedPerson } from "../policy/redact.js";
+import type { ReviewerState } from "../policy/types.js";
 import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/wording.js";
 import { printable } from "./printable.js";
 
 const SHOWN_PLACES = 10;
 
-export function suggestionJson(decision: Decision): string {
+export interface Suggestion {
+  decision: RedactedDecision;
+  /** Those who hold places already, or whom GitHub will ask as code owners. */
+  present: Pick<ReviewerState, "requested" | "requestedTeams">;
+}
+
+export function suggestionJson({ decision, present }: Suggestion): string {
   const ranked = shown(decision).map((candidate) => {
     const { login, score, chance, feedback } = candidate;
     return { login, score, chance, feedback, reasons: reasonsFor(candidate, decision) };
@@ -12,16 +19,25 @@ export function suggestionJson(decision: Decision): string {
   const { picks, teamPicks, skip, warnings } = decision;
   const extras = {
     ...(teamPicks.length > 0 && { pickedTeams: teamPicks }),
+    ...(present.requested.length > 0 && { requested: present.requested }),
+    ...(present.requestedTeams.length > 0 && { requestedTeams: present.requestedTeams }),
     ...(skip && { skipped: describeSkip(skip) }),
     ...(warnings.length > 0 && { warnings: warnings.map((warning) => describeWarning(warning)) }),
   };
   return JSON.stringify({ ranked, picked: picks.map(({ login }) => login), ...extras }, undefined, 2);
 }
 
-export function suggestionText(decision: Decision): string {
-  if (decision.skip) return printable(`Nobody is picked: skipped because ${describeSkip(decision.skip)}.`);
-  const picked = [...decision.picks.map(({ login }) => login), ...decision.teamPicks.map((slug) => `team ${slug}`)];
-  const lines = [picked.length > 0 ? `Picked: ${picked.join(", ")}` : "Nobody is picked."];
+export function suggestionText({ decision, present }: Suggestion): string {
+  const listed = (people: readonly string[], teams: readonly string[]): string =>
+    [...people, ...teams.map((slug) => `team ${slug}`)].join(", ");
+  const picked = listed(
+    decision.picks.map(({ login }) => login),
+    decision.teamPicks,
+  );
+  const requested = listed(present.requested, present.requestedTeams);
+  const why = decision.skip ? `: skipped because ${describeSkip(decision.skip)}` : "";
+  const lines = [picked ? `Picked: ${picked}` : `Nobody is picked${why}.`];
+  if (requested) lines.push(`Requested already, or by CODEOWNERS: ${requested}`);
   shown(decision).forEach((candidate, place) => {
     const chance = candidate.chance === undefined ? "" : ` (${percent(candidate.chance)} likely to review)`;
     lines.push("", `${place + 1}. ${candidate.login}${chance}`);
@@ -32,13 +48,13 @@ export function suggestionText(decision: Decision): string {
 }
 
 /** The best who could be asked, and every pick. */
-function shown({ candidates, picks }: Decision): Considered[] {
+function shown({ candidates, picks }: RedactedDecision): RedactedPerson[] {
   return candidates
     .filter(({ exclusion }) => !exclusion)
     .filter(({ login }, place) => place < SHOWN_PLACES || picks.some((pick) => pick.login === login));
 }
 
-function reasonsFor({ login, evidence }: Considered, { picks }: Decision): string[] {
+function reasonsFor({ login, evidence }: RedactedPerson, { picks }: RedactedDecision): string[] {
   const reasons = evidence.map((fact) => describeEvidence(fact));
   const role = describeRole(picks.find((pick) => pick.login === login)?.basis, evidence);
   return role ? [...reasons, role] : reasons;

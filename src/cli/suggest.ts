@@ -1,11 +1,20 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Time } from "../history/time.js";
 import type { RankerName } from "../ranking/ranker.js";
-import { addOfflineOptions, type OfflineOptions, rankerArgument, timeArgument } from "./arguments.js";
+import {
+  addOfflineOptions,
+  type OfflineOptions,
+  pullArgument,
+  RESEARCH_OPTIONS,
+  rankerArgument,
+  timeArgument,
+} from "./arguments.js";
 
 export interface SuggestOptions extends OfflineOptions {
-  author: string;
-  files: string[];
+  pr?: number;
+  full?: boolean;
+  author?: string;
+  files?: string[];
   at?: Time;
   ranker?: RankerName;
   title?: string;
@@ -14,16 +23,24 @@ export interface SuggestOptions extends OfflineOptions {
 }
 
 export function addSuggestCommand(program: Command): void {
-  addOfflineOptions(program.command("suggest"))
-    .description("pick reviewers for one change, without installing the app")
-    .requiredOption("--author <login>", "who wrote the change")
-    .requiredOption("--files <paths...>", "the changed files, from the repository's root")
-    .option("--at <time>", "the moment to decide at (default: just after the last event)", timeArgument)
-    .option("--ranker <name>", "the ranker (default: the config's, else blend)", rankerArgument)
-    .option("--title <text>", "the pull request's title")
+  const pr = new Option("--pr <number>", "answer for this pull request").argParser(pullArgument);
+  const command = program
+    .command("suggest")
+    .description("say who should review this branch, a pull request or some files")
+    .argument("[source]", "OWNER/REPO or a history file (default: this clone's repository)")
+    .addOption(pr.conflicts(["author", "files", "at", "title", "labels", "base"]))
+    .option("--full", "read all of the last two years first, however long it takes");
+  addOfflineOptions(command)
+    .optionsGroup("Describing a change:")
+    .option("--files <paths...>", "the changed files, from the repository's root (default: this branch's)")
+    .option("--author <login>", "who wrote it (default: whose token it is)")
+    .option("--base <branch>", "its base branch (default: the repository's)")
+    .option("--title <text>", "its title")
     .option("--labels <names...>", "its labels")
-    .option("--base <branch>", "its base branch")
-    .action(async (source: string, options: SuggestOptions) => {
+    .optionsGroup(RESEARCH_OPTIONS)
+    .option("--at <time>", "decide at this moment, from what happened before it", timeArgument)
+    .option("--ranker <name>", "the ranker (default: the config's, else blend)", rankerArgument)
+    .action(async (source: string | undefined, options: SuggestOptions) => {
       const { suggestAction } = await import("./suggest-action.js");
       await suggestAction(source, options);
     });

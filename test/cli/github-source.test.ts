@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
@@ -14,7 +14,7 @@ let github;
 let options;
 beforeEach(async () => {
   github = await startStandIn({ validate: true });
-  github.importHistory(github.createRepository("ana/api", { private: true }), history);
+  github.importHistory(github.createRepository("ana/api", { private: true, collaborators: people }), history);
   const cwd = scratchFolder();
   const { GHE_HOST, GHE_PROTOCOL } = github.env;
   options = { cwd, env: { GHE_HOST, GHE_PROTOCOL, XDG_CACHE_HOME: cwd, GITHUB_TOKEN: github.personalToken("ana") } };
@@ -32,7 +32,7 @@ it("exports the history that GitHub holds, through failures and a rate limit", a
   github.faults.secondaryLimit({ route: "graphql", skip: 4, retryAfter: 1 });
   const { status, stdout, stderr } = await run(["export", "ana/api", "out.jsonl.gz"], options);
   expect([status, stdout]).toEqual([0, ""]);
-  expect(stderr).toMatch(/Reading GitHub.*left.*rate limit.*final files/s);
+  expect(stderr).toMatch(/Reading GitHub.*rate limit.*final files/s);
   expect(await exported()).toMatchObject(history);
 });
 
@@ -60,7 +60,8 @@ it("resumes after being killed, then reads only what changed, and follows a rena
   github.repository("ana/api").openPull({ author: "robert", files: ["src/a.ts"] });
   before = graphqlCalls();
   await run(["export", "ana/api", "out.jsonl.gz"], options);
-  expect(graphqlCalls() - before).toBe(1);
+  // One call finds the repository, and one reads what changed.
+  expect(graphqlCalls() - before).toBe(2);
   const pulls = await exported();
   expect(pulls).toHaveLength(history.length + 1);
   expect(JSON.stringify(pulls)).not.toContain('"bob"');
@@ -73,13 +74,25 @@ it("finishes when nobody reads its progress", async () => {
   expect(await exported()).toHaveLength(history.length);
 });
 
-it("refuses a cache that has lost a page, and keeps the earlier export", async () => {
-  await run(["export", "ana/api", "out.jsonl.gz"], options);
+it("reads again what a damaged cache has lost", async () => {
+  await run(["export", "ana/api", "first.jsonl"], options);
   const caches = join(options.cwd, "reviewgraph");
-  rmSync(join(caches, readdirSync(caches)[0], "0000001.json"));
-  const { status, stderr } = await run(["export", "ana/api", "out.jsonl.gz"], options);
-  expect([status, stderr]).toEqual([1, expect.stringContaining("Delete that folder")]);
+  truncateSync(join(caches, readdirSync(caches)[0], "history.jsonl"), 50_000);
+  await run(["export", "ana/api", "out.jsonl.gz"], options);
   expect(await exported()).toHaveLength(history.length);
+});
+
+it("reaches further back from where an earlier run stopped", async () => {
+  await run(["export", "ana/api", "out.jsonl.gz", "--from", new Date(history[170].createdAt).toISOString()], options);
+  expect(await exported()).toHaveLength(70);
+  await run(["export", "ana/api", "out.jsonl.gz"], options);
+  expect(await exported()).toMatchObject(history);
+});
+
+it("leaves out a path that a history file may not hold", async () => {
+  github.repository("ana/api").openPull({ author: "bob", files: ["src/a.ts", `${"a/".repeat(150)}b`] });
+  await run(["export", "ana/api", "out.jsonl.gz"], options);
+  expect((await exported()).at(-1).files).toEqual(["src/a.ts"]);
 });
 
 it("refuses to export to a folder before it reads anything", async () => {

@@ -1,15 +1,18 @@
-import type { PullSnapshot } from "../../history/snapshot.js";
-import { rewriteLogins } from "../../history/spellings.js";
-import type { PullRequest } from "../../history/types.js";
+import { byOpening } from "../history/opening-order.js";
+import type { Account, PullSnapshot } from "../history/snapshot.js";
+import { rewriteLogins } from "../history/spellings.js";
+import type { PullRequest } from "../history/types.js";
 
-/** Only the history file's fields, with each person under the login that they were last seen with. */
-export function toHistory(snapshots: readonly PullSnapshot[]): PullRequest[] {
+/** Only the history file's fields, oldest first, with each person under their `present` login, or else their last. */
+export function toHistory(snapshots: readonly PullSnapshot[], present: readonly Account[] = []): PullRequest[] {
   const oldestFirst = snapshots.toSorted((first, second) => first.fetchedAt - second.fetchedAt);
-  const latestLogins = new Map(oldestFirst.flatMap(({ accounts }) => accounts.map(({ id, login }) => [id, login])));
-  return snapshots.map((snapshot) => {
+  const sightings = [...oldestFirst.flatMap(({ accounts }) => accounts), ...present];
+  const latestLogins = new Map(sightings.map(({ id, login }) => [id, login]));
+  return snapshots.toSorted(byOpening).map((snapshot) => {
     const pull = toPull(snapshot);
-    const renamed = new Map(snapshot.accounts.map(({ id, login }) => [login, latestLogins.get(id)!]));
-    rewriteLogins(pull, (login) => renamed.get(login) ?? login);
+    const renamed = snapshot.accounts.filter(({ id, login }) => latestLogins.get(id) !== login);
+    const logins = new Map(renamed.map(({ id, login }) => [login, latestLogins.get(id)!]));
+    if (logins.size > 0) rewriteLogins(pull, (login) => logins.get(login) ?? login);
     return pull;
   });
 }

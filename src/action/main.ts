@@ -1,0 +1,34 @@
+// The GitHub Action's entry point, which action.yml runs. It reads the event from the runner's file and the pull
+// request from the API, so no code of a pull request is ever here, and no one's text meets a shell.
+
+import { getInput } from "@actions/core";
+import { configureNetwork } from "../cli/network.js";
+import { InputError } from "../history/input-error.js";
+import { connect } from "../token/connect.js";
+import { openSession } from "../token/session.js";
+import { JobReport } from "./job-report.js";
+import { readTask, runTask } from "./task.js";
+
+const report = new JobReport();
+try {
+  const { env } = process;
+  const [owner, name] = env.GITHUB_REPOSITORY?.split("/") ?? [];
+  if (!owner || !name || !env.GITHUB_EVENT_NAME || !env.GITHUB_EVENT_PATH) {
+    throw new InputError("This is the Action, which needs a runner's variables. Elsewhere, use `reviewgraph assign`.");
+  }
+  const dryRun = getInput("dry_run").toLowerCase() || "false";
+  if (dryRun !== "true" && dryRun !== "false") throw new InputError("The input `dry-run` must be true or false.");
+  const task = await readTask(env.GITHUB_EVENT_NAME, env.GITHUB_EVENT_PATH);
+  if (typeof task === "string") report.say(task);
+  else {
+    await configureNetwork(env);
+    const connection = await connect({ ...env, GITHUB_TOKEN: getInput("token") || env.GITHUB_TOKEN });
+    const session = await openSession({ ...connection, tokenName: "the input `token`" }, { owner, name }, report);
+    await runTask(session, task, dryRun === "true", report);
+  }
+} catch (error) {
+  if (!(error instanceof InputError)) throw error;
+  report.fail(error.message);
+} finally {
+  await report.write();
+}

@@ -1,0 +1,107 @@
+// What each event that can start the workflow leads to.
+
+import { readFile } from "node:fs/promises";
+import type { CommandComment } from "../engine/commands/call.js";
+import { commandIn } from "../engine/commands/parse.js";
+import { readPermission } from "../github/people.js";
+import { readCommentText } from "../github/webhook-events.js";
+import { InputError } from "../history/input-error.js";
+import { ABANDONED_AFTER } from "../policy/load.js";
+import { STALE_AFTER } from "../policy/plan.js";
+import { describeReading } from "../token/blind-spots.js";
+import { TokenFacts } from "../token/facts.js";
+import { budgetForOnePull } from "../token/history.js";
+import { type ServeOptions, servePull, WriteRefused } from "../token/serve-pull.js";
+import type { Session } from "../token/session.js";
+import type { JobReport } from "./job-report.js";
+
+export type Task =
+  | { kind: "pull"; number: number; action: string }
+  | { kind: "command"; number: number; command: CommandComment }
+  | { kind: "upkeep" };
+
+const UPKEEP_EVENTS = ["schedule", "workflow_dispatch", "push"];
+const INVITATIONS = ["opened", "reopened", "ready_for_review"];
+/** Of the hour's quota, so that new pull requests always find some left. */
+const SHARE_FOR_HISTORY = 0.4;
+const SHARE_FOR_OPEN_PULLS = 0.3;
+const POINTS_TO_LOOK_AT_A_PULL = 3;
+
+/** The task, or why there is none. */
+export async function readTask(event: string, path: string): Promise<Task | string> {
+  if (UPKEEP_EVENTS.includes(event)) return { kind: "upkeep" };
+  const payload = JSON.parse(await readFile(path, "utf8"));
+  if (payload.pull_request) return { kind: "pull", number: payload.pull_request.number, action: payload.action };
+  if (event !== "issue_comment") {
+    throw new InputError(
+      `The Action has no use for ${event}. It runs on pull_request_target, issue_comment and schedule.`,
+    );
+  }
+  // An event that a runner gets names no installation.
+  const isNew = payload.action === "created" && payload.issue.pull_request;
+  const comment = isNew && readCommentText({ ...payload, installation: { id: 0 } });
+  const command = comment && commandIn(comment);
+  if (!command) return "Nothing to do: this is no new command on a pull request.";
+  const { number, commentId, person, at } = comment;
+  return { kind: "command", number, command: { commentId, person, at, command } };
+}
+
+export async function runTask(session: Session, task: Task, isDry: boolean, report: JobReport): Promise<void> {
+  const { remaining } = session.quota;
+  const budget = task.kind === "upkeep" ? { points: SHARE_FOR_HISTORY * remaining } : budgetForOnePull(session);
+  const facts = new TokenFacts(session, { budget });
+  const serve = async (number: number, options: Omit<ServeOptions, "isDry">): Promise<void> => {
+    const served = await servePull(facts, number, { ...options, isDry }).catch((error) => {
+      if (!(error instanceof WriteRefused)) throw error;
+      report.note(
+        "The token may only read, so nothing was changed. Give the workflow `pull-requests: write`, and run it on " +
+          "`pull_request_target`. Where a run that Dependabot starts still may not write, the next scheduled one does.",
+      );
+      return servePull(facts, number, { ...options, command: undefined, isDry: true });
+    });
+    if (task.kind !== "upkeep" || served.steps.length > 0) report.add(served);
+  };
+
+  if (task.kind === "pull") await serve(task.number, { isDue: isDueAfter(task.action) });
+  else if (task.kind === "upkeep") await keepUp(facts, (number) => serve(number, { isDue: isDueAfter() }), report);
+  else if (isDry) report.say("Nothing to do: a dry run carries out no commands.");
+  else if (await isAdmitted(session, task.command))
+    await serve(task.number, { command: task.command, isDue: () => false });
+  else report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
+  const history = await facts.historySoFar;
+  if (!history) return;
+  const more = history.partialBefore === undefined ? "" : " Scheduled runs read further back, and cache it.";
+  report.say(describeReading(history) + more);
+  report.say(
+    "Load counts this repository's requests. Load across the organisation, `away` and the dashboard need the app.",
+  );
+}
+
+/** Nothing records that a pull request was held back, so an event that can end a skip rule stands for that. */
+function isDueAfter(action = ""): ServeOptions["isDue"] {
+  return ({ readyAt }, { skip }) => {
+    const canEndSkip: Record<string, number> = {
+      labeled: skip.unlessLabels.length,
+      unlabeled: skip.labels.length,
+      edited: skip.titleWords.length + skip.baseBranches.length,
+      synchronize: skip.paths.length,
+    };
+    return INVITATIONS.includes(action) || Boolean(canEndSkip[action]) || readyAt > Date.now() - STALE_AFTER;
+  };
+}
+
+/** Anyone can comment on a public repository, and each command costs quota. */
+async function isAdmitted({ client, repository, quota }: Session, { person }: CommandComment): Promise<boolean> {
+  return quota.remaining >= quota.limit / 2 || (await readPermission(client, repository, person)) === "write";
+}
+
+/** Brings the cache up to date, then gives each open pull request what it is owed: a missed round, or a stall's. */
+async function keepUp(facts: TokenFacts, serve: (number: number) => Promise<void>, report: JobReport): Promise<void> {
+  const { snapshots } = await facts.history();
+  const open = snapshots
+    .filter(({ closedAt, updatedAt }) => closedAt === undefined && updatedAt > Date.now() - ABANDONED_AFTER)
+    .sort((first, second) => second.readyAt - first.readyAt);
+  const affordable = open.slice(0, (SHARE_FOR_OPEN_PULLS * facts.session.quota.remaining) / POINTS_TO_LOOK_AT_A_PULL);
+  for (const { number } of affordable) await serve(number);
+  report.say(`Looked at ${affordable.length} of ${open.length} active pull requests.`);
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { pullArgument } from "./arguments.js";
+
+export interface AssignOptions {
+  pr: number;
+  dryRun?: boolean;
+}
+
+export function addAssignCommand(program: Command): void {
+  program
+    .command("assign")
+    .description("do once, with a token, what the app would do for a pull request")
+    .argument("[repository]", "OWNER/REPO (default: this clone's repository)")
+    .requiredOption("--pr <number>", "the pull request", pullArgument)
+    .option("--dry-run", "print the plan, and change nothing")
+    .action(async (repository: string | undefined, options: AssignOptions) => {
+      const { assignAction } = await import("./assign-action.js");
+      await assignAction(repository, options);
+    });
+}

@@ -1,0 +1,97 @@
+// `backtest OWNER`: each active repository under its own config, in one table and one report.
+
+import Table from "cli-table3";
+import { type Overview, overviewOf } from "../backtest/overview.js";
+import { listTeams, type OrganisationTeam } from "../github/teams.js";
+import { InputError } from "../history/input-error.js";
+import { formatDay } from "../history/parse-time.js";
+import { replaceFile } from "../history/replace-file.js";
+import { YEAR } from "../history/time.js";
+import { connect } from "../token/connect.js";
+import { listActiveRepositories } from "../token/owner.js";
+import { fullName, openSession } from "../token/session.js";
+import type { BacktestOptions } from "./backtest.js";
+import { type Backtest, backtestOf, historyStart, predictionsOf, prepareBacktest } from "./backtest-action.js";
+import { backtestObject } from "./backtest-output.js";
+import { readGitHubSource, terminalReporter } from "./github-source.js";
+import { printable } from "./printable.js";
+
+type Row = Pick<Backtest, "result" | "notes"> & { name: string; verdict: string[] };
+
+export async function backtestOwner(owner: string, options: BacktestOptions): Promise<void> {
+  if (options.study) throw new InputError("--study takes one repository or history file.");
+  const given = await prepareBacktest(undefined, options);
+  const reporter = terminalReporter();
+  const connection = await connect(process.env).catch(({ message }: Error) => {
+    throw new InputError(`There is no file ${owner}, so it is taken for an organisation. ${message}`);
+  });
+  const since = options.from ?? (options.to ?? Date.now()) - YEAR;
+  const repositories = await listActiveRepositories(connection, reporter, owner, since);
+  let teamsRead: Promise<OrganisationTeam[]> | undefined;
+  const teams = (): Promise<OrganisationTeam[]> => {
+    teamsRead = teamsRead?.catch(() => listTeams(connection.client, owner)) ?? listTeams(connection.client, owner);
+    return teamsRead;
+  };
+
+  const rows: Row[] = [];
+  const leftOut: { repository: string; reason: string }[] = [];
+  for (const [position, repository] of repositories.entries()) {
+    const name = fullName(repository);
+    console.error(printable(`${name} (${position + 1} of ${repositories.length})`));
+    try {
+      const session = await openSession(connection, repository, reporter);
+      const source = await readGitHubSource(session, given, { from: historyStart(options), teams });
+      const { result, notes } = backtestOf(source, { ...options, report: undefined });
+      rows.push({ name, result, verdict: [], notes });
+    } catch (error) {
+      // One repository that is too quiet, or whose config is broken, must not cost the others' results.
+      if (!(error instanceof InputError)) throw error;
+      leftOut.push({ repository: name, reason: error.message.replaceAll("\n", " ") });
+    }
+  }
+  const omissions = leftOut.map(({ repository, reason }) => `${repository} is left out. ${reason}`);
+  if (rows.length === 0) {
+    const scope = `that ${connection.tokenName} can see, is not archived, and has been active since ${formatDay(since)}`;
+    throw new InputError([`${owner} has no repository to backtest ${scope}.`, ...omissions].join("\n"));
+  }
+  await writeResults(owner, rows, { leftOut, omissions }, options);
+}
+
+async function writeResults(
+  owner: string,
+  rows: readonly Row[],
+  { leftOut, omissions }: { leftOut: object[]; omissions: string[] },
+  options: BacktestOptions,
+): Promise<void> {
+  const overview = overviewOf(rows);
+  const shared = rows[0]!.notes.filter((note) => rows.every(({ notes }) => notes.includes(note)));
+  const repositories = rows.map((row) => ({ ...row, notes: row.notes.filter((note) => !shared.includes(note)) }));
+  if (options.predictions !== undefined) {
+    const lines = rows.flatMap(({ name, result }) =>
+      predictionsOf(result).map((line) => `${JSON.stringify({ repository: name, ...line })}\n`),
+    );
+    await replaceFile(options.predictions, lines.join(""));
+  }
+  if (options.report !== undefined) {
+    const { renderOwnerReport } = await import("../web/report/owner-report.js");
+    await replaceFile(
+      options.report,
+      renderOwnerReport({ owner, overview, repositories, notes: [...shared, ...omissions] }),
+    );
+  }
+  if (options.json) {
+    const each = rows.map(({ name, result, notes }) => ({ repository: name, ...backtestObject(result, notes) }));
+    return console.log(JSON.stringify({ owner, repositories: each, leftOut }, undefined, 2));
+  }
+  const own = repositories.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
+  console.log([tableOf(overview), ...[...overview.legend, ...shared, ...own, ...omissions].map(printable)].join("\n"));
+}
+
+function tableOf({ headings, rows }: Overview): string {
+  const table = new Table({
+    head: ["Repository", "Pull requests", ...headings],
+    style: { head: [], border: [], compact: true },
+  });
+  table.push(...rows.map(({ name, pulls, figures }) => [name, pulls, ...figures.map((figure) => figure.toFixed(1))]));
+  return table.toString();
+}

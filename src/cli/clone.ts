@@ -1,0 +1,152 @@
+import { execFile } from "node:child_process";
+import { cp, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import type { RepositoryName } from "../github/client/client.js";
+import { InputError } from "../history/input-error.js";
+import type { PullRequest, Rename } from "../history/types.js";
+
+export interface Remote extends RepositoryName {
+  /** Such as `origin`. */
+  alias: string;
+  host: string;
+  /** Whether `gh repo set-default` chose it. */
+  isChosen: boolean;
+}
+
+export type BranchChange = Pick<PullRequest, "files" | "renames" | "lines" | "title">;
+
+/** Best first, as `gh` has them: in a fork's clone, pull requests go to `upstream`. */
+const USUAL_REMOTES = ["upstream", "github", "origin"];
+const SCP_LIKE = /^(?:[^@/]+@)?([^:/]{2,}):(?!\/\/)\/?(.*)$/;
+const REPOSITORY_PATH = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
+/** Lines added and deleted, then a path, or an empty one and a rename's two. */
+const NUMSTAT_ENTRY = /([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g;
+
+const run = promisify(execFile);
+
+/** The git working tree that the command was run in. */
+export class Clone {
+  private constructor(private readonly root: string) {}
+
+  /** `advice` says how to do without a clone. */
+  static async around(folder: string, advice: string): Promise<Clone> {
+    try {
+      return new Clone((await run("git", ["rev-parse", "--show-toplevel"], { cwd: folder })).stdout.trimEnd());
+    } catch (error) {
+      const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
+      if (code === "ENOENT") throw new InputError(`git is not installed. Install it, or ${advice}.`);
+      throw new InputError(`This folder is not in a git clone. Go to one, or ${advice}.\ngit said: ${stderr.trim()}`);
+    }
+  }
+
+  /** Those that look like a repository on GitHub, the likeliest to take pull requests first. */
+  async remotes(): Promise<Remote[]> {
+    const [listed, chosen] = await Promise.all([
+      this.git(["remote", "--verbose"]),
+      this.git(["config", "--get-regexp", String.raw`^remote\..*\.gh-resolved$`, "^base$"]).catch(() => ""),
+    ]);
+    const chosenAlias = /^remote\.(.*)\.gh-resolved/.exec(chosen)?.[1];
+    const order = [chosenAlias, ...USUAL_REMOTES];
+    const place = ({ alias }: Remote): number => (order.includes(alias) ? order.indexOf(alias) : order.length);
+    const fetched = Array.from(listed.matchAll(/^(\S+)\t(.*) \(fetch\)/gm), ([, alias, url]) => remoteAt(alias!, url!));
+    return (await Promise.all(fetched))
+      .flatMap((remote) => (remote ? { ...remote, isChosen: remote.alias === chosenAlias } : []))
+      .sort((first, second) => place(first) - place(second));
+  }
+
+  /**
+   * What a pull request into `base` would change if everything here were committed and pushed. `target` is the remote
+   * that it would go to.
+   */
+  async changeAgainst(base: string, target?: string): Promise<BranchChange> {
+    const branch = (await this.git(["branch", "--show-current"])).trim();
+    const start = await this.branchPoint(base, branch, target);
+    const [entries, log] = await Promise.all([
+      this.differenceTo(start),
+      this.git(["log", "--no-show-signature", "--format=%s", "--max-count=2", `${start}..HEAD`, "--"]),
+    ]);
+    const files: string[] = [];
+    const renames: Rename[] = [];
+    let lines = 0;
+    for (const [, added, deleted, from, to] of entries.matchAll(NUMSTAT_ENTRY)) {
+      files.push(to!);
+      if (from) renames.push({ from, to: to! });
+      // A binary file's counts are dashes.
+      lines += Number(added) + Number(deleted) || 0;
+    }
+    // GitHub proposes a lone commit's subject as the title, and otherwise the branch's name.
+    const [subject, another] = log.split("\n");
+    return {
+      files: files.sort(),
+      renames,
+      lines,
+      title: subject && !another ? subject : branch.replace(/[-_/]/g, " "),
+    };
+  }
+
+  /** The newest commit that this branch shares with any remote's copy of `base`, since some copies may be stale. */
+  private async branchPoint(base: string, branch: string, target: string | undefined): Promise<string> {
+    const refs = new Set((await this.git(["for-each-ref", "--format=%(refname)"])).split("\n"));
+    const remotes = (await this.git(["remote"])).split("\n").filter(Boolean);
+    // Work on a fork's own copy of `base` is part of the change.
+    const others = branch === base && refs.has(`refs/remotes/${target}/${base}`) ? [target] : remotes;
+    const copies = others.map((remote) => `refs/remotes/${remote}/${base}`).filter((ref) => refs.has(ref));
+    if (copies.length === 0)
+      copies.push(...[`refs/heads/${base}`, `refs/remotes/${base}`].filter((ref) => refs.has(ref)));
+    if (copies.length === 0) {
+      const remote = target ?? remotes[0] ?? "origin";
+      throw new InputError(
+        `This clone has no branch ${base} to compare with. ` +
+          `Run \`git fetch ${remote} ${base}:refs/remotes/${remote}/${base}\`, or name another with --base.`,
+      );
+    }
+    const found = await this.git(["merge-base", "HEAD", ...copies]).catch(() => {
+      throw new InputError(
+        `This branch shares no commit with ${base}. ` +
+          "If the clone is shallow, run `git fetch --unshallow`. Otherwise name its base with --base.",
+      );
+    });
+    return found.trim();
+  }
+
+  /** New files are marked in a copy of the index, so that they count, and a file that was moved by hand is a rename. */
+  private async differenceTo(commit: string): Promise<string> {
+    const folder = await mkdtemp(join(tmpdir(), "reviewgraph-"));
+    try {
+      const env = { GIT_INDEX_FILE: join(folder, "index") };
+      const index = resolve(this.root, (await this.git(["rev-parse", "--git-path", "index"])).trimEnd());
+      // git compares the index's own time with its entries' to notice an edit made in the same instant.
+      await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+      // One path that git will not add, such as a nested repository with no commit, must not hide the others.
+      await this.git(["add", "--intent-to-add", "--ignore-errors", "--no-all", "."], env).catch(() => {});
+      return await this.git(["diff", "--numstat", "-z", "--find-renames", "--no-textconv", commit, "--"], env);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  }
+
+  private async git(words: string[], env: Record<string, string> = {}): Promise<string> {
+    const options = { cwd: this.root, env: { ...process.env, ...env }, maxBuffer: Infinity };
+    const { stdout } = await run("git", words, options).catch(({ stderr }: { stderr: string }) => {
+      throw new InputError(`git ${words[0]} failed: ${stderr.trim()}`);
+    });
+    return stdout;
+  }
+}
+
+async function remoteAt(alias: string, address: string): Promise<Omit<Remote, "isChosen"> | undefined> {
+  const url = URL.parse(address.replace(SCP_LIKE, "ssh://$1/$2"));
+  const [, owner, name] = REPOSITORY_PATH.exec(url?.pathname ?? "") ?? [];
+  if (!url?.hostname || !owner || !name) return undefined;
+  const host = url.protocol.startsWith("http") ? url.host : await hostBehind(url.hostname);
+  return { alias, owner, name, host: host.toLowerCase().replace(/^(ssh|www)\.(?=github\.com$)/, "") };
+}
+
+/** People with two accounts give a host another name in their SSH config. `ssh -G` only prints that config. */
+async function hostBehind(alias: string): Promise<string> {
+  if (alias === "github.com") return alias;
+  const settings = await run("ssh", ["-G", "--", alias]).catch(() => undefined);
+  return /^hostname (.+)$/m.exec(settings?.stdout ?? "")?.[1] ?? alias;
+}

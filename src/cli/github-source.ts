@@ -1,0 +1,119 @@
+// A repository on GitHub as a command's source: finding it, and reading its history and settings with a token.
+
+import { parseConfigFiles } from "../engine/config-in-force.js";
+import { listProblems } from "../engine/messages/config-check.js";
+import type { RepositoryName } from "../github/client/client.js";
+import { patiently } from "../github/client/token-client.js";
+import { type ConfigFiles, readConfigFiles } from "../github/config-files.js";
+import { findDefaultCodeowners } from "../github/default-codeowners.js";
+import { HISTORY_SPAN } from "../github/pulls/read-history.js";
+import { InputError } from "../history/input-error.js";
+import type { Account } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
+import type { PullRequest } from "../history/types.js";
+import type { Config } from "../policy/config/schema.js";
+import { reviewingTeams } from "../policy/config/team-names.js";
+import { notesOnTeams } from "../token/blind-spots.js";
+import { configuredHost, connect, PUBLIC_HOST } from "../token/connect.js";
+import { type TeamsReader, TokenFacts } from "../token/facts.js";
+import { readHistory } from "../token/history.js";
+import { fullName, openSession, type Reporter, type Session } from "../token/session.js";
+import { toHistory } from "../token/to-history.js";
+import { Clone } from "./clone.js";
+import { printable } from "./printable.js";
+import { progressBar } from "./progress.js";
+import { type GivenSettings, repositoryNamed, type Source } from "./source.js";
+
+export const FINAL_FILES: string = "GitHub's API gives a pull request's final files, not those at opening.";
+
+const PROGRESS_STEPS = 1_000;
+
+/** The repository that `typed` names, or else that of the clone which the command was run in. */
+export async function openRepository(typed: string | undefined): Promise<Session> {
+  const reporter = terminalReporter();
+  if (typed !== undefined) {
+    const name = repositoryNamed(typed);
+    if (!name) throw new InputError(`${typed} is not a repository. Write it as OWNER/REPO.`);
+    return openSession(await connect(process.env), name, reporter);
+  }
+  const remotes = await (await Clone.around(".", "name the repository as OWNER/REPO")).remotes();
+  const host = configuredHost(process.env) ?? PUBLIC_HOST;
+  const remote = remotes.find((each) => each.host === host) ?? remotes[0];
+  if (!remote) {
+    throw new InputError(
+      "This clone has no remote on GitHub. Add one with `git remote add origin URL`, or name the repository as OWNER/REPO.",
+    );
+  }
+  const connection = await connect(process.env, remote.host);
+  const session = await openSession(connection, remote, reporter);
+  return session.upstream && !remote.isChosen ? openSession(connection, session.upstream, reporter) : session;
+}
+
+export function terminalReporter(): Reporter {
+  let bar: ReturnType<typeof progressBar> | undefined;
+  const print = (line: string): void => console.error(`${bar ? "\n" : ""}${printable(line)}`);
+  return {
+    note: (text) => print(`Note: ${text}`),
+    onLimit: (limit) => print(`${limit.message}. Waiting; you can also stop now and resume later.`),
+    progress(share, pulls) {
+      if (!bar && share < 1) {
+        const format = "Reading GitHub {bar} {percentage}%, {pulls} pull requests{left}";
+        bar = progressBar(format, { noTTYOutput: true, notTTYSchedule: 10_000, clearOnComplete: true });
+        bar.start(PROGRESS_STEPS, share * PROGRESS_STEPS, { pulls });
+      }
+      if (share < 1) return bar?.update(share * PROGRESS_STEPS, { pulls });
+      bar?.stop();
+      bar = undefined;
+    },
+  };
+}
+
+/** The uncleaned pull requests opened since `from`, oldest first. */
+export async function readPulls(session: Session, from: Time, present?: Account[]): Promise<PullRequest[]> {
+  const { snapshots } = await readHistory(session, from, "whole");
+  return toHistory(snapshots, present).filter(({ createdAt }) => createdAt >= from);
+}
+
+/** A repository's past, with today's config, CODEOWNERS and teams. Today's access says nothing about the past. */
+export async function readGitHubSource(
+  session: Session,
+  given: GivenSettings,
+  { from, teams: readTeams }: { from?: Time; teams?: TeamsReader },
+): Promise<Source> {
+  const facts = new TokenFacts(session, { budget: "whole", teams: readTeams });
+  const [{ config, codeowners }, directory] = await Promise.all([readSettings(facts, given), facts.directory()]);
+  const present = Array.from(directory.ids ?? [], ([login, id]) => ({ id, login }));
+  const pulls = await readPulls(session, from ?? Date.now() - HISTORY_SPAN, present);
+  const files = [...new Set(pulls.flatMap((pull) => pull.files))];
+  const { owner, teams } = directory;
+  const notes = [FINAL_FILES, ...notesOnTeams({ config, codeowners, files }, directory)];
+  if (teams.length > 0 && reviewingTeams(config).length > 0) {
+    notes.push("The config takes reviewers from teams, and GitHub gives only today's members of those.");
+  }
+  const emails = await facts.ownersByEmail(codeowners, files);
+  const settings = { ...given, config, codeowners, directory: { owner, teams, emails } };
+  return { name: fullName(session.repository), pulls, settings, notes };
+}
+
+/** What the options do not give comes from the default branch. */
+export async function readSettings(
+  facts: TokenFacts,
+  given: GivenSettings,
+): Promise<Pick<Source["settings"], "config" | "codeowners">> {
+  const { client, repository, reporter } = facts.session;
+  const read = <Result>(call: () => Promise<Result>): Promise<Result> => patiently(call, reporter.onLimit);
+  const [config, codeowners] = await Promise.all([
+    given.config ?? read(() => readConfigFiles(client, repository)).then((files) => configIn(repository, files ?? {})),
+    given.codeowners ?? read(() => findDefaultCodeowners(client, repository)).then((file) => facts.codeowners(file)),
+  ]);
+  return { config, codeowners };
+}
+
+/** Whoever runs a command wants its answer, even where the bot is switched off. */
+export function configIn(repository: RepositoryName, files: ConfigFiles): Config {
+  const { config, problems } = parseConfigFiles(files);
+  if (config) return { ...config, mode: "request" };
+  throw new InputError(
+    `The config of ${fullName(repository)} is broken. Fix it, or give another with --config.\n${listProblems(problems)}`,
+  );
+}

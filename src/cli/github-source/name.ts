@@ -1,1 +1,0 @@
-export const REPOSITORY_NAME: RegExp = /^[a-z\d][\w-]*\/[\w.-]+$/i;

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../history/input-error.js";
+import type { Time } from "../history/time.js";
+import { DEFAULT_CONFIG } from "../policy/config/schema.js";
+import type { OfflineOptions } from "./arguments.js";
+import { type GivenSettings, isOnGitHub, type Source } from "./source.js";
+
+/** Without `typed`, this clone's repository. `from` only spares GitHub some work. */
+export async function readSource(typed: string | undefined, given: GivenSettings, from?: Time): Promise<Source> {
+  if (typed === undefined || isOnGitHub(typed)) {
+    const { openRepository, readGitHubSource } = await import("./github-source.js");
+    return readGitHubSource(await openRepository(typed), given, { from });
+  }
+  if (!existsSync(typed)) {
+    throw new InputError(`There is no file ${typed}. SOURCE is a history file, or a repository as OWNER/REPO.`);
+  }
+  const { readRawHistory } = await import("../history/history-file.js");
+  return { name: typed, pulls: await readRawHistory(typed), settings: { config: DEFAULT_CONFIG, ...given }, notes: [] };
+}
+
+/** Each reader is loaded only if its file is given. */
+export async function readGivenSettings({ config, codeowners, weights }: OfflineOptions): Promise<GivenSettings> {
+  const given: GivenSettings = {};
+  if (config !== undefined) given.config = await (await import("./config-file.js")).readConfigFile(config);
+  if (codeowners !== undefined) {
+    given.codeowners = await (await import("./config-file.js")).readCodeownersFile(codeowners);
+  }
+  if (weights !== undefined) {
+    given.weights = await (await import("../training/blend/weights-file.js")).readWeightsFile(weights);
+  }
+  return given;
+}

@@ -1,0 +1,120 @@
+// `suggest` for a repository as it is now: the live engine with a token's facts, stopping short of any effect.
+
+import { type LiveSubject, ReviewerSelection, subjectOf } from "../engine/reviewer-selection.js";
+import { InputError } from "../history/input-error.js";
+import { OPERATOR } from "../policy/audience.js";
+import type { Codeowners } from "../policy/codeowners.js";
+import type { Config } from "../policy/config/schema.js";
+import type { FactsProvider } from "../policy/facts.js";
+import { redact } from "../policy/redact.js";
+import { ownersRequested } from "../policy/repository-context.js";
+import { reviewerState } from "../policy/reviewer-state.js";
+import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../token/blind-spots.js";
+import { TokenFacts } from "../token/facts.js";
+import { readPullAsSeen } from "../token/pull-context.js";
+import { fullName, type Session } from "../token/session.js";
+import { type BranchChange, Clone } from "./clone.js";
+import { configIn, openRepository, readSettings } from "./github-source.js";
+import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
+import { note, printable } from "./printable.js";
+import { readGivenSettings } from "./read-source.js";
+import type { GivenSettings } from "./source.js";
+import type { SuggestOptions } from "./suggest.js";
+import type { Suggestion } from "./suggest-output.js";
+
+interface Question {
+  config: Config;
+  codeowners?: Codeowners;
+  provider: FactsProvider;
+  subject: LiveSubject;
+}
+
+export async function suggestLive(source: string | undefined, options: SuggestOptions): Promise<Suggestion> {
+  const given = await readGivenSettings(options);
+  const session = await openRepository(source);
+  // The form that scripts use gives the same answer whatever is cached, and whenever it is run.
+  const isRepeatable = source !== undefined && options.files !== undefined;
+  const facts = new TokenFacts(session, { ...given, budget: options.full || isRepeatable ? "whole" : "quick" });
+  const { provider, subject, ...settings } =
+    options.pr === undefined
+      ? await askOfChange(facts, given, options, isRepeatable)
+      : await askOfPull(facts, given, options.pr);
+  const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
+  const selection = await ReviewerSelection.begin({ ...session, facts: provider, clock: facts.clock }, config, subject);
+  const filled = await selection.preview({ kind: "fill" });
+  // The bot would ask nobody, but the person asking still wants to know who knows these files.
+  const { candidates } = filled.skip ? await selection.preview({ kind: "command" }) : filled;
+
+  const [directory, history] = await Promise.all([facts.directory(), facts.history()]);
+  const more = history.partialBefore === undefined ? "" : " Each run reads further back, and --full reads it all.";
+  console.error(describeReading(history) + more);
+  if (!directory.access) note(NO_ACCESS_LIST);
+  for (const text of notesOnTeams({ ...settings, files: subject.pull.files }, directory)) note(text);
+  return { decision: redact({ ...filled, candidates }, OPERATOR), present: subject.reviewers };
+}
+
+async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number): Promise<Question> {
+  const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
+  if (pull.closedAt !== undefined) note(`#${number} is closed.`);
+  const codeowners = given.codeowners ?? (await facts.codeowners(codeownersFile));
+  const provider = facts.provider(codeowners);
+  const config = given.config ?? configIn(facts.session.repository, configFiles);
+  const reviewers = reviewerState(pull);
+  // A draft is answered for as it will be once it is ready, which is when GitHub asks its code owners.
+  if (pull.draft) {
+    const owners = ownersRequested(config, (await provider.people(pull)).directory, codeowners, pull);
+    reviewers.requested = [...new Set([...reviewers.requested, ...owners.requested])];
+    reviewers.requestedTeams = [...new Set([...reviewers.requestedTeams, ...owners.requestedTeams])];
+  }
+  return { config, codeowners, provider, subject: { ...subjectOf(pull, reviewers), draft: false } };
+}
+
+async function askOfChange(
+  facts: TokenFacts,
+  given: GivenSettings,
+  options: SuggestOptions,
+  isRepeatable: boolean,
+): Promise<Question> {
+  const { session } = facts;
+  const base = options.base ?? (isRepeatable ? undefined : session.repository.defaultBranch);
+  const change = options.files ?? (await branchChange(session, base!));
+  const [settings, { index }, { access }] = await Promise.all([
+    readSettings(facts, given),
+    facts.history(),
+    facts.directory(),
+  ]);
+  if (isRepeatable) {
+    const moment = justAfter(index.pulls) - 1;
+    facts.clock = () => moment;
+  }
+  const at = facts.clock();
+  for (const text of noteOnSpan(index.pulls, index.pulls, at)) note(text);
+  const author = options.author ?? session.viewer.login;
+  const people = [session.viewer.login, ...(access?.keys() ?? [])];
+  const pull = imaginedPull(index, at, { ...options, author, base, change, people });
+
+  const { codeowners } = settings;
+  const { skip } = settings.config;
+  // A branch has no labels yet, and its title is only a guess.
+  const unknowable = { ...(!options.title && { titleWords: [] }), ...(!options.labels && { unlessLabels: [] }) };
+  const config = { ...settings.config, skip: isRepeatable ? skip : { ...skip, ...unknowable } };
+  const provider = facts.provider(codeowners);
+  const owners = ownersRequested(config, (await provider.people(pull)).directory, codeowners, pull);
+  const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
+  return { config, codeowners, provider, subject: { pull, reviewers, draft: false, filesPartial: false } };
+}
+
+async function branchChange({ repository }: Session, base: string): Promise<BranchChange> {
+  const clone = await Clone.around(".", "say what changed with --pr or --files");
+  const name = fullName(repository);
+  const target = (await clone.remotes()).find((remote) => fullName(remote).toLowerCase() === name.toLowerCase());
+  const change = await clone.changeAgainst(base, target?.alias);
+  const { length } = change.files;
+  if (length === 0) {
+    throw new InputError(
+      `Nothing here differs from ${base}. Switch to the branch with your work, or say what changed with --pr or --files.`,
+    );
+  }
+  console.error(printable(`${length} ${length === 1 ? "file differs" : "files differ"} from ${base} of ${name}.`));
+  return change;
+}

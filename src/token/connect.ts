@@ -1,0 +1,60 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import type { Client } from "../github/client/client.js";
+import { tokenClient } from "../github/client/token-client.js";
+import { gitHubUrls } from "../github/client/urls.js";
+import { InputError } from "../history/input-error.js";
+
+type Environment = Record<string, string | undefined>;
+
+export interface Connection {
+  client: Client;
+  apiUrl: string;
+  /** Where the token came from, for messages. */
+  tokenName: string;
+}
+
+export const PUBLIC_HOST: string = "github.com";
+
+const TOKEN_VARIABLES = ["GITHUB_TOKEN", "GH_TOKEN"];
+/** `gh` would hand these over for any host that it is asked about. */
+const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+
+/** The host that the environment names, in Probot's, `gh`'s or a runner's variable. */
+export function configuredHost(env: Environment): string | undefined {
+  return env.GHE_HOST || env.GH_HOST || env.GITHUB_SERVER_URL?.replace(/^https?:\/\//, "") || undefined;
+}
+
+/**
+ * `remoteHost` is where a clone came from, which can be anywhere. A token in the environment goes only to github.com or
+ * to a host that the environment names, so any other needs a sign-in of its own with `gh`.
+ */
+export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST): Promise<Connection> {
+  const host = configuredHost(env) ?? remoteHost;
+  const isTrusted = host === (configuredHost(env) ?? PUBLIC_HOST);
+  const variable = isTrusted ? TOKEN_VARIABLES.find((name) => env[name]?.trim()) : undefined;
+  const token = variable ? env[variable]!.trim() : await tokenOfGh(env, host);
+  if (!token) {
+    throw new InputError(
+      isTrusted
+        ? `Reading from ${host} needs a token. Run \`gh auth login\`, or set GITHUB_TOKEN or GH_TOKEN to one that can ` +
+            "read the repository's pull requests and contents."
+        : `This clone's remote is on ${host}, and there is no token for that host. If it is a GitHub Enterprise host, ` +
+            `run \`gh auth login --hostname ${host}\`, or set GHE_HOST=${host} beside GITHUB_TOKEN.`,
+    );
+  }
+  const apiUrl = apiUrlOf(env, host);
+  return { client: tokenClient(apiUrl, token), apiUrl, tokenName: variable ?? "the token of `gh auth token`" };
+}
+
+function apiUrlOf(env: Environment, host: string): string {
+  if (env.GITHUB_API_URL && !env.GHE_HOST && !env.GH_HOST) return env.GITHUB_API_URL;
+  return gitHubUrls({ ...env, GHE_HOST: host === PUBLIC_HOST ? undefined : host }).apiUrl;
+}
+
+/** Undefined if `gh` is missing, or not signed in there. */
+async function tokenOfGh(env: Environment, host: string): Promise<string | undefined> {
+  const visible = Object.fromEntries(Object.entries(env).filter(([name]) => !HIDDEN_FROM_GH.includes(name)));
+  const answer = promisify(execFile)("gh", ["auth", "token", "--hostname", host], { env: visible });
+  return (await answer.catch(() => undefined))?.stdout.trim();
+}

@@ -1,0 +1,154 @@
+// The token's provider of facts. It reads each thing once in a run, and goes without what the token may not see.
+
+import { CodeownersCache, ownerEmails } from "../engine/codeowners-cache.js";
+import { pathsToAskAbout, readPathCommits, type WantedPaths } from "../engine/path-commits.js";
+import { orElse } from "../github/client/optional.js";
+import { patiently } from "../github/client/token-client.js";
+import type { CodeownersFile } from "../github/codeowners-file.js";
+import { toDirectory } from "../github/directory.js";
+import { findLoginsByEmail, listCollaborators } from "../github/people.js";
+import { HISTORY_SPAN } from "../github/pulls/read-history.js";
+import { listTeams, type OrganisationTeam } from "../github/teams.js";
+import { cleanPull } from "../history/clean.js";
+import type { PullSnapshot } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
+import type { BranchCommit, Login, PullRequest } from "../history/types.js";
+import type { Codeowners } from "../policy/codeowners.js";
+import type { Config } from "../policy/config/schema.js";
+import type { FactsProvider, HistoryFacts } from "../policy/facts.js";
+import { LOAD_MEMORY, LoadLog } from "../policy/load.js";
+import type { Directory } from "../policy/types.js";
+import { createRanker } from "../ranking/create-ranker.js";
+import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
+import { type Budget, type History, readHistory } from "./history.js";
+import { isRefusal, type Session } from "./session.js";
+import { toHistory } from "./to-history.js";
+
+export interface SeenDirectory extends Directory {
+  /** False if GitHub refused to list the teams. Even where it did not, it leaves out those that the token cannot see. */
+  seesTeams: boolean;
+}
+
+export interface IndexedHistory extends History {
+  index: HistoryIndex;
+  loads: LoadLog;
+}
+
+/** For a run over several repositories, which reads their organisation's teams only once. */
+export type TeamsReader = () => Promise<OrganisationTeam[]>;
+
+export class TokenFacts {
+  /** The moment to decide at. */
+  clock: () => Time = Date.now;
+  private readonly codeownersCache = new CodeownersCache();
+  private directoryRead?: Promise<SeenDirectory>;
+  private historyRead?: Promise<IndexedHistory>;
+  /** Read since the history was, or about to be. */
+  private readonly newer = new Map<number, PullRequest>();
+
+  constructor(
+    readonly session: Session,
+    private readonly options: { budget: Budget; weights?: unknown; teams?: TeamsReader },
+  ) {}
+
+  /** Without `access` if the token may not list collaborators, which takes write access. */
+  directory(fresh = false): Promise<SeenDirectory> {
+    if (fresh || !this.directoryRead) this.directoryRead = readDirectory(this.session, this.options.teams);
+    return this.directoryRead;
+  }
+
+  codeowners(file: CodeownersFile | undefined): Promise<Codeowners | undefined> {
+    const { client, repository, reporter } = this.session;
+    return patiently(() => this.codeownersCache.of(client, repository, file), reporter.onLimit);
+  }
+
+  /** The logins behind the addresses that CODEOWNERS gives for these files. */
+  ownersByEmail(codeowners: Codeowners | undefined, files: readonly string[]): Promise<Map<string, Login>> {
+    return orElse(findLoginsByEmail(this.session.client, ownerEmails(codeowners, files)), new Map());
+  }
+
+  history(): Promise<IndexedHistory> {
+    this.historyRead ??= this.readIndexedHistory();
+    return this.historyRead;
+  }
+
+  /** The history, if anything has needed it. */
+  get historySoFar(): Promise<IndexedHistory> | undefined {
+    return this.historyRead;
+  }
+
+  /** Counts a cleaned pull request as it is now, so that a run's later picks see the load of its earlier ones. */
+  update(pull: PullSnapshot): void {
+    this.newer.set(pull.number, pull);
+  }
+
+  /** For pull requests into a branch that has this CODEOWNERS file. */
+  provider(codeowners: Codeowners | undefined): FactsProvider {
+    let emails: Promise<Map<string, Login>> | undefined;
+    return {
+      people: async (pull, { fresh = false } = {}) => {
+        emails ??= this.ownersByEmail(codeowners, pull.files);
+        const [directory, byEmail] = await Promise.all([this.directory(fresh), emails]);
+        return { codeowners, directory: { ...directory, emails: byEmail }, away: new Set() };
+      },
+      history: (pull, config) => this.historyFacts(pull, config),
+      load: async (pull, at) => ({ workloads: (await this.history()).loads.workloads(at, pull.number) }),
+    };
+  }
+
+  private async historyFacts(pull: PullRequest, config: Config): Promise<HistoryFacts> {
+    const { index, loads } = await this.history();
+    for (const newer of this.newer.values()) {
+      if (newer.createdAt >= this.clock() - MEMORY) index.upsert(newer);
+      loads.apply(newer);
+    }
+    this.newer.clear();
+    const model = config.ranker === "blend" ? this.options.weights : undefined;
+    const ranker = createRanker(config.ranker, index, { model });
+    const paths = pathsToAskAbout(index, config, pull);
+    return { index, ranker, pathCommits: paths && (await this.commitsTo(paths)) };
+  }
+
+  /** One entry for each author of each commit, newest first. */
+  private async commitsTo(paths: WantedPaths): Promise<BranchCommit[]> {
+    const { commits } = await readPathCommits(this.session.client, this.session.repository, paths);
+    const credits = new Map<string, BranchCommit>();
+    for (const { sha, by, at, paths: changed } of commits) {
+      const key = `${sha} ${by}`;
+      if (at <= this.clock()) credits.set(key, { by, at, paths: [...(credits.get(key)?.paths ?? []), ...changed] });
+    }
+    return [...credits.values()].sort((first, second) => second.at - first.at);
+  }
+
+  private async readIndexedHistory(): Promise<IndexedHistory> {
+    const now = this.clock();
+    const [history, { ids }] = await Promise.all([
+      readHistory(this.session, now - HISTORY_SPAN, this.options.budget),
+      this.directory(),
+    ]);
+    const present = Array.from(ids ?? [], ([login, id]) => ({ id, login }));
+    const pulls = toHistory(history.snapshots, present).map(cleanPull);
+    // A pull request that is too old to learn from can still be waiting for someone.
+    const active = new Set(
+      history.snapshots.flatMap((each) => (each.updatedAt > now - LOAD_MEMORY ? each.number : [])),
+    );
+    const loads = new LoadLog();
+    for (const pull of pulls) if (active.has(pull.number)) loads.apply(pull);
+    return { ...history, loads, index: new HistoryIndex(pulls.filter(({ createdAt }) => createdAt >= now - MEMORY)) };
+  }
+}
+
+async function readDirectory(
+  { client, repository, reporter }: Session,
+  readTeams?: TeamsReader,
+): Promise<SeenDirectory> {
+  readTeams ??= () => listTeams(client, repository.owner, repository.name);
+  const unlessRefused = <Result>(read: () => Promise<Result>): Promise<Result | undefined> =>
+    patiently(read, reporter.onLimit).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
+  const [collaborators, teams] = await Promise.all([
+    unlessRefused(() => listCollaborators(client, repository)),
+    repository.isOrganisation ? unlessRefused(readTeams) : [],
+  ]);
+  const directory = { ...toDirectory(repository, collaborators ?? [], teams ?? []), seesTeams: teams !== undefined };
+  return collaborators ? directory : { ...directory, access: undefined, ids: undefined };
+}

@@ -1,0 +1,156 @@
+// A repository's history for a token: what the cache holds, and as much of the rest as the run can afford.
+
+import type { Client } from "../github/client/client.js";
+import { patiently } from "../github/client/token-client.js";
+import { FULL_PAGE, PASS_OVERLAP, type PullPage, readHistoryPage, SMALL_PAGE } from "../github/pulls/read-history.js";
+import { InputError } from "../history/input-error.js";
+import type { PullSnapshot } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
+import { type Gap, HistoryCache } from "./history-cache.js";
+import { fullName, type Session } from "./session.js";
+
+/** `whole` reads everything. `quick` is for a person who is waiting. `points` bounds the calls and GraphQL points. */
+export type Budget = "whole" | "quick" | { points: number };
+
+export interface History {
+  /** Uncleaned. */
+  snapshots: PullSnapshot[];
+  /** Set if the budget ran out: what was last updated before this may be missing. */
+  partialBefore?: Time;
+}
+
+/** In milliseconds: no page is begun after this long. A run with a cache only edges further back. */
+const QUICK_READING = { first: 4_000, further: 200 };
+/** What a page of pull requests costs beyond the one point of any call. */
+const PAGE_SURCHARGE = 2;
+/** Saving rewrites the whole cache, so a long reading saves only each time that it has grown by this much. */
+const GROWTH_PER_SAVE = 1.2;
+
+/** Reading the pull request and the people around it, and acting, take up to this many of a run's points. */
+const POINTS_TO_ACT = 30;
+
+class BudgetSpent extends Error {}
+
+/** With nothing cached, a whole run for one pull request stays within a tenth of the hour's quota. */
+export function budgetForOnePull({ quota }: Session): Budget {
+  return { points: Math.min(quota.limit / 10, quota.remaining) - POINTS_TO_ACT };
+}
+
+/** The pull requests that were updated since `since`. */
+export async function readHistory(session: Session, since: Time, budget: Budget): Promise<History> {
+  const cache = await HistoryCache.open(session.apiUrl, session.repository.id);
+  const reading = new Reading(session, cache, since, budget);
+  try {
+    await reading.fillGaps();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    if (!(error instanceof BudgetSpent)) {
+      const { message } = error as Error;
+      throw new InputError(`Reading ${fullName(session.repository)} stopped: ${message}\nRun it again to resume.`);
+    }
+  } finally {
+    await reading.finish();
+  }
+  return {
+    snapshots: [...cache.snapshots.values()].filter(({ updatedAt }) => updatedAt >= since),
+    partialBefore: cache.gaps.find(({ to }) => to > since)?.to,
+  };
+}
+
+class Reading {
+  private readonly startedAt = Date.now();
+  private readonly client: Client;
+  private spent = 0;
+  private isChanged = false;
+  private savedCount = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly cache: HistoryCache,
+    private readonly since: Time,
+    private readonly budget: Budget,
+  ) {
+    // One page can take many calls, for renames and long lists, so each call is counted.
+    const counted = <Call extends object>(call: Call): Call =>
+      new Proxy(call, {
+        apply: (...given) => this.spend(1) && Reflect.apply(...(given as Parameters<typeof Reflect.apply>)),
+      });
+    const { client } = session;
+    this.client = { ...client, graphql: counted(client.graphql), paginate: counted(client.paginate) };
+  }
+
+  async fillGaps(): Promise<void> {
+    const { cache, startedAt } = this;
+    const news: Gap = { from: Math.max(0, cache.readAt - PASS_OVERLAP), to: startedAt, cursor: null };
+    cache.gaps.unshift(news);
+    for (const gap of [...cache.gaps]) {
+      const allowed = gap === news ? QUICK_READING.first : QUICK_READING.further;
+      let size = gap === news && cache.snapshots.size > 0 ? SMALL_PAGE : FULL_PAGE;
+      while (gap.to > Math.max(gap.from, this.since)) {
+        if (this.budget === "quick" && gap.cursor !== null && Date.now() - startedAt > allowed) return;
+        const page = await this.readPage(gap, size);
+        this.take(page, gap, gap === news);
+        size = page.next?.size ?? size;
+        if (page.next && cache.snapshots.size >= this.savedCount * GROWTH_PER_SAVE) await this.save();
+        if (page.next) this.report(gap.to);
+      }
+    }
+  }
+
+  async finish(): Promise<void> {
+    this.session.reporter.progress(1, this.cache.snapshots.size);
+    await this.save();
+  }
+
+  private async readPage({ from, cursor }: Gap, size: number): Promise<PullPage> {
+    const { repository, reporter } = this.session;
+    if (size > SMALL_PAGE) this.spend(PAGE_SURCHARGE);
+    // Those that have been idle for longer are abandoned, and so are nobody's load.
+    const request = { since: Math.max(from, this.since), idleOpen: false, cursor, size };
+    const page = await readHistoryPage(this.client, repository, request, {
+      teams: false,
+      attempt: (read) => patiently(read, reporter.onLimit),
+    });
+    if (!page) throw new Error("the repository is no longer there");
+    if (page.skipped) reporter.note(`GitHub cannot give #${page.skipped}, so it is left out.`);
+    return page;
+  }
+
+  private take({ snapshots, next }: PullPage, gap: Gap, isNews: boolean): void {
+    const { cache } = this;
+    for (const snapshot of snapshots) {
+      this.isChanged ||= cache.snapshots.get(snapshot.number)?.updatedAt !== snapshot.updatedAt;
+      cache.snapshots.set(snapshot.number, snapshot);
+      // By GitHub's clock, where ours is ahead of it.
+      if (isNews) cache.readAt = Math.max(cache.readAt, Math.min(snapshot.updatedAt, this.startedAt));
+    }
+    this.isChanged ||= !isNews;
+    // The last page's own cursor is kept, since a run that reaches further back needs the rest of that page. A later
+    // page can hold more that was updated in the same second.
+    if (next) Object.assign(gap, { cursor: next.cursor, to: snapshots[0] ? snapshots.at(-1)!.updatedAt + 1 : gap.to });
+    else gap.to = this.since;
+    cache.gaps = cache.gaps.filter(({ from, to }) => to > from);
+  }
+
+  /** GitHub cannot count pull requests by date, so progress is how far back in time the reading has come. */
+  private report(reached: Time): void {
+    const { repository, reporter } = this.session;
+    const span = Math.max(1, this.startedAt - Math.max(this.since, repository.createdAt));
+    reporter.progress(Math.min(0.99, Math.max(0, (this.startedAt - reached) / span)), this.cache.snapshots.size);
+  }
+
+  private async save(): Promise<void> {
+    if (!this.isChanged) return;
+    this.isChanged = false;
+    this.savedCount = this.cache.snapshots.size;
+    await this.cache.save().catch(({ message }: Error) => {
+      this.session.reporter.note(`The history could not be cached, so the next run reads it again: ${message}`);
+    });
+  }
+
+  private spend(points: number): true {
+    this.spent += points;
+    if (typeof this.budget === "object" && this.spent > this.budget.points) throw new BudgetSpent();
+    return true;
+  }
+}
