@@ -12,6 +12,7 @@ import { fleet } from "./rows/fleet.js";
 import { followUps } from "./rows/follow-ups.js";
 import { hypergraph } from "./rows/hypergraph.js";
 import { innerLoop } from "./rows/inner-loop.js";
+import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
 import { describe, type Row } from "./support/figures.js";
@@ -32,6 +33,7 @@ const ROWS: Record<string, Row> = {
   embedded,
   backfill,
   fleet,
+  quota,
 };
 
 const { only, history } = new Command("npm run bench --")

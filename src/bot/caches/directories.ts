@@ -41,7 +41,7 @@ interface Composed {
 
 // A change of the members' base permission sends no event.
 const ACCESS_LIFETIME = { small: 10 * MINUTE, large: HOUR };
-const DISTRUST_EVERY = 10 * MINUTE;
+const WHOLE_ORGANISATION_EVERY = 10 * MINUTE;
 const NO_ORGANISATION: KnownOrganisation = { members: [], teams: [], changes: new Map(), readAt: 0 };
 
 export class Directories {
@@ -49,7 +49,7 @@ export class Directories {
   private readonly organisations: LastKnown<KnownOrganisation>;
   private readonly access: LastKnown<KnownAccess>;
   private readonly composed = new LRUCache<number, Composed>({ max: 200 });
-  private readonly distrustedAt = new Map<number, Time>();
+  private readonly lastDone = new Map<string, Time>();
   private readonly emails: FreshCache<Map<string, Login>>;
 
   constructor(
@@ -86,6 +86,7 @@ export class Directories {
 
   /** For background work: reads a large organisation before it is due, so that no pull request waits for that. */
   async warm(repository: Repository): Promise<void> {
+    if (!this.isDue("warm", repository)) return;
     await this.organisationOf(repository, (last) => (isSmall(last) ? Infinity : lifetimeOf(last) - HOUR));
   }
 
@@ -95,9 +96,7 @@ export class Directories {
    */
   async distrust(repository: Repository): Promise<void> {
     const { installationId, id } = repository;
-    const isRecent = this.clock() < (this.distrustedAt.get(installationId) ?? 0) + DISTRUST_EVERY;
-    const isWhole = !isRecent || isSmall(await this.organisationOf(repository, lifetimeOf));
-    if (isWhole) this.distrustedAt.set(installationId, this.clock());
+    const isWhole = this.isDue("distrust", repository) || isSmall(await this.organisationOf(repository, lifetimeOf));
     const shared: DirectoryPart[] = isWhole ? ["members", "teams"] : [];
     await raiseDirectoryVersion(this.sql, installationId, [...shared, `repository:${id}`]);
   }
@@ -171,6 +170,14 @@ export class Directories {
     if (unknown.length > 0) await saveAccounts(this.sql, unknown);
     const teams = organisation.teams.map((team) => ({ ...team, members: team.members.filter(isKept) }));
     return { ...toDirectory(repository, collaborators, teams), formerLogins };
+  }
+
+  /** Spaces out what any number of repositories can ask for, and costs a reading of the whole organisation. */
+  private isDue(task: "warm" | "distrust", { installationId }: Repository): boolean {
+    const key = `${task} ${installationId}`;
+    if (this.clock() < (this.lastDone.get(key) ?? 0) + WHOLE_ORGANISATION_EVERY) return false;
+    this.lastDone.set(key, this.clock());
+    return true;
   }
 
   private changesAround({ installationId, directoryVersion }: Repository): Promise<DirectoryChanges> {
