@@ -54,7 +54,11 @@ export function ownerGroups(source: GroupSource, wholeTeams: readonly Team[]): R
     count: 1,
     basis: teams[0] ? teamBasis(teams[0]) : { kind: "owner" },
     teams,
-    required: config.count > 0 && teams.length > 0 && !teams.some((team) => wholeTeams.includes(team)),
+    // A team whose members cannot be read holds its place, but nothing can be said of who else might.
+    required:
+      config.count > 0 &&
+      teams.length > 0 &&
+      teams.every((team) => resolver.team(team.slug) && !wholeTeams.includes(team)),
   });
 
   const asOwners = new Set(codeOwnerTeams.map(slugOf));
