@@ -1,9 +1,8 @@
 /** Who has access to a repository, and the teams around it, as the policy wants them. No database is involved. */
 import type { Login } from "../history/types.js";
 import type { Access, Directory } from "../policy/types.js";
-import type { Client, RepositoryName } from "./client/client.js";
-import { type Collaborator, listCollaborators } from "./people.js";
-import { listTeams, type OrganisationTeam } from "./teams.js";
+import type { Collaborator } from "./people.js";
+import type { OrganisationTeam } from "./teams.js";
 
 export interface LiveDirectory extends Directory {
   access: ReadonlyMap<Login, Access>;
@@ -11,20 +10,9 @@ export interface LiveDirectory extends Directory {
   ids: ReadonlyMap<Login, number>;
 }
 
-type Source = RepositoryName & { id: number; isOrganisation: boolean };
-
-/** Reads it afresh. A token that may be refused either half calls the two itself, and then `toDirectory`. */
-export async function readDirectory(client: Client, repository: Source): Promise<LiveDirectory> {
-  const { owner, name, isOrganisation } = repository;
-  const [collaborators, teams] = await Promise.all([
-    listCollaborators(client, repository),
-    isOrganisation ? listTeams(client, owner, name) : [],
-  ]);
-  return toDirectory(repository, collaborators, teams);
-}
-
+/** The app passes what it has cached, and a token whatever GitHub let it read. */
 export function toDirectory(
-  repository: Pick<Source, "id" | "owner">,
+  repository: { id: number; owner: string },
   collaborators: readonly Collaborator[],
   teams: readonly OrganisationTeam[],
 ): LiveDirectory {

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { tokenClient } from "../../src/github/client/token-client.js";
-import { readDirectory } from "../../src/github/directory.js";
+import { toDirectory } from "../../src/github/directory.js";
 import { readPathHistory } from "../../src/github/path-history.js";
 import { listCollaborators } from "../../src/github/people.js";
 import { readPull } from "../../src/github/pulls/read-pull.js";
+import { listTeams } from "../../src/github/teams.js";
 import { startStandIn } from "../../stand-in/index.js";
 
 /** A client whose GraphQL answers from the stand-in are reshaped as users have reported GitHub's to be. */
@@ -68,6 +69,6 @@ it("finds a team's access to a repository whose name is part of over a hundred o
   const names = Array.from({ length: 120 }, (_, number) => github.createRepository(`acme/a${number}-api`).fullName);
   const repositories = Object.fromEntries([...names, "acme/api"].map((name) => [name, "write"]));
   github.organization("acme").createTeam("all", { repositories });
-  const { teams } = await readDirectory(client, { ...repository, isOrganisation: true });
+  const { teams } = toDirectory(repository, [], await listTeams(client, "acme", "api"));
   expect(teams).toMatchObject([{ slug: "all", canWrite: true }]);
 });
