@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import type { CommandComment } from "../engine/commands/call.js";
-import { commandIn } from "../engine/commands/parse.js";
+import { commandIn } from "../engine/syntax/parse.js";
 import { readPermission } from "../github/people.js";
 import { readCommentText } from "../github/webhook-events.js";
 import { InputError } from "../history/input-error.js";

@@ -3,7 +3,7 @@
  * delivery is answered at once and the work survives a crash. `jobs/lanes.ts` names the function that runs each job.
  */
 import type { Probot } from "probot";
-import { commandIn } from "../engine/commands/parse.js";
+import { commandIn } from "../engine/syntax/parse.js";
 import {
   type CommentEvent,
   type DiscussionEvent,
@@ -14,7 +14,7 @@ import {
   readReview,
 } from "../github/webhook-events.js";
 import { BULK_FILE_COUNT } from "../history/clean.js";
-import { isPerson } from "../history/people.js";
+import { isApp, isPerson } from "../history/people.js";
 import type { DirectoryPart } from "../store/installations.js";
 import type { JobSpec } from "../store/queue/jobs.js";
 import { job, later } from "./job-catalogue.js";
@@ -114,7 +114,7 @@ function teamPart(team: { slug?: string } | null): DirectoryPart {
 }
 
 function activityJobs(event: DiscussionEvent | undefined): JobSpec[] {
-  return event && isPerson(event.person.login) ? [job("activity", event)] : [];
+  return event && !isApp(event.person.login) ? [job("activity", event)] : [];
 }
 
 function commandJobs(comment: CommentEvent | undefined): JobSpec[] {

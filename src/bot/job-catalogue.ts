@@ -1,4 +1,4 @@
-import type { Command } from "../engine/commands/parse.js";
+import type { Command } from "../engine/syntax/parse.js";
 import type {
   CommentEvent,
   DiscussionEvent,

@@ -8,11 +8,12 @@ import { type ConfigFiles, readConfigFiles } from "../github/config-files.js";
 import { findDefaultCodeowners } from "../github/default-codeowners.js";
 import { HISTORY_SPAN } from "../github/pulls/read-history.js";
 import { InputError } from "../history/input-error.js";
+import { withNamedPeople } from "../history/people.js";
 import type { Account } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
-import { reviewingTeams } from "../policy/config/team-names.js";
+import { namedPeople, reviewingTeams } from "../policy/config/team-names.js";
 import { notesOnTeams } from "../token/blind-spots.js";
 import { configuredHost, connect, PUBLIC_HOST } from "../token/connect.js";
 import { type TeamsReader, TokenFacts } from "../token/facts.js";
@@ -83,7 +84,10 @@ export async function readGitHubSource(
   const facts = new TokenFacts(session, { budget: "whole", teams: readTeams });
   const [{ config, codeowners }, directory] = await Promise.all([readSettings(facts, given), facts.directory()]);
   const present = Array.from(directory.ids ?? [], ([login, id]) => ({ id, login }));
-  const pulls = await readPulls(session, from ?? Date.now() - HISTORY_SPAN, present);
+  const named = namedPeople(config);
+  const pulls = (await readPulls(session, from ?? Date.now() - HISTORY_SPAN, present)).map((pull) =>
+    withNamedPeople(pull, named),
+  );
   const files = [...new Set(pulls.flatMap((pull) => pull.files))];
   const { owner, teams } = directory;
   const notes = [FINAL_FILES, ...notesOnTeams({ config, codeowners, files }, directory)];

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { InputError } from "../history/input-error.js";
+import { withNamedPeople } from "../history/people.js";
 import type { Time } from "../history/time.js";
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
+import { namedPeople } from "../policy/config/team-names.js";
 import type { OfflineOptions } from "./arguments.js";
 import { type GivenSettings, isOnGitHub, type Source } from "./source.js";
 
@@ -15,7 +17,14 @@ export async function readSource(typed: string | undefined, given: GivenSettings
     throw new InputError(`There is no file ${typed}. SOURCE is a history file, or a repository as OWNER/REPO.`);
   }
   const { readRawHistory } = await import("../history/history-file.js");
-  return { name: typed, pulls: await readRawHistory(typed), settings: { config: DEFAULT_CONFIG, ...given }, notes: [] };
+  const settings = { config: DEFAULT_CONFIG, ...given };
+  const named = namedPeople(settings.config);
+  return {
+    name: typed,
+    pulls: (await readRawHistory(typed)).map((pull) => withNamedPeople(pull, named)),
+    settings,
+    notes: [],
+  };
 }
 
 /** Each reader is loaded only if its file is given. */

@@ -1,7 +1,7 @@
 // What a pull request is still owed. Every event, command and catch-up asks this one pure function, which looks only
 // at how things stand now and at the bot's earlier decisions. Once its rounds have run, it has nothing new to say.
 
-import { isBot } from "../history/people.js";
+import { isPersonIn } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { DAY, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
@@ -119,7 +119,12 @@ function decliners({ pull, decisions, people }: PlanInput, reviewerSet: Reviewer
   const firstAt = decisions.find(({ trigger }) => trigger === AUTOMATIC)?.madeAt ?? Infinity;
   const latest = new Map(pull.requests.map((request) => [request.reviewer, request]));
   const steppedDown = [...latest.values()].filter(({ reviewer, removedBy, removedAt }) => {
-    if (removedBy !== reviewer || isBot(reviewer) || replaced?.includes(reviewer) || reviewerSet.has(reviewer))
+    if (
+      removedBy !== reviewer ||
+      !isPersonIn(pull, reviewer) ||
+      replaced?.includes(reviewer) ||
+      reviewerSet.has(reviewer)
+    )
       return false;
     if (earlierPicks?.some(({ login }) => login === reviewer)) return true;
     // Someone whom a person chose leaves a place only if the first round had counted on them.

@@ -10,11 +10,13 @@ import { findLoginsByEmail, listCollaborators } from "../github/people.js";
 import { HISTORY_SPAN } from "../github/pulls/read-history.js";
 import { listTeams, type OrganisationTeam } from "../github/teams.js";
 import { cleanPull } from "../history/clean.js";
+import { withNamedPeople } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
+import { namedPeople } from "../policy/config/team-names.js";
 import type { FactsProvider, HistoryFacts } from "../policy/facts.js";
 import { LOAD_MEMORY, LoadLog } from "../policy/load.js";
 import type { Directory } from "../policy/types.js";
@@ -42,6 +44,7 @@ export class TokenFacts {
   clock: () => Time = Date.now;
   private readonly codeownersCache = new CodeownersCache();
   private directoryRead?: Promise<SeenDirectory>;
+  private hasNamedPeople = false;
   private historyRead?: Promise<IndexedHistory>;
   /** Read since the history was, or about to be. */
   private readonly newer = new Map<number, PullRequest>();
@@ -68,7 +71,7 @@ export class TokenFacts {
   }
 
   history(): Promise<IndexedHistory> {
-    this.historyRead ??= this.readIndexedHistory();
+    this.historyRead ??= this.readIndexedHistory([]);
     return this.historyRead;
   }
 
@@ -97,6 +100,12 @@ export class TokenFacts {
   }
 
   private async historyFacts(pull: PullRequest, config: Config): Promise<HistoryFacts> {
+    const named = namedPeople(config);
+    // The history can be read before the config is, and then lacks those who only look like bots.
+    if (named.length > 0 && !this.hasNamedPeople) {
+      this.hasNamedPeople = true;
+      this.historyRead = this.readIndexedHistory(named, this.historyRead);
+    }
     const { index, loads } = await this.history();
     for (const newer of this.newer.values()) {
       if (newer.createdAt >= this.clock() - MEMORY) index.upsert(newer);
@@ -120,14 +129,14 @@ export class TokenFacts {
     return [...credits.values()].sort((first, second) => second.at - first.at);
   }
 
-  private async readIndexedHistory(): Promise<IndexedHistory> {
+  private async readIndexedHistory(named: readonly string[], known?: Promise<IndexedHistory>): Promise<IndexedHistory> {
     const now = this.clock();
     const [history, { ids }] = await Promise.all([
-      readHistory(this.session, now - HISTORY_SPAN, this.options.budget),
+      known ?? readHistory(this.session, now - HISTORY_SPAN, this.options.budget),
       this.directory(),
     ]);
     const present = Array.from(ids ?? [], ([login, id]) => ({ id, login }));
-    const pulls = toHistory(history.snapshots, present).map(cleanPull);
+    const pulls = toHistory(history.snapshots, present).map((pull) => cleanPull(withNamedPeople(pull, named)));
     // A pull request that is too old to learn from can still be waiting for someone.
     const active = new Set(
       history.snapshots.flatMap((each) => (each.updatedAt > now - LOAD_MEMORY ? each.number : [])),

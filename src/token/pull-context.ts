@@ -13,12 +13,13 @@ import { type PullName, type Reviewers, reviewerEffects } from "../github/review
 import { readThread, type ThreadComment } from "../github/thread.js";
 import { cleanPull } from "../history/clean.js";
 import { InputError } from "../history/input-error.js";
-import { isBot } from "../history/people.js";
+import { isBot, withNamedPeople } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import { type Audience, repositoryAudience } from "../policy/audience.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
+import { namedPeople } from "../policy/config/team-names.js";
 import { type DecisionRecord, type LoggedDecision, withPresentLogins } from "../policy/decision-log.js";
 import type { FactsProvider } from "../policy/facts.js";
 import { redact } from "../policy/redact.js";
@@ -61,7 +62,8 @@ export async function readPullAsSeen(
   const reading = await patiently(() => readPull(client, repository, number, { teams }), reporter.onLimit);
   if (!reading) throw new InputError(`${fullName(repository)} has no pull request #${number}.`);
   if (reading === "moved") throw new InputError(`${fullName(repository)} has just been moved. Run it again.`);
-  const pull = cleanPull(reading.snapshot);
+  const { config } = parseConfigFiles(reading.configFiles);
+  const pull = cleanPull(withNamedPeople(reading.snapshot, config ? namedPeople(config) : []));
   if (!seesTeams) {
     // A requested team holds a place. GraphQL hides it from such a token, but REST names it.
     const read = (): Promise<Reviewers> => readRequested(facts.session, number);

@@ -16,7 +16,7 @@ describe("a rule", () => {
       - { labels: [Security, privacy], reviewers: [fay] }
       - { paths: ["api/*.{ts,tsx}"], minLines: 400, reviewers: [cy] }`;
     const { open } = await scene({ config: ONE + rules, teams: { juniors: { members: ["fay"] } } });
-    const sized = (path, lines) => ({ files: { [path]: "x\n".repeat(lines) } });
+    const sized = (path, lines) => ({ files: [{ path, additions: lines - 1, deletions: 1 }] });
     const cases = [
       [{}, ["bob"], "reviewed"],
       [{ author: "dependabot[bot]" }, ["dee"], "the rule for the author `dependabot[bot]`"],
@@ -38,7 +38,7 @@ describe("a rule", () => {
     const pull = await open();
     pull.label("security");
     await settle();
-    pull.push({ files: { "api/big.ts": "x\n".repeat(400) } });
+    pull.push({ files: [{ path: "api/big.ts", additions: 400 }] });
     await settle();
     expect(pinged(pull)).toEqual(["bob", "fay", "dee"]);
   });
@@ -120,12 +120,12 @@ it("takes jean-bot for a person, with his past reviews, once the config names hi
   const history = changes(["api/a.ts"], { "jean-bot": 12, "ci-bot": 12, cy: 3 });
   const { open, repository, settle, say } = await scene({ history, people: [...WRITERS, "jean-bot", "ci-bot"] });
   expect((await open()).requested).not.toContain("jean-bot");
-  repository.push({ by: "ana", files: { [CONFIG]: `${ONE}people: { jean-bot: { share: 1 } }` } });
+  repository.push({ by: "ana", files: { [CONFIG]: `${ONE}ranker: hypergraph\npeople: { jean-bot: { share: 1 } }` } });
   await settle();
   const pull = await open();
   expect([pull.requested, commentOn(pull)]).toEqual([
     ["jean-bot"],
-    expect.stringContaining("reviewed 12 of the last 12"),
+    expect.stringContaining("reviewed 12 of the last 13"),
   ]);
   expect((await say(pull, "ci-bot", `${GO} help`)).reactions).toEqual([]);
   await say(pull, "jean-bot", `${GO} decline`);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseCommand } from "../../src/engine/commands/parse.js";
+import { parseCommand } from "../../src/engine/syntax/parse.js";
 
 const MONDAY = Date.parse("2026-06-01T09:00:00Z");
 const GO = "/suggest-reviewers";

@@ -51,3 +51,8 @@ it("names the cause for a file that cannot be used", async () => {
   await expect(readConfigFile(fileWith("big.yml", `\uFEFF${"#".repeat(1_000_000)}`))).rejects.toThrow("128 KiB");
   await expect(readCodeownersFile(fileWith("CODEOWNERS", "#".repeat(MAX_CODEOWNERS_BYTES)))).rejects.toThrow("3 MB");
 });
+
+it("notes a CODEOWNERS line that a later one overrides", () => {
+  const { status, stderr } = checkConfig(fileWith("CODEOWNERS", "/docs/ @cy\n* @bob"));
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/CODEOWNERS, line 1: .*line 2 matches all/)]);
+});

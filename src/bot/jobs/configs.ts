@@ -2,12 +2,12 @@
 import type { Client } from "../../github/client/client.js";
 import { readConfigFilesOfEach } from "../../github/config-files.js";
 import { namedPeople } from "../../policy/config/team-names.js";
+import { STALE_AFTER } from "../../policy/plan.js";
 import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
 import { listHeldPulls } from "../../store/waiting-pulls.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { STALE_AFTER } from "./owed.js";
 
 /** For repositories of one installation, at a point for every fifty. Returns those whose config or its problems changed. */
 export async function recordConfigs(

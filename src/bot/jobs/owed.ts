@@ -4,8 +4,6 @@ import type { Time } from "../../history/time.js";
 import { STALE_AFTER } from "../../policy/plan.js";
 import type { PullState } from "../../store/history/pull-state.js";
 
-export { STALE_AFTER };
-
 /**
  * Whether a pull request that is not skipped is still owed its automatic round. `invitedAt` is when a delivery said it
  * was opened, reopened or marked ready.

@@ -12,10 +12,9 @@ export async function handlePush(services: Services, push: Payloads["push"]): Pr
   const repository = await locateRepository(services, push);
   if (!repository) return;
   await saveBranchCommits(sql, repository.id, push.commits);
-  if (!push.touchesConfig) return;
-
-  await queueCheck({ services, repository }, push.sha);
-  if (!push.toDefaultBranch) return;
+  const changes = { config: push.touchesConfig, codeowners: push.touchesCodeowners ?? false };
+  await queueCheck({ services, repository }, push.sha, changes);
+  if (!push.touchesConfig || !push.toDefaultBranch) return;
   const { client } = await services.github.asInstallation(repository.installationId);
   const everyRepository = holdsDefaults(repository) ? await listRepositories(sql, repository.installationId) : [];
   const heirs = everyRepository.filter(({ id, archived }) => id !== repository.id && !archived);

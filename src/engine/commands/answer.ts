@@ -15,8 +15,8 @@ import type { PullContext } from "../pull-context.js";
 import { mergeTries } from "../retries.js";
 import { ReviewerSelection, subjectOf } from "../reviewer-selection.js";
 import { decisionsOn } from "../round.js";
+import type { Selection } from "../syntax/parse.js";
 import { type Answer, type Call, refusal } from "./call.js";
-import type { Selection } from "./parse.js";
 
 const USUAL_ROWS = 5;
 const MOST_ROWS = 10;

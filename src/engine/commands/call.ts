@@ -1,7 +1,7 @@
 import type { Account } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { PullContext } from "../pull-context.js";
-import type { Command } from "./parse.js";
+import type { Command } from "../syntax/parse.js";
 
 /** A command, and the comment that it stands in. */
 export interface CommandComment {

@@ -11,8 +11,8 @@ import { styleFor } from "../messages/markdown.js";
 import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply } from "../messages/replies.js";
 import { hasBegun } from "../retries.js";
 import { audienceOn, decisionsOn, runRound } from "../round.js";
+import type { Command } from "../syntax/parse.js";
 import { type Answer, type Call, refusal } from "./call.js";
-import type { Command } from "./parse.js";
 
 type Change = Extract<Command, { kind: "request" | "reroll" | "decline" }>;
 

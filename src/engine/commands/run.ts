@@ -3,9 +3,10 @@
 import { createHash } from "node:crypto";
 import { react } from "../../github/comments.js";
 import { readPermission } from "../../github/people.js";
-import { nameKey } from "../../history/people.js";
+import { isPersonIn, nameKey } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import { commandTeam } from "../../policy/candidate-pool.js";
+import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import {
   addressedTo,
@@ -16,10 +17,10 @@ import {
   unknownTeamReply,
 } from "../messages/replies.js";
 import type { PullContext } from "../pull-context.js";
+import type { Command } from "../syntax/parse.js";
 import { answerSuggest, answerWhy } from "./answer.js";
 import { type Answer, type Call, type CommandComment, refusal } from "./call.js";
 import { changeReviewers } from "./change-reviewers.js";
-import type { Command } from "./parse.js";
 
 /** Stores what `away` or `back` said. `back` is an absence that ends when it is said. */
 export type SaveAbsence = (statement: {
@@ -42,7 +43,8 @@ export async function runCommand(
   const { client, repository, pull, config, effects } = context;
   const { person, commentId } = comment;
   if (repository.archived || config?.mode === "off" || config?.mode === "shadow") return undefined;
-  if (config?.bots.includes(nameKey(person.login))) return undefined;
+  const isPerson = isPersonIn({ namedPeople: config && namedPeople(config) }, person.login);
+  if (!isPerson || config?.bots.includes(nameKey(person.login))) return undefined;
 
   const trigger = triggerOf(comment);
   const isWriter = (await readPermission(client, repository, person)) === "write";

@@ -13,7 +13,7 @@ import { describeReplacement, describeVacancy } from "../../policy/follow-up-wor
 import { type RedactedDecision, type RedactedPick, type RedactedReplacement, redact } from "../../policy/redact.js";
 import { prompterOf } from "../../policy/reviewer-state.js";
 import { describeEvidence, describeRole, type Style } from "../../policy/wording.js";
-import { COMMAND } from "../commands/parse.js";
+import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
 import { notesOn } from "./replies.js";
 

@@ -4,8 +4,8 @@ import type { Login } from "../../history/types.js";
 import type { RedactedDecision } from "../../policy/redact.js";
 import type { Goal, Skip } from "../../policy/types.js";
 import { describeSkip, describeWarning, type Style } from "../../policy/wording.js";
-import { COMMAND, type Command, type Mistake } from "../commands/parse.js";
 import type { FileProblem } from "../config-in-force.js";
+import { COMMAND, type Command, type Mistake } from "../syntax/parse.js";
 import { listProblems } from "./config-check.js";
 import { code, styleFor, table } from "./markdown.js";
 

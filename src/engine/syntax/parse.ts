@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { distance } from "fastest-levenshtein";
 import type { CommentEvent } from "../../github/webhook-events.js";
-import { isPerson, nameKey } from "../../history/people.js";
+import { isApp, nameKey } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { type DateMistake, type Days, parseDays } from "./days.js";
@@ -134,9 +134,9 @@ function help(mistake: Mistake): Command {
   return { kind: "help", mistake };
 }
 
-/** Only a person's comment holds one, and an edit counts only if it changes the command. */
+/** An app's comment holds none, and an edit counts only if it changes the command. */
 export function commandIn({ person, at, text, textBeforeEdit }: CommentEvent): Command | undefined {
-  if (!isPerson(person.login)) return undefined;
+  if (isApp(person.login)) return undefined;
   const command = parseCommand(text, at, person.login);
   const before = textBeforeEdit === undefined ? undefined : parseCommand(textBeforeEdit, at, person.login);
   return isDeepStrictEqual(before, command) ? undefined : command;
