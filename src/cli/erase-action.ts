@@ -19,7 +19,11 @@ export async function eraseAction(person: string): Promise<void> {
       throw new InputError(`Nobody is stored as ${person}. If they were renamed, give their GitHub id as id:NUMBER.`);
     }
     await erasePerson(database, account);
-    await clearTraces(database);
+    await clearTraces(database).catch((error: Error) => {
+      throw new InputError(
+        `${account.login} is erased, but still in the database's files (${error.message}). Fix that, and erase id:${account.id}.`,
+      );
+    });
     console.log(`Erased ${account.login}. What stays:`);
     console.log(`- the id ${account.id}, so that nothing brings them back;`);
     console.log(

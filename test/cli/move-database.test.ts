@@ -3,6 +3,7 @@ import { generateHistory } from "../../demo/generate-history.js";
 import { startRig } from "../../demo/rig.js";
 import { job, later } from "../../src/bot/job-catalogue.js";
 import { connect } from "../../src/store/database/database.js";
+import { hurry } from "../operations/support/waiting.js";
 import { freshDatabase, SERVER_URL } from "../support/database.js";
 import { START } from "../support/rig.js";
 import { run, scratchFolder } from "./spawn.js";
@@ -34,9 +35,10 @@ it.skipIf(!SERVER_URL)("moves everything from the embedded database to a server,
     expect(await move()).toMatchObject({ status: 0 });
     const server = connect({ connectionString: target.env.DATABASE_URL }, () => {});
     expect((await contents(server.sql)).map(sorted)).toEqual(before.map(sorted));
-    expect(await server.sql("select task_identifier from graphile_worker.jobs")).toEqual([
+    expect(await server.sql("select task_identifier from graphile_worker.jobs where run_at > now()")).toEqual([
       { task_identifier: "directory" },
     ]);
+    await hurry(server.sql);
     await server.close();
     expect((await move()).stderr).toContain("already holds");
     Object.assign(rig.env, target.env);
