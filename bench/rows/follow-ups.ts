@@ -20,7 +20,7 @@ export async function* followUps(fixtures: Fixtures): AsyncGenerator<Figure> {
     const app = await site.startApp();
     await openExample(seeded, 0);
     const openings = await repeat(PULLS, (turn) => openExample(seeded, turn + 1));
-    const pickOn = (pull: PullHandle): string => pull.requested[0]!;
+    const pickOn = (pull: PullHandle): string => pull.requested.find((name) => !name.includes("/"))!;
     const events: Record<string, (pull: PullHandle) => unknown> = {
       "A pick removes their own request": (pull) => pull.removeOwnRequest(pickOn(pull)),
       "A pick says decline": (pull) => pull.comment(pickOn(pull), "/suggest-reviewers decline"),
