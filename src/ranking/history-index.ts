@@ -12,6 +12,17 @@ export const DETAILED_PULLS: number = 15_000;
 /** A view starts this much earlier than it was asked to, since queries do not come quite in time order. */
 const VIEW_MARGIN = 7 * DAY;
 
+/**
+ * What is worth putting into an index for queries from `at` on: the pull requests opened since `since`, of which only
+ * those since `horizon` are read in detail. `openings` are in order.
+ */
+export function reachOf(openings: readonly Time[], at: Time): { since: Time; horizon: Time } {
+  // One more, since a query's own pull request does not count.
+  const position = countBefore(openings, (opening) => opening < at) - DETAILED_PULLS - 1;
+  const horizon = Math.max(at - MEMORY, openings[position] ?? -Infinity);
+  return { since: Math.min(horizon, at - YEAR), horizon };
+}
+
 /** Something derived from the index and kept in step with it. */
 export interface IndexView {
   /** `previous` is the version that `pull` replaces, if any. */

@@ -1,5 +1,8 @@
 import { expect, it } from "vitest";
-import { DETAILED_PULLS, HistoryIndex, MEMORY } from "../../src/ranking/history-index.js";
+import { generateHistory } from "../../demo/generate-history.js";
+import { YEAR } from "../../src/history/time.js";
+import { createRanker } from "../../src/ranking/create-ranker.js";
+import { DETAILED_PULLS, HistoryIndex, MEMORY, reachOf } from "../../src/ranking/history-index.js";
 import { day, pull, queryFor } from "./builders.js";
 
 class Numbers {
@@ -26,4 +29,19 @@ it("has a horizon of two years, or less in a very busy repository, whether or no
   expect(new HistoryIndex(pulls.slice(0, 50)).horizon(query)).toBe(day(201) - MEMORY);
   expect(new HistoryIndex(pulls).horizon(query)).toBe(pulls[10]!.createdAt);
   expect(new HistoryIndex([...pulls, own]).horizon(query)).toBe(pulls[10]!.createdAt);
+});
+
+it.each([100, DETAILED_PULLS + 2000, 3 * DETAILED_PULLS])("ranks the same on what is within reach of %d", (count) => {
+  const areas = ["api", "web"].map((directory) => ({ directory, files: ["a", "b"], people: ["ana", "bo", "cy"] }));
+  const at = day(720);
+  const pulls = generateHistory({ areas, pulls: count, days: 720, endsAt: at - 1, seed: 1 });
+  const query = queryFor(pulls.at(-1)!, at);
+  const openings = pulls.map(({ createdAt }) => createdAt);
+  const { since, horizon } = reachOf(openings, at);
+  const [whole, part] = [pulls, pulls.filter(({ createdAt }) => createdAt >= since)].map(
+    (held) => new HistoryIndex(held),
+  );
+  expect(since).toBeLessThanOrEqual(at - YEAR);
+  expect([whole!.horizon(query), part!.horizon(query)]).toEqual([horizon, horizon]);
+  expect(createRanker("blend", part!).rank(query)).toEqual(createRanker("blend", whole!).rank(query));
 });

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type Time, YEAR } from "../../history/time.js";
 import { createRanker } from "../../ranking/create-ranker.js";
-import { HistoryIndex, MEMORY } from "../../ranking/history-index.js";
+import { DETAILED_PULLS, type HistoryIndex, MEMORY, reachOf } from "../../ranking/history-index.js";
 import type { Ranker, RankerName } from "../../ranking/ranker.js";
 import type { Sql } from "../../store/database/database.js";
 import {
@@ -9,15 +9,18 @@ import {
   type HistoryVersion,
   type Logins,
   listChanged,
+  listOpenings,
   readPulls,
 } from "../../store/history/load-history.js";
 import { countPulls } from "../../store/history/pull-state.js";
 import { findModel } from "../../store/models.js";
 import type { Repository } from "../../store/repositories.js";
-import { fillIndex } from "./fill-index.js";
+import { emptyIndex, fillIndex } from "./fill-index.js";
 
 export interface Graph extends HistoryVersion {
   index: HistoryIndex;
+  /** It holds the pull requests opened since then. */
+  since: Time;
   /** Everyone whom the index names. */
   logins: Logins;
   /** The last ranker used, and the name and tuning time that it was made for. */
@@ -76,22 +79,27 @@ export class Graphs {
   }
 
   private async update(repositoryId: number): Promise<Graph> {
+    const { sql } = this;
     const held = this.graphs.get(repositoryId);
-    const { sql, clock } = this;
-    const { numbers, version, identityVersion } = await listChanged(sql, repositoryId, clock() - MEMORY, held?.version);
+    const last = held ?? (await this.emptyGraph(repositoryId));
+    const { numbers, version, identityVersion } = await listChanged(sql, repositoryId, last.since, last.version);
     const hasOldNames = held && held.identityVersion !== identityVersion && !(await areCurrent(sql, held.logins));
     // A lower version means that the database was restored, or the repository stored anew.
-    if (held && (hasOldNames || version < held.version)) {
+    if (hasOldNames || version < last.version) {
       this.graphs.delete(repositoryId);
       return this.update(repositoryId);
     }
-    const index = held?.index ?? new HistoryIndex();
-    const logins: Logins = held?.logins ?? new Map();
-    for await (const page of readPulls(sql, repositoryId, numbers, logins)) await fillIndex(index, page, clock());
+    for await (const page of readPulls(sql, repositoryId, numbers, last.logins)) await fillIndex(last.index, page);
     // A new object, since the cache measures a value only when it changes.
-    const graph = { index, logins, version, identityVersion, ranking: held?.ranking };
+    const graph = { ...last, version, identityVersion };
     this.graphs.set(repositoryId, graph, { noUpdateTTL: true });
     return graph;
+  }
+
+  private async emptyGraph(repositoryId: number): Promise<Graph> {
+    const at = this.clock();
+    const { since, horizon } = reachOf(await listOpenings(this.sql, repositoryId, at - MEMORY, 2 * DETAILED_PULLS), at);
+    return { index: emptyIndex(horizon), since, logins: new Map(), version: 0, identityVersion: 0 };
   }
 }
 

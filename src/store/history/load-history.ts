@@ -54,6 +54,18 @@ export async function listChanged(
   return row!;
 }
 
+/** When the newest `most` of those pull requests opened, oldest first. */
+export async function listOpenings(sql: Sql, repositoryId: number, since: Time, most: number): Promise<Time[]> {
+  const [row] = await sql<{ openings: Time[] }>(
+    `select to_json(array(
+       select ${milliseconds("created_at")} from pull_requests where repository_id = $1 and created_at >= $2
+       order by created_at desc limit $3
+     )) as openings`,
+    [repositoryId, new Date(since), most],
+  );
+  return row!.openings.reverse();
+}
+
 /** Pages of pull requests, in the order of `numbers`. People who are not yet in `logins` are added. */
 export async function* readPulls(
   sql: Sql,
