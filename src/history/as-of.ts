@@ -9,8 +9,18 @@ import type { Activity, PullRequest, Rename, ReviewRequest } from "./types.js";
 export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
   const closed = pull.closedAt !== undefined && pull.closedAt < moment;
   const grewLater = pull.laterFiles.length > 0 || pull.commits.some((commit) => commit.at > moment);
+  // Every field is named, so a new one cannot reach a replay unconsidered. One shape is also faster to read.
   return {
-    ...pull,
+    number: pull.number,
+    author: pull.author,
+    createdAt: pull.createdAt,
+    files: pull.files,
+    title: pull.title,
+    labels: pull.labels,
+    baseBranch: pull.baseBranch,
+    draft: pull.draft,
+    people: pull.people,
+    namedPeople: pull.namedPeople,
     lines: closed || !grewLater ? pull.lines : undefined,
     laterFiles: closed ? pull.laterFiles : [],
     renames: closed ? pull.renames : renamesAtOpening(pull),
@@ -22,7 +32,7 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
     closedAt: closed ? pull.closedAt : undefined,
     merged: closed ? pull.merged : undefined,
     mergedBy: closed ? pull.mergedBy : undefined,
-  };
+  } satisfies Record<keyof PullRequest, unknown>;
 }
 
 /** The same list, if all of it is early enough. */
