@@ -1,7 +1,7 @@
 // The pull request that `suggest` answers for when there is none yet. A slip in a date, a path or a login would look
 // like a result, so each gets a note.
 
-import { changeTimes } from "../history/as-of.js";
+import { lastChangeAt } from "../history/as-of.js";
 import { InputError } from "../history/input-error.js";
 import { formatDay } from "../history/parse-time.js";
 import { nameKey } from "../history/people.js";
@@ -72,7 +72,7 @@ function authorIn({ pulls }: HistoryIndex, { author, people = [] }: Description)
 /** An empty history has no last event, and only its config and CODEOWNERS can answer: the present serves. */
 export function justAfter(history: readonly PullRequest[]): Time {
   if (history.length === 0) return Date.now();
-  return history.reduce((latest, pull) => Math.max(latest, changeTimes(pull).at(-1)!), -Infinity) + 1;
+  return history.reduce((latest, pull) => Math.max(latest, lastChangeAt(pull)), -Infinity) + 1;
 }
 
 /** `known` is the part of `history` that can be learned from at `at`. */

@@ -43,5 +43,5 @@ it.each([100, DETAILED_PULLS + 2000, 3 * DETAILED_PULLS])("ranks the same on wha
   );
   expect(since).toBeLessThanOrEqual(at - YEAR);
   expect([whole!.horizon(query), part!.horizon(query)]).toEqual([horizon, horizon]);
-  expect(createRanker("blend", part!).rank(query)).toEqual(createRanker("blend", whole!).rank(query));
+  expect(createRanker("hypergraph", part!).rank(query)).toEqual(createRanker("hypergraph", whole!).rank(query));
 });
