@@ -1,43 +1,97 @@
+// Who knows a pull request's files, and what one more reviewer would add to that.
 import { BULK_FILE_COUNT } from "../history/clean.js";
-import { directoryOf } from "../history/paths.js";
+import { directoryOf, pathAndDirectories } from "../history/paths.js";
 import { YEAR } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import { Changes } from "../ranking/changes.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Query } from "../ranking/ranker.js";
 
+/** Of more files than this, an even sample stands for the rest. */
 const MOST_FILES = 100;
 const MOST_CHANGES = 100;
 
+/** How many of the past year's changes to a path each person wrote or reviewed. */
+export type Knowers = ReadonlyMap<Login, number>;
+
+/** A changed file that someone who can be asked knows, or knows the directory of. */
 export interface KnownFile {
   path: string;
-  /** How many of the past year's changes to it each person wrote or reviewed. */
-  changesBy: ReadonlyMap<Login, number>;
+  /** The file itself, or the nearest directory that someone knows. */
+  knownAs: string;
+  knowers: Knowers;
+  /** The most changes of anyone who can be asked. */
+  most: number;
 }
 
-/** Who knows each of a pull request's files. Of a great many, an even sample stands for the rest. */
-export function knowledgeOf(index: HistoryIndex, query: Query): KnownFile[] {
-  const { files } = query.pull;
-  const step = Math.ceil(files.length / MOST_FILES);
-  const sample = files.toSorted().filter((_, position) => position % step === 0);
-  return sample.map((path) => ({ path, changesBy: changesTo(index, query, path) }));
+export class FileKnowledge {
+  readonly files: readonly string[];
+  private readonly knowers = new Map<string, Knowers>();
+
+  constructor(
+    private readonly index: HistoryIndex,
+    private readonly query: Query,
+  ) {
+    const step = Math.ceil(query.pull.files.length / MOST_FILES);
+    this.files = query.pull.files.toSorted().filter((_, position) => position % step === 0);
+  }
+
+  knowersOf(path: string): Knowers {
+    if (!this.knowers.has(path)) this.knowers.set(path, this.count(path));
+    return this.knowers.get(path)!;
+  }
+
+  knownTo(canReview: (login: Login) => boolean): KnownFile[] {
+    return this.files.flatMap((path) => {
+      for (const knownAs of pathAndDirectories(path)) {
+        const knowers = this.knowersOf(knownAs);
+        let most = 0;
+        for (const [login, changes] of knowers) if (changes > most && canReview(login)) most = changes;
+        if (most > 0) return { path, knownAs, knowers, most };
+      }
+      return [];
+    });
+  }
+
+  private count(path: string): Knowers {
+    const { pull, at } = this.query;
+    const knowers = new Map<Login, number>();
+    const add = (login: Login): unknown => knowers.set(login, (knowers.get(login) ?? 0) + 1);
+    for (const change of this.index.view(Changes).byPath.get(path)?.latest(at, MOST_CHANGES, pull, YEAR) ?? []) {
+      const { author, reviews, files } = change.pull;
+      // A reformatting teaches nobody.
+      if (files.length > BULK_FILE_COUNT) continue;
+      add(author);
+      reviews.forEach(({ by }, position) => {
+        if (reviews.findIndex((review) => review.by === by) === position) add(by);
+      });
+    }
+    return knowers;
+  }
 }
 
-/** The same for the directories that hold those files. A file at the root stands for itself. */
-export function knowledgeAround(index: HistoryIndex, query: Query, files: readonly KnownFile[]): KnownFile[] {
-  const paths = new Set(files.map(({ path }) => directoryOf(path) || path));
-  return Array.from(paths, (path) => ({ path, changesBy: changesTo(index, query, path) }));
-}
-
-function changesTo(index: HistoryIndex, { pull, at }: Query, path: string): Map<Login, number> {
-  const changesBy = new Map<Login, number>();
-  for (const change of index.view(Changes).byPath.get(path)?.latest(at, MOST_CHANGES, pull, YEAR) ?? []) {
-    const { author, reviews, files } = change.pull;
-    // A reformatting teaches nobody.
-    if (files.length > BULK_FILE_COUNT) continue;
-    for (const login of new Set([author, ...reviews.map(({ by }) => by)])) {
-      changesBy.set(login, (changesBy.get(login) ?? 0) + 1);
+/**
+ * How far each person raises what the reviewers know, from 0 to 1, as a mean over the files. Knowing a file at all is
+ * worth half, and the other half goes by their changes to it against the best person's.
+ */
+export function knowledgeGains(
+  files: readonly KnownFile[],
+  isReviewing: (login: Login) => boolean,
+): Map<Login, number> {
+  const gains = new Map<Login, number>();
+  for (const file of files) {
+    const worth = (changes: number): number => (1 + Math.min(1, changes / file.most)) / 2;
+    let held = 0;
+    for (const [login, changes] of file.knowers) if (isReviewing(login)) held = Math.max(held, worth(changes));
+    for (const [login, changes] of file.knowers) {
+      const gain = (worth(changes) - held) / files.length;
+      if (gain > 0) gains.set(login, (gains.get(login) ?? 0) + gain);
     }
   }
-  return changesBy;
+  return gains;
+}
+
+/** A path to name to a reader: the directory, or the file itself at the root. */
+export function areaOf({ knownAs }: KnownFile): string {
+  return directoryOf(knownAs) || knownAs;
 }

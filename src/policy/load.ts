@@ -1,15 +1,16 @@
 // What counts as load and as an open review, for the app, a token and a history file alike.
 import { lastChangeAt } from "../history/as-of.js";
-import { DAY, type Time } from "../history/time.js";
+import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
 import { OrderedLists } from "../ranking/ordered-lists.js";
 
 /** An open pull request is abandoned once nobody has committed, reviewed, commented or been asked for this long. */
 export const ABANDONED_AFTER: number = 14 * DAY;
-export const PICK_HALF_LIFE: number = 30 * DAY;
+const HALF_LIFE = 30 * DAY;
 /** Older requests have faded too far to matter. */
-export const LOAD_MEMORY: number = 4 * PICK_HALF_LIFE;
+export const LOAD_MEMORY: number = 4 * HALF_LIFE;
+const FRESH_HALF_LIFE = 10 * MINUTE;
 const MONTH = 30 * DAY;
 
 /** A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last. */
@@ -20,19 +21,22 @@ export interface Workload {
   recentRequests: number;
   /** Each request counts 1 at first, and fades with its age. */
   fadedRequests: number;
+  /** The same, but fading within the hour: how many they have just been given. */
+  freshRequests: number;
 }
 
-export const NO_WORKLOAD: Workload = { openReviews: 0, recentRequests: 0, fadedRequests: 0 };
+export const NO_WORKLOAD: Workload = { openReviews: 0, recentRequests: 0, fadedRequests: 0, freshRequests: 0 };
 
 /** `askedAt` has one time for each pull request. */
-export function workloadOf(askedAt: Iterable<Time>, openReviews: number, at: Time): Workload {
-  let [recentRequests, fadedRequests] = [0, 0];
+export function workloadOf(askedAt: readonly Time[], openReviews: number, at: Time): Workload {
+  let [recentRequests, fadedRequests, freshRequests] = [0, 0, 0];
   for (const time of askedAt) {
     const age = Math.max(0, at - time);
+    if (age < DAY) freshRequests += Math.exp((-Math.LN2 * age) / FRESH_HALF_LIFE);
     if (age < MONTH) recentRequests++;
-    if (age < LOAD_MEMORY) fadedRequests += Math.exp((-Math.LN2 * age) / PICK_HALF_LIFE);
+    if (age < LOAD_MEMORY) fadedRequests += Math.exp((-Math.LN2 * age) / HALF_LIFE);
   }
-  return { openReviews, recentRequests, fadedRequests };
+  return { openReviews, recentRequests, fadedRequests, freshRequests };
 }
 
 /** Who has an open review on a cleaned pull request, as long as it is before `openUntil`. */

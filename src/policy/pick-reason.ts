@@ -4,13 +4,15 @@ export type Factor =
   | "rank"
   /** Knowledge of the files that the other reviewers lack. */
   | "knowledge"
+  /** Who would become a lasting second person for files that too few know. */
+  | "backup"
   | "load"
   /** Who has been around in this repository lately. */
   | "activity"
   /** Who is at work sooner. */
   | "hours";
 
-/** Why someone was picked, or was passed over for someone ranked lower. Decisions stored by 0.1 have none. */
+/** Why someone was picked, or was passed over for someone ranked lower. Older decisions may have none. */
 export interface PickReason {
   picked: boolean;
   factor: Factor;
@@ -22,7 +24,10 @@ export interface PickReason {
 
 /** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
 export function describeReason({ picked, factor, files, load }: PickReason): string {
-  const figures = [factor === "knowledge" && files && describeFiles(files), load && describeLoad(load)].filter(Boolean);
+  const figures = [
+    factor === "knowledge" && picked && files && files.known > 0 && describeFiles(files),
+    load && describeLoad(load),
+  ].filter(Boolean);
   const verdict = VERDICTS[factor][picked ? 0 : 1];
   return figures.length > 0 ? `${verdict} (${figures.join("; ")})` : verdict;
 }
@@ -30,13 +35,14 @@ export function describeReason({ picked, factor, files, load }: PickReason): str
 const VERDICTS: Record<Factor, [picked: string, passedOver: string]> = {
   rank: ["picked as the best match available", "passed over for a better match"],
   knowledge: ["picked for knowing these files", "passed over for someone who adds more knowledge of these files"],
+  backup: ["picked so that more people know these files", "passed over so that more people come to know these files"],
   load: ["picked to spread the load", "passed over to spread the load"],
   activity: ["picked for being active here lately", "passed over for someone more active here lately"],
   hours: ["picked for being at work sooner", "passed over for someone who is at work sooner"],
 };
 
 function describeFiles({ known, outOf }: NonNullable<PickReason["files"]>): string {
-  return `has worked on ${known} of the ${outOf === 1 ? "1 file" : `${outOf} files`}`;
+  return outOf === 1 ? "has worked on this file" : `has worked on ${known} of the ${outOf} files`;
 }
 
 function describeLoad({ requests, teamMean, share }: NonNullable<PickReason["load"]>): string {

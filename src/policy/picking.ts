@@ -113,7 +113,7 @@ function addAnyone(picking: Picking): Login | undefined {
   const inherited = below ? candidatePool.choices(below.reviewers).filter((login) => candidatePool.inPool(login)) : [];
   return (
     addBest(picking, inherited, () => ({ kind: "stack", number: below!.number })) ??
-    addBest(picking, candidatePool.choices(candidatePool.pool), () => ({ kind: "rank" })) ??
+    addBest(picking, candidatePool.choices(candidatePool.pool), (login) => picking.chooser.basisFor(login)) ??
     addBest(picking, candidatePool.choices(resolver.expand(config.fallback)), () => ({ kind: "fallback" }))
   );
 }

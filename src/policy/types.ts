@@ -126,7 +126,6 @@ export type Exclusion =
 /** Why a pick was made. */
 export type PickBasis =
   | { kind: "rank" }
-  /** Only in decisions stored before they had a `reason`. */
   | { kind: "coverage"; path: string }
   | { kind: "team"; team: string; secret: boolean }
   /** Without what matched, where the reader may not see the config. */

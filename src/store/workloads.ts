@@ -20,7 +20,6 @@ export async function listLoads(
   sql: Sql,
   where: { installationId: number; repositoryId: number; number: number },
   at: Time,
-  _unused?: number,
 ): Promise<OrganisationLoad[]> {
   const rows = await sql<Omit<OrganisationLoad, "recentRequests" | "fadedRequests"> & { askedAt: Time[] }>(
     `with active as (${ACTIVE_REPOSITORIES}),

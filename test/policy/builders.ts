@@ -74,7 +74,7 @@ export function inputOf({
       workloads: new Map(
         Object.entries(workloads).map(([login, load]) => [
           login,
-          { openReviews: 0, recentRequests: 0, fadedRequests: 0, ...load },
+          { openReviews: 0, recentRequests: 0, fadedRequests: 0, freshRequests: 0, ...load },
         ]),
       ),
       ...situation,

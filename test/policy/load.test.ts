@@ -1,8 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { DAY } from "../../src/history/time.js";
+import { DAY, HOUR } from "../../src/history/time.js";
+import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { decide } from "../../src/policy/decide.js";
-import { PICK_HALF_LIFE } from "../../src/policy/load.js";
+import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
+import { describeReason } from "../../src/policy/pick-reason.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { configOf, decisionOf, fixedRanker, NOW, picked, pull } from "./builders.js";
 
@@ -33,53 +35,103 @@ describe("load", () => {
     expect(picked({ yaml, scores: { Bob: 1, cy: 1 }, workloads })).toEqual(["cy"]);
   });
 
-  it("does not let one pick override a clear expert, however long the ranking's tail", () => {
-    const tail = Object.fromEntries(Array.from({ length: 200 }, (_, place) => [`tail${place}`, 0.2]));
-    expect(pickInTurn(2, yaml, { Bob: 3, cy: 1, ...tail })).toEqual(["Bob", "Bob"]);
+  it("lets equals take turns however many requests they have had", () => {
+    const asked = (reviewer) => ({ by: "ana", reviewer, at: NOW - 5 * DAY });
+    const requests = ["Bob", "cy", "dee"].map(asked);
+    const history = Array.from({ length: 30 }, (_, nth) =>
+      pull(nth + 1, { reviewers: ["Bob", "cy", "dee"], requests }),
+    );
+    expect(pickInTurn(3, yaml, close, history)).toEqual(["Bob", "cy", "dee"]);
   });
 
-  it("counts open reviews that the bot did not ask for, and says who was passed over", () => {
-    const decision = decisionOf({ yaml, scores: close, workloads: { Bob: { openReviews: 6 } } });
-    expect(decision.picks[0].login).toBe("cy");
-    expect(decision.candidates.map((candidate) => candidate.passedOverForLoad)).toEqual([true, undefined, undefined]);
+  it("does not let a few picks override the only person who knows the files", () => {
+    const history = [pull(1, { reviewers: ["Bob"] }), pull(2, { files: ["web/b.ts"], reviewers: ["cy", "dee"] })];
+    expect(pickInTurn(3, yaml, { Bob: 6, cy: 2, dee: 2 }, history)).toEqual(["Bob", "Bob", "Bob"]);
   });
 
-  it("never prefers someone with no claim, however loaded the rest are", () => {
-    const swamped = { fadedRequests: 500, openReviews: 500 };
-    expect(picked({ scores: { Bob: 80, cy: 19, dee: 1 }, workloads: { Bob: swamped, cy: swamped } })).toEqual([
-      "Bob",
-      "cy",
+  it("says who was passed over, with the figures", () => {
+    const asked = (times) => ({ recentRequests: times, fadedRequests: times });
+    const { candidates } = decisionOf({
+      yaml,
+      scores: close,
+      workloads: { Bob: asked(9), cy: asked(1), dee: asked(2) },
+    });
+    expect(candidates.map(({ reason }) => reason && describeReason(reason))).toEqual([
+      "passed over to spread the load (asked 9 times this month; the team's mean is 4)",
+      "picked to spread the load (asked once this month; the team's mean is 4)",
+      undefined,
     ]);
+  });
+
+  it("never goes to someone with no part here while someone with a part can take it", () => {
+    const swamped = { fadedRequests: 500, openReviews: 500 };
+    const standIn = { reviewers: ["dee"], requests: [{ by: "reviewgraph[bot]", reviewer: "dee", at: 0 }] };
+    const history = [pull(1, { files: ["x"], reviewers: ["Bob", "cy"] }), pull(2, { files: ["x"], ...standIn })];
+    const facts = { history, scores: { Bob: 40, dee: 35, cy: 25 }, workloads: { Bob: swamped, cy: swamped } };
+    expect(picked(facts)).toEqual(["Bob", "cy"]);
+    expect(picked({ ...facts, away: ["cy"] })).toEqual(["Bob", "dee"]);
+    expect(picked({ ...facts, yaml: "pool: [bob, cy, dee]" })).toContain("dee");
+  });
+
+  it("prefers whoever is at work sooner, between near equals only", () => {
+    const at = NOW - 4 * HOUR;
+    const people = `${yaml}\npeople: { bob: { timezone: America/Los_Angeles }, cy: { timezone: Europe/Berlin } }`;
+    const facts = { yaml: people, at, scores: { Bob: 58, cy: 42 } };
+    expect(decisionOf(facts).candidates[1].reason).toMatchObject({ picked: true, factor: "hours" });
+    expect(picked({ ...facts, at: at + 9 * HOUR })).toEqual(["Bob"]);
+    expect(picked({ ...facts, scores: { Bob: 90, cy: 10 } })).toEqual(["Bob"]);
+  });
+});
+
+describe("load from a history", () => {
+  const createdAt = NOW - DAY;
+  const askedAt = (at) => ({ by: "ana", reviewer: "Bob", at });
+  const loadOf = (...pulls) => workloadsIn(new HistoryIndex(pulls), NOW, 99).get("Bob");
+
+  it("counts anybody's requests, once for each pull request but the one in question, and fades them", () => {
+    const old = { createdAt: NOW - 40 * DAY, closedAt: NOW - 1 };
+    expect(
+      loadOf(
+        pull(1, { ...old, requests: [askedAt(old.createdAt), askedAt(NOW - 30 * DAY)] }),
+        pull(2, { createdAt, requests: [askedAt(NOW)] }),
+        pull(99, { createdAt, requests: [askedAt(NOW)] }),
+      ),
+    ).toEqual({ openReviews: 1, recentRequests: 1, fadedRequests: expect.closeTo(1.5), freshRequests: 1 });
+  });
+
+  it("ends an open review with an approval, until they object or are asked again", () => {
+    const openAfter = (states, ...requests) => {
+      const reviews = states.map((state, turn) => ({ by: "Bob", at: createdAt + 10 + turn, state }));
+      return loadOf(pull(1, { createdAt, reviews, requests }))?.openReviews ?? 0;
+    };
+    expect(openAfter(["changes_requested", "approved", "commented"], askedAt(createdAt + 1))).toBe(0);
+    expect(openAfter(["approved", "changes_requested"])).toBe(1);
+    expect(openAfter(["commented"])).toBe(1);
+    expect(openAfter(["approved"], askedAt(createdAt + 99))).toBe(1);
+  });
+
+  it("holds no open review on a draft, or on a pull request that is abandoned", () => {
+    const stale = { createdAt: NOW - ABANDONED_AFTER, requests: [askedAt(NOW - ABANDONED_AFTER)] };
+    expect(loadOf(pull(1, { createdAt, draft: true, requests: [askedAt(createdAt)] })).openReviews).toBe(0);
+    expect(loadOf(pull(1, stale)).openReviews).toBe(0);
+    expect(loadOf(pull(1, { ...stale, comments: [{ by: "ana", at: createdAt }] })).openReviews).toBe(1);
   });
 });
 
 describe("the offline world", () => {
-  it("fades recorded picks, and counts reviews on pull requests that are still open", () => {
-    const recent = { createdAt: NOW - DAY, reviewers: ["Bob"] };
-    const world = new OfflineWorld(new HistoryIndex([pull(1, recent), pull(2, { ...recent, closedAt: NOW - 1 })]));
-    world.record(pull(4, { createdAt: NOW - PICK_HALF_LIFE }), ["Bob"]);
-    expect(world.situation(pull(3, { createdAt: NOW }), NOW).workloads.get("Bob")).toEqual({
-      openReviews: 1,
-      recentRequests: 0,
-      fadedRequests: 0.5,
-    });
-  });
-
-  it("ends an open review with an approval, as the live app does, until they object or are asked again", () => {
-    const createdAt = NOW - DAY;
-    const openAfter = (states, requests = []) => {
-      const reviews = states.map((state, turn) => ({ by: "Bob", at: createdAt + 10 + turn, state }));
-      const world = new OfflineWorld(new HistoryIndex([pull(1, { createdAt, reviews, requests })]));
-      return world.situation(pull(2, { createdAt: NOW }), NOW).workloads.get("Bob")?.openReviews ?? 0;
-    };
-    const askedAt = (delay) => [{ by: "ana", reviewer: "Bob", at: createdAt + delay }];
-    expect(openAfter(["changes_requested", "approved", "commented"], askedAt(1))).toBe(0);
-    expect(openAfter(["approved", "changes_requested"])).toBe(1);
-    expect(openAfter(["approved"], askedAt(99))).toBe(1);
-  });
-
   it("takes teams and spellings from the history", () => {
     const history = [pull(1, { author: "Gus", people: { Fay: { teams: ["Acme/Backend"] } } })];
-    expect(pickInTurn(1, "pool: [acme/backend, gus]", { Bob: 1 }, history)).toEqual(["Fay", "Gus"]);
+    expect(pickInTurn(1, "pool: [acme/backend, gus]", { Bob: 1 }, history).sort()).toEqual(["Fay", "Gus"]);
+  });
+
+  it("lets code owners fill places, as GitHub's requests do", () => {
+    const index = new HistoryIndex([pull(1, { reviewers: ["Bob", "cy", "dee"] })]);
+    const picksWith = (text) => {
+      const settings = { config: configOf(""), codeowners: parseCodeowners(text) };
+      const situation = new OfflineWorld(index, settings).situation(pull(2, { createdAt: NOW }), NOW);
+      return decide({ ...settings, index, ranker: fixedRanker({ dee: 2, cy: 1 }), situation }).picks;
+    };
+    expect(picksWith("* @bob @cy")).toEqual([]);
+    expect(picksWith("* @bob @ana")).toMatchObject([{ login: "dee" }]);
   });
 });

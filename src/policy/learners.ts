@@ -1,0 +1,108 @@
+// Who joins a review to learn: someone with `learning` for its paths, or with `learner` anyone where only one knows.
+import { nameKey } from "../history/people.js";
+import type { Login } from "../history/types.js";
+import type { Query } from "../ranking/ranker.js";
+import type { CandidatePool } from "./candidate-pool.js";
+import type { Config } from "./config/schema.js";
+import { areaOf, type FileKnowledge } from "./file-knowledge.js";
+import { NO_WORKLOAD } from "./load.js";
+import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
+import type { Participants } from "./participants.js";
+import { pathFilter } from "./patterns/path-filter.js";
+import type { Situation } from "./types.js";
+
+/** Up to this many idle collaborators may be new hires, or as many as work here. More means that everybody has access. */
+const FEW_IDLE = 3;
+
+/** What one decision knows of the pull request and the people. */
+export interface Setting {
+  query: Query;
+  config: Config;
+  situation: Situation;
+  candidatePool: CandidatePool;
+  resolver: NameResolver;
+  participants: Participants;
+  knowledge: FileKnowledge;
+}
+
+export interface Learner {
+  login: Login;
+  path: string;
+}
+
+/** Whether the pull request changes something that this person is learning. */
+export function isLearning({ resolver, query }: Setting, login: Login): boolean {
+  const { learning } = resolver.settingsOf(login);
+  return learning !== undefined && query.pull.files.some(selects(learning));
+}
+
+/** `teamLoad` gives the mean of the team's faded requests. */
+export function chooseLearner(
+  setting: Setting,
+  choices: readonly Login[],
+  reviewing: Group,
+  teamLoad: () => number,
+): Learner | undefined {
+  const { config } = setting;
+  const mayAdd = config.learner && reviewing.size <= config.count;
+  return namedLearner(setting, reviewing, teamLoad) ?? (mayAdd ? backUp(setting, choices, reviewing) : undefined);
+}
+
+/** They join while they carry no more than their share of the team's mean, and only beside someone who knows the path. */
+function namedLearner(setting: Setting, reviewing: Group, teamLoad: () => number): Learner | undefined {
+  const { config, resolver, candidatePool, knowledge } = setting;
+  const named = Object.keys(config.people).filter((key) => config.people[key]!.learning);
+  if (named.length === 0) return undefined;
+  const taught = knowledge.knownTo((login) => reviewing.has(nameKey(login)) && !isLearning(setting, login));
+  for (const login of leastLoadedFirst(setting, candidatePool.choices(resolver.expand(named)))) {
+    const isWanted = selects(resolver.settingsOf(login).learning ?? []);
+    const file = taught.find(({ path }) => isWanted(path));
+    if (file && !reviewing.has(nameKey(login)) && loadOf(setting, login) <= teamLoad()) {
+      return { login, path: areaOf(file) };
+    }
+  }
+  return undefined;
+}
+
+/** The least loaded of those who do not know a file that only one possible reviewer knows. */
+function backUp(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
+  const { eligibility } = setting.candidatePool;
+  const canReview = (login: Login): boolean => !eligibility.standingExclusionOf(login);
+  const file = setting.knowledge
+    .knownTo(canReview)
+    .find(({ knowers }) => [...knowers.keys()].filter(canReview).length === 1);
+  if (!file) return undefined;
+  const login = leastLoadedFirst(setting, possibleLearners(setting, choices)).find(
+    (each) => !reviewing.has(nameKey(each)) && !file.knowers.has(each),
+  );
+  return login === undefined ? undefined : { login, path: areaOf(file) };
+}
+
+/** Those who work here, and new hires. Having no history, a new hire shows only as access that nothing else explains. */
+function possibleLearners({ situation, candidatePool, participants }: Setting, choices: readonly Login[]): Login[] {
+  if (candidatePool.pool) return [...choices];
+  const { directory, elsewhere } = situation;
+  const everyone = [...new Set([...choices, ...candidatePool.choices(groupOf(directory.access?.keys() ?? []))])];
+  const working = everyone.filter((login) => participants.hasPart(login));
+  const idle = everyone.filter((login) => {
+    const { recentReviews = 0, openAuthored = 0 } = elsewhere?.get(login) ?? {};
+    return (
+      !participants.hasPart(login) && directory.access?.get(login) !== "maintain" && recentReviews + openAuthored === 0
+    );
+  });
+  const areFew = idle.length <= Math.max(FEW_IDLE, working.length);
+  return [...working, ...idle.filter((login) => areFew || choices.includes(login))];
+}
+
+function leastLoadedFirst(setting: Setting, people: readonly Login[]): Login[] {
+  return people.toSorted((first, second) => loadOf(setting, first) - loadOf(setting, second));
+}
+
+function loadOf({ situation, resolver }: Setting, login: Login): number {
+  return (situation.workloads.get(login) ?? NO_WORKLOAD).fadedRequests / (resolver.settingsOf(login).share ?? 1);
+}
+
+function selects(patterns: readonly string[]): (path: string) => boolean {
+  const filter = pathFilter(patterns);
+  return (path) => filter(path) >= 0;
+}
