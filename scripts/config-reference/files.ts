@@ -42,6 +42,8 @@ function rowsOf(parent: Shape, prefix: string): string[][] {
       parent.required?.includes(key) ? "required" : usual,
       shape.description,
     ];
+    const entry = shape.additionalProperties;
+    if (typeof entry === "object") return [cells, ...rowsOf(entry, `${prefix}${key}.LOGIN.`)];
     const inner = shape.items ? rowsOf(shape.items as Shape, `${prefix}${key}[].`) : rowsOf(shape, `${prefix}${key}.`);
     return [cells, ...inner];
   });
@@ -54,6 +56,7 @@ function kindOf(shape: Shape): string {
   if (shape.type === "object") return shape.properties ? "keys" : "map";
   if (shape.type === "string") return shape.format ?? "text";
   if (shape.type === "boolean") return "`true`, `false`";
+  if (shape.minimum === undefined) return "number";
   return (shape.maximum ?? Infinity) < Number.MAX_SAFE_INTEGER ? `${shape.minimum} to ${shape.maximum}` : "number";
 }
 

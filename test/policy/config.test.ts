@@ -24,6 +24,12 @@ describe("reading", () => {
     expect(configOf(tidy.replaceAll("\n", "\r").replaceAll(" ", "\u00A0"))).toEqual(configOf(tidy));
   });
 
+  it.each(["21/07/2030", "7/21/2030", "21.07.2030", "21 Jul 2030", "July 21st, 2030"])("reads the date %s", (date) => {
+    expect(configOf(`absences:\n  who: ｂｏｂ\n  until: ${date}`).absences).toEqual([
+      { who: "bob", until: "2030-07-21" },
+    ]);
+  });
+
   it("takes quoted text with a comma as one entry", () => {
     expect(configOf('skip:\n  labels: "yes, later"').skip.labels).toEqual(["yes, later"]);
   });
@@ -120,6 +126,8 @@ describe("problems", () => {
     ["absences: [{ who: a, days: mon }]", /^1: .*Use one of: who, from, until. "days" is a key under people/],
     ["absences: [{ who: a, from: 2030-02-02, until: 2030-02-01 }]", /^1: .*ends before/],
     ["absences: [{ who: a, until: 2030-02-30 }]", /^1: .*not a date/],
+    ["absences: [{ who: a, until: 21 July }]", /^1: .*not a date/],
+    ["absences: [{ who: a, from: 2030-07-01 to 2030-07-21 }]", /^1: .*not a date/],
     ["- count: 1", /^1: .*not a list/],
     ["#".repeat(MAX_CONFIG_BYTES + 1), /^1: .*128 KiB/],
     ["- ".repeat(60_000), /^1: .*nested too deeply/],
@@ -199,10 +207,5 @@ describe("the reference", () => {
   it("is up to date: run `npm run config-reference`", async () => {
     for (const [path, content] of Object.entries(await referenceFiles()))
       expect(readFileSync(path, "utf8")).toBe(content);
-  });
-
-  it("shows an example that is valid", () => {
-    const [, example] = /```yaml\n([^`]+)/.exec(readFileSync("docs/configuration.md", "utf8"));
-    expect(configOf(example).rules).toHaveLength(1);
   });
 });

@@ -22,11 +22,7 @@ const skip = z.strictObject({
 });
 
 const rule = z.strictObject({
-  paths: z
-    .array(pathPattern)
-    .min(1)
-    .default(["*"])
-    .describe("A changed file must match. The default is every pull request."),
+  paths: z.array(pathPattern).min(1).default(["*"]).describe("A changed file must match."),
   authors: someNames.optional().describe("The author must be among these people, bots or teams."),
   labels: z.array(text).min(1).optional().describe("One of these labels must be set."),
   minLines: z.int().min(0).optional().describe("At least this many lines must be added or deleted."),
@@ -39,28 +35,28 @@ const rule = z.strictObject({
 });
 
 const limits = z.strictObject({
-  default: z.int().min(0).optional().describe("The limit for everyone who is not listed in `limits.people`."),
+  default: z.int().min(0).optional().describe("The limit for everyone else."),
   people: z.record(login, z.int().min(0)).default({}).describe("Limits by login."),
 });
 
 const person = z.strictObject({
-  timezone: timezone.optional().describe("Such as `Europe/Berlin`. Without it, days and hours are in UTC."),
-  days: weekdays.optional().describe("Working days, such as `[mon, tue]` or `sun-thu`. Without it, Monday to Friday."),
-  hours: hours.optional().describe("Working hours. Without it, `09:00-17:00` if `timezone` is given, or else all day."),
+  timezone: timezone.optional().describe("Such as `Europe/Berlin`. Without it, UTC."),
+  days: weekdays.optional().describe("Such as `[mon, tue]` or `sun-thu`. Without it, Monday to Friday."),
+  hours: hours.optional().describe("Without it, `09:00-17:00` if `timezone` is given, or else all day."),
   share: z
     .number()
     .positive("must be more than 0. To never ask someone, list them under exclude.")
     .max(10, "must be at most 10. Half the usual load is 0.5.")
     .optional()
-    .describe("Their part of the usual load: 0.5 is half. Without it, 1."),
-  learning: z.array(pathPattern).optional().describe("Paths that they want to learn by reviewing changes to them."),
+    .describe("Their part of the usual load: 0.5 is half."),
+  learning: z.array(pathPattern).optional().describe("Paths that they want to learn."),
 });
 
 const absence = z
   .strictObject({
     who: name.describe("A person or a team."),
-    from: day.optional().describe("The first day away, in UTC. Without it, the absence has begun."),
-    until: day.optional().describe("The last day away, in UTC. Without it, the absence has no end."),
+    from: day.optional().describe("The first day away, in UTC. Without it, now."),
+    until: day.optional().describe("The last day away, in UTC. Without it, open-ended."),
   })
   .refine(({ from, until }) => !from || !until || from <= until, "ends before it begins. Swap `from` and `until`.");
 
@@ -98,7 +94,7 @@ export const configFileSchema = z
       .max(MAX_REVIEWERS)
       .optional()
       .describe(
-        `Nobody is added to a pull request that has this many reviewers, whatever teams, rules and commands ask for. Without it, the cap is ${USUAL_CAP}, or \`count\` if that is larger.`,
+        `The most reviewers, whatever teams, rules and commands ask for. Without it, ${USUAL_CAP} or a larger \`count\`.`,
       ),
     ranker: z.enum(RANKER_NAMES).default("blend").describe("The method that ranks people."),
     comment: z.boolean().default(true).describe("Explain the picks in one comment on the pull request."),

@@ -24,12 +24,15 @@ export const text = z
     abort: true,
   });
 
-export const login = text
+/** An input method for Chinese or Japanese can leave full-width letters in a name. */
+const plainLetters = text.normalize("NFKC");
+
+export const login = plainLetters
   .regex(LOGIN, { error: ({ input }) => nameFault(String(input), "a login") })
   .overwrite(nameKey);
 
 /** A login, `org/team`, or a team that the config defines. */
-export const name = text
+export const name = plainLetters
   .regex(LOGIN_OR_TEAM, { error: ({ input }) => nameFault(String(input), "a login or a team (org/team)") })
   .overwrite(nameKey);
 

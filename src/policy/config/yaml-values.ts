@@ -1,8 +1,9 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
 import type { z } from "zod";
-import { formatDay, parseTime } from "../../history/parse-time.js";
+import { formatDay } from "../../history/parse-time.js";
 import { nameKey } from "../../history/people.js";
 import { expandChoices } from "../patterns/choices.js";
+import { parseDate } from "./dates.js";
 import { type LineProblem, likelyMeant, MAX_PROBLEMS } from "./problems.js";
 import { MAX_TEXT_LENGTH } from "./values.js";
 import type { YamlTree } from "./yaml-syntax.js";
@@ -159,8 +160,10 @@ function readScalar(node: Scalar, shape: Shape): unknown {
   if (accepts("integer", "number") && /^\d+(\.\d+)?$/.test(written)) return Number(written);
   if (options.some((option) => option.const === word || option.enum?.includes(word))) return word;
   if (shape.format === "date") {
-    // Only dates that start with the year are certain: 01/02/2030 is not.
-    const day = /^[\d./-]+$/.test(written) ? parseTime(written) : undefined;
+    const words = word.split(/[\s,]+/);
+    // With a time of day or a second date, it is not clear which day is meant.
+    const isOneDay = !word.includes(":") && words.length <= (/^\d{4}|^[\d./-]{6}/.test(word) ? 1 : 3);
+    const day = isOneDay ? parseDate(words) : undefined;
     if (day !== undefined) return formatDay(day);
   }
   return shape.type === "string" ? written : node.value;
