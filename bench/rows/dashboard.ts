@@ -6,6 +6,8 @@ import { repeat, waitFor } from "../support/timing.js";
 import { openExample } from "../support/traffic.js";
 
 const VIEWS = 10;
+/** In no decision, so that looking them up ranks afresh. */
+const NEWCOMER = "newcomer";
 
 export async function* dashboard(fixtures: Fixtures): AsyncGenerator<Figure> {
   const small = await viewPages(await fixtures.repository("small"));
@@ -21,18 +23,34 @@ export async function* dashboard(fixtures: Fixtures): AsyncGenerator<Figure> {
 
 async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
   const { site, repository, reviewers, examples } = seeded;
+  const { sql } = site.database;
+  site.github.organization(site.organisation).addMember(NEWCOMER);
+  // The seeded history has no requests, and the pages count them. Other rows share it, so they are taken out again.
+  const lastSeeded = repository.state.lastNumber;
+  await sql(
+    `insert into review_requests (repository_id, number, reviewer_id, automatic, at)
+     select repository_id, number, person_id, true, at from picks join decisions on id = decision_id where number <= $1`,
+    [lastSeeded],
+  );
+  await sql("analyze review_requests");
   const app = await site.startApp();
   await openExample(seeded, 0);
-  const [decision] = await site.database.sql<{ id: number }>("select max(id) as id from decisions");
+  const [decision] = await sql<{ id: number }>("select max(id) as id from decisions");
   site.github.organization(site.organisation).addMember(reviewers[0]!);
   const cookie = await signIn(app.url, reviewers[0]!);
   const { author, files } = examples[0]!;
+  const organisation = `/orgs/${site.organisation}`;
+  const home = `/repos/${repository.fullName}`;
   const pages = {
     home: "/",
-    organisation: `/orgs/${site.organisation}`,
-    repository: `/repos/${repository.fullName}`,
-    "what-if": `/repos/${repository.fullName}/reviewers?${new URLSearchParams({ author, paths: files.join("\n") })}`,
+    organisation,
+    waiting: `${organisation}/waiting`,
+    person: `${organisation}/people/${reviewers[0]}`,
+    repository: home,
+    "older decisions": `${home}/decisions?before=${decision!.id - 500}`,
+    paths: `${home}/reviewers?${new URLSearchParams({ author, paths: files.join("\n") })}`,
     decision: `/decisions/${decision!.id}`,
+    "colleague look-up": `/decisions/${decision!.id}?person=${NEWCOMER}`,
   };
   const times = new Map<string, number[]>();
   for (const [page, path] of Object.entries(pages)) {
@@ -44,6 +62,7 @@ async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
     times.set(page, await repeat(1 + VIEWS, () => waitFor(view)));
   }
   await app.stop();
+  await sql("delete from review_requests where number <= $1", [lastSeeded]);
   return times;
 }
 

@@ -37,7 +37,10 @@ export interface LoggedDecision extends DecisionRecord {
 }
 
 /** The decisions with their people under the logins that they have now. */
-export function withPresentLogins(decisions: readonly LoggedDecision[], pull: PullSnapshot): LoggedDecision[] {
+export function withPresentLogins(
+  decisions: readonly LoggedDecision[],
+  pull: Pick<PullSnapshot, "accounts">,
+): LoggedDecision[] {
   const loginById = new Map(pull.accounts.map(({ id, login }) => [id, login]));
   const respell = <Person extends { id?: number; login: Login }>(person: Person): Person => ({
     ...person,

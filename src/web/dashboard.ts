@@ -2,10 +2,12 @@
 // says they may see: auth/ finds the viewer, pages/ reads and draws, and components/ is shared with the backtest report.
 
 import { type Context, type Handler, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { Services } from "../bot/services.js";
 import { RateLimited } from "../github/client/rate-limits.js";
+import { MEBIBYTE } from "../history/limits.js";
 import { authRoutes } from "./auth/routes.js";
 import { hasSessionCookie } from "./auth/sessions.js";
 import { signInPage } from "./auth/sign-in-page.js";
@@ -13,18 +15,28 @@ import { siteOf } from "./auth/site.js";
 import { Viewers } from "./auth/viewers.js";
 import { CONTENT_POLICY } from "./components/document.js";
 import { homePage } from "./pages/home.js";
-import { failurePage, missingPage } from "./pages/notices.js";
-import { organisationPage } from "./pages/organisation.js";
+import { failurePage, missingPage, tooLargePage } from "./pages/notices.js";
+import { organisationPage, personPage } from "./pages/organisation/organisation.js";
 import type { Page } from "./pages/page.js";
+import { decisionsPage } from "./pages/repository/decisions.js";
 import { reviewersPage } from "./pages/repository/reviewers.js";
+import { waitingPage } from "./pages/waiting.js";
+
+const PATHS_PAGE = "/repos/:owner/:name/reviewers";
+const MAX_FORM_BYTES = 5 * MEBIBYTE;
 
 // The pages with charts are loaded on first use, since the plotting library would slow the app's start.
 const PAGES: Record<string, Page> = {
   "/": homePage,
   "/orgs/:owner": organisationPage,
+  "/orgs/:owner/waiting": waitingPage,
+  "/orgs/:owner/people/:login": personPage,
   "/repos/:owner/:name": async (request) => (await import("./pages/repository/repository.js")).repositoryPage(request),
-  "/repos/:owner/:name/reviewers": reviewersPage,
-  "/decisions/:id": async (request) => (await import("./pages/decision/decision.js")).decisionPage(request),
+  "/repos/:owner/:name/waiting": waitingPage,
+  "/repos/:owner/:name/decisions": decisionsPage,
+  [PATHS_PAGE]: reviewersPage,
+  "/repos/:owner/:name/pull/:number": async (request) => (await import("./pages/pull/pull.js")).pullPage(request),
+  "/decisions/:id": async (request) => (await import("./pages/pull/pull.js")).decisionPage(request),
 };
 
 /** The dashboard's pages, or undefined where the app has no OAuth credentials to sign people in with. */
@@ -50,6 +62,14 @@ export function createDashboard(services: Services): Hono | undefined {
   const { apiUrl, webUrl } = settings;
   dashboard.route("/auth", authRoutes(services, { ...settings.oauth, apiUrl, webUrl }));
   for (const [path, page] of Object.entries(PAGES)) dashboard.get(path, serve(services, viewers, page));
+  dashboard.post(
+    PATHS_PAGE,
+    bodyLimit({
+      maxSize: MAX_FORM_BYTES,
+      onError: (context) => context.html(tooLargePage(siteOf(settings, context)), 413),
+    }),
+    serve(services, viewers, reviewersPage),
+  );
   dashboard.get("*", (context) => {
     const site = siteOf(settings, context);
     const { pathname, search } = new URL(context.req.url);
@@ -76,8 +96,9 @@ function serve(services: Services, viewers: Viewers, page: Page): Handler {
       const { pathname, search } = new URL(context.req.url);
       return context.html(signInPage(site, pathname + search), pathname === "/" ? 200 : 401);
     }
-    const request = { services, site, viewer, parameters: context.req.param(), query: context.req.query() };
-    const content = await page(request);
+    const posted = context.req.method === "POST" && Object.fromEntries(new URLSearchParams(await context.req.text()));
+    const query = posted || context.req.query();
+    const content = await page({ services, site, viewer, parameters: context.req.param(), query });
     return content ? context.html(content) : context.html(missingPage(site, true), 404);
   };
 }

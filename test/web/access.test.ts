@@ -67,7 +67,10 @@ describe("who sees what", () => {
     async (login, _who, repository, organisation) => {
       const visitor = await signedIn(rig(), login);
       expect(await statuses(visitor, apiPages())).toEqual([repository, repository, repository]);
-      expect(await visitor.status("/orgs/acme")).toBe(organisation);
+      for (const page of ["waiting", "decisions", "pull/1"])
+        expect(await visitor.status(`/repos/acme/api/${page}`)).toBe(repository);
+      for (const page of ["", "/waiting", "/people/bob"])
+        expect(await visitor.status(`/orgs/acme${page}`)).toBe(organisation);
       expect((await visitor.html("/")).includes("/repos/acme/api")).toBe(repository === 200);
     },
   );
@@ -80,7 +83,13 @@ describe("who sees what", () => {
 
   it("answers a refused page exactly as a missing one", async () => {
     const visitor = await signedIn(rig(), "ana");
-    const refused = ["/repos/acme/vault", "/repos/acme/vault/reviewers?paths=keys.txt", vaultDecision, "/orgs/solo"];
+    const refused = [
+      "/repos/acme/vault",
+      "/repos/acme/vault/reviewers?paths=keys.txt",
+      vaultDecision,
+      "/orgs/solo",
+      "/repos/acme/vault/waiting",
+    ];
     const missing = [
       "/repos/acme/none",
       "/orgs/none",
@@ -106,7 +115,7 @@ describe("what a page gives away", () => {
     expect(await boss.section(ranking, "Could not be asked")).toContain("auditor");
     expect(await ana.section("/orgs/acme", "Open reviews")).toContain("bob 1");
     expect(await ana.section("/orgs/acme", "Away")).toContain("dora");
-    for (const path of ["/", "/orgs/acme", ranking, ...apiPages()])
+    for (const path of ["/", "/orgs/acme", "/orgs/acme/waiting", "/orgs/acme/people/bob", ranking, ...apiPages()])
       expect(await ana.html(path)).not.toMatch(/vault|auditor|keeper/i);
   });
 

@@ -4,7 +4,7 @@ import { compareWaits, summariseOutcomes } from "../../src/backtest/outcomes.js"
 import { DAY, HOUR } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { useScenes } from "../bot/scene.js";
-import { Visitor } from "./visitor.js";
+import { readSection } from "./visitor.js";
 
 const outcome = (waited: number, reviewed = true, followed = null) => ({
   waited,
@@ -54,11 +54,8 @@ describe("the wait for a first review", () => {
 
 describe("the repository's page", () => {
   const scene = useScenes({ app: { pages: createDashboard } });
-  async function read({ appUrl, repository }, title = "Before and after installing") {
-    const visitor = new Visitor(appUrl);
-    await visitor.signIn("ana");
-    return visitor.section(`/repos/${repository.fullName}`, title);
-  }
+  const read = async (world) =>
+    (await readSection(world, `/repos/${world.repository.fullName}`, "Before and after installing")).text;
 
   it("counts what is still waiting, skipped pull requests included, as it did before installing", async () => {
     const world = await scene({ config: "skip: { labels: [wip] }" });

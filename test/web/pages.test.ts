@@ -1,4 +1,7 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import type { AddressInfo } from "node:net";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { saveFailure } from "../../src/store/failures.js";
 import { saveSyncProgress } from "../../src/store/repositories.js";
@@ -14,17 +17,19 @@ const [ODD_LOGIN, ODD_FILE, ODD_TITLE] = [
   `</text></title>${MARKUP}`,
 ];
 
+const LONG_LOGINS = ["alexandra", "alexander"].map((name) => `platform-team-${name}-acme-corporation`.slice(0, 39));
+
 describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
   const rig = useDashboard();
   const newPage = useBrowser();
-  const decisions = { requested: "", shadow: "", odd: "", lonely: "" };
+  const decisions = { requested: "", shadow: "", odd: "", lonely: "", long: "" };
 
-  async function open(path: string, login = "ana") {
+  async function open(path: string, login = "ana", url = rig().app.url) {
     const page = await newPage();
-    await page.goto(rig().app.url + path);
+    await page.goto(url + path);
     await page.getByRole("link", { name: "Sign in with GitHub" }).click();
     await page.getByRole("button", { name: login, exact: true }).click();
-    await page.waitForURL(rig().app.url + path);
+    await page.waitForURL(url + path);
     return page;
   }
 
@@ -51,6 +56,11 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     github.importHistory(
       odd,
       pastPulls(clock.now, times(6, { file: ODD_FILE, author: "ana", reviewer: ODD_LOGIN, title: ODD_TITLE })),
+    );
+    const long = github.createRepository("acme/long", { collaborators: ["ana", ...LONG_LOGINS] });
+    github.importHistory(
+      long,
+      pastPulls(clock.now, times(2, ...LONG_LOGINS.map((reviewer) => ({ file: "a/b.ts", author: "ana", reviewer })))),
     );
     const lonely = github.createRepository("solo/lonely");
     github.createRepository("solo/empty");
@@ -79,6 +89,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     decisions.requested = (await decided(api, "db/pool.ts", { title: "Close idle connections" })).path;
     decisions.odd = (await decided(odd, ODD_FILE, { title: ODD_TITLE })).path;
     decisions.lonely = (await decided(lonely, "README.md", { author: "solo" })).path;
+    decisions.long = (await decided(long, "a/b.ts")).path;
 
     const { sql } = app.services.database;
     for (const ago of [0, HOUR, 8 * DAY])
@@ -89,7 +100,10 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
 
   const everyPage = () => [
     ...["/", "/orgs/acme", "/repos/acme/api", "/repos/acme/odd", "/repos/acme/fresh", "/repos/acme/missing"],
+    ...["/orgs/acme/waiting", "/repos/acme/odd/decisions", `/orgs/acme/people/${encodeURIComponent(ODD_LOGIN)}`],
     ...[
+      `${decisions.odd}?${new URLSearchParams({ person: ODD_LOGIN })}`,
+      decisions.long,
       decisions.requested,
       decisions.odd,
       `/repos/acme/odd/reviewers?${new URLSearchParams({ paths: `${ODD_FILE}\n</textarea>${MARKUP}`, author: MARKUP })}`,
@@ -109,15 +123,19 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     const page = await open("/orgs/acme");
     expect(await rowsOf(page, "Repositories")).toEqual([
       ["api", "request", "Valid", "Backfill complete"],
-      ["fresh", "stopped", "1 error", "Backfill 40%, back to 12 Jan 2026"],
+      ["fresh", "stopped", "1 error", "Backfill 20%, back to 13 Jan 2026"],
+      ["long", "request", "Defaults", "Backfill complete"],
       ["odd", "request", "Defaults", "Backfill complete"],
     ]);
     expect(await rowsOf(page, "Open reviews")).toEqual([
       [ODD_LOGIN, "", "1"],
       ["bob", "", "1"],
+      ...LONG_LOGINS.toSorted().map((login) => [login, "", "1"]),
     ]);
-    expect(await section(page, "Away").getByRole("listitem").allInnerTexts()).toEqual(["dora until 30 Jun 2026"]);
-    expect(await rowsOf(page, "Recent failures")).toEqual([["odd", "pull, 2 times", "7 Jun 2026, 13:30 UTC", MARKUP]]);
+    expect(await section(page, "Away").getByRole("listitem").allInnerTexts()).toEqual([
+      "dora until 30 Jun 2026, only in api",
+    ]);
+    expect(await rowsOf(page, "Recent failures")).toEqual([["odd", "pull, 2 times", "8 Jun 2026, 13:30 UTC", MARKUP]]);
     expect(await section(page, "Config errors").innerText()).toMatch(/fresh requests nobody[\s\S]*line 1: .*<img/);
   });
 
@@ -153,7 +171,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
 
   it("explains a decision, and draws the hypergraph as it was then", async () => {
     const page = await open(decisions.shadow);
-    expect(await page.locator("main > header").innerText()).toContain("shadow mode");
+    expect(await section(page, "What happened").innerText()).toContain("shadow mode");
     const [best] = await rowsOf(page, "Candidates");
     expect(best).toEqual([
       "bob Shadow pick Reviewed",
@@ -207,7 +225,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     await page.keyboard.type("\n ./ui \n\nui/new.ts");
     await page.keyboard.press("Tab");
     await page.keyboard.type("@ANA\n");
-    await page.waitForURL("**/reviewers?*");
+    await page.waitForURL("**/reviewers");
     const rows = await rowsOf(page, "Candidates");
     expect(rows[0][0]).toBe("cleo Would be asked");
     expect(rows.map(([person]) => person)).not.toContain("ana");
@@ -215,18 +233,53 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     expect(rig().github.notifications).toHaveLength(notified);
   });
 
-  it("names what is wrong with a question", async () => {
-    const page = await open("/repos/acme/api/reviewers");
-    const many = Array.from({ length: 101 }, (_, position) => `file${position}`).join("\n");
-    for (const [paths, problem] of [
-      [" \n", "at least one"],
-      [many, "101 paths"],
-      ["a\0b", "control characters"],
-      ["a/".repeat(200), "deep"],
-    ]) {
-      await page.goto(`${rig().app.url}/repos/acme/api/reviewers?${new URLSearchParams({ paths })}`);
-      expect(await page.getByRole("alert").innerText()).toContain(problem);
+  it("keeps every link and form under a PUBLIC_URL with a path", async () => {
+    const { settings } = rig().app.services;
+    const proxy = createServer((incoming, outgoing) => {
+      if (!incoming.url!.startsWith("/tools/")) return void outgoing.writeHead(404).end();
+      const { method, headers } = incoming;
+      const forwarded = request(rig().app.url + incoming.url!.slice("/tools".length), { method, headers }, (answer) =>
+        answer.pipe(outgoing.writeHead(answer.statusCode!, answer.headers)),
+      );
+      incoming.pipe(forwarded);
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}/tools`;
+    settings.publicUrl = url;
+    onTestFinished(() => {
+      settings.publicUrl = undefined;
+      proxy.close().closeAllConnections();
+    });
+    const page = await open("/", "ana", url);
+    for (const path of everyPage()) {
+      await page.goto(url + path);
+      const targets = await page
+        .locator("a, form")
+        .evaluateAll((all) =>
+          all.map((one) => (one instanceof HTMLFormElement ? one.action : (one as HTMLAnchorElement).href)),
+        );
+      const strays = targets.filter(
+        (target) => !target.startsWith(`${url}/`) && !target.startsWith("https://github.com/"),
+      );
+      expect(strays, path).toEqual([]);
     }
+    await page.goto(`${url}/repos/acme/api/`);
+    await page.getByLabel("Files or directories").fill("ui");
+    await page.getByRole("button", { name: "Find reviewers" }).click();
+    expect((await rowsOf(page, "Candidates"))[0][0]).toBe("cleo Would be asked");
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.waitForURL(`${url}/`);
+  });
+
+  it("shows long logins whole, on a phone too", async () => {
+    const page = await open(decisions.long);
+    await expectFitsPhone(page);
+    expect(await page.locator("svg.plot:visible text").allTextContents()).toEqual(expect.arrayContaining(LONG_LOGINS));
+    await page.goto(`${rig().app.url}/repos/acme/long`);
+    const headings = await page
+      .locator(".map thead bdi")
+      .evaluateAll((all) => all.filter((one) => one.scrollHeight <= one.clientHeight).map((one) => one.textContent));
+    expect(headings).toEqual(expect.arrayContaining(LONG_LOGINS));
   });
 
   it("says so where there is nothing to show", async () => {
@@ -237,7 +290,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     };
     expect(await emptyAt("/orgs/solo")).toMatch(/Nobody has an open review.*Nobody is away.*Nothing has failed/);
     expect(await emptyAt("/repos/solo/empty")).toMatch(
-      /No pull requests yet.*No reviewed pull requests.*No decisions yet/,
+      /Nothing is stalled.*No pull requests yet.*No reviewed pull requests.*No decisions yet/,
     );
     expect(await emptyAt(decisions.lonely)).toMatch(/Nobody was found.*No earlier pull request/);
     expect(await emptyAt("/repos/solo/empty/reviewers?paths=a&author=solo")).toContain("Nobody was found");
@@ -248,7 +301,17 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
 
   it("refuses another repository's pages", async () => {
     const page = await open("/", "solo");
-    for (const path of ["/orgs/acme", "/repos/acme/api", "/repos/acme/api/reviewers?paths=db", decisions.requested]) {
+    for (const path of [
+      "/orgs/acme",
+      "/repos/acme/api",
+      "/repos/acme/api/reviewers?paths=db",
+      decisions.requested,
+      "/orgs/acme/waiting",
+      "/orgs/acme/people/bob",
+      "/repos/acme/api/waiting",
+      "/repos/acme/api/decisions",
+      "/repos/acme/api/pull/1",
+    ]) {
       expect((await page.goto(rig().app.url + path))?.status()).toBe(404);
       expect(await page.locator("body").innerText()).not.toMatch(/acme|bob/);
     }

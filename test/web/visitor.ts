@@ -46,8 +46,23 @@ export class Visitor {
   }
 }
 
-export async function signedIn(rig, login: string) {
-  const visitor = new Visitor(rig.app.url);
+export async function signedInAt({ appUrl }, login = "ana") {
+  const visitor = new Visitor(appUrl);
   await visitor.signIn(login);
   return visitor;
+}
+
+export const signedIn = (rig, login: string) => signedInAt({ appUrl: rig.app.url }, login);
+
+/** A section of a page, as its text, its rows' texts and its links. */
+export async function readSection(world, path: string, title: string, login?: string) {
+  const page = await (await signedInAt(world, login)).html(path);
+  const section = parseHTML(page).document.querySelector(`section[aria-label="${title}"]`);
+  const all = (selector: string) => [...(section?.querySelectorAll(selector) ?? [])];
+  const textOf = (row) => (row.localName === "tr" ? [...row.children] : [row]).map((cell) => cell.textContent.trim());
+  return {
+    text: section?.textContent,
+    rows: all("tbody tr, li").map((row) => textOf(row).filter(Boolean).join(" | ")),
+    links: all("a").map((link) => link.getAttribute("href")),
+  };
 }

@@ -2,16 +2,18 @@ import { parseHTML } from "linkedom";
 import { expect, it } from "vitest";
 import { HOUR } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
-import { CONFIG, useScenes } from "../bot/scene.js";
-import { Visitor } from "./visitor.js";
+import { CONFIG, changes, USUAL_HISTORY, useScenes } from "../bot/scene.js";
+import { signedInAt, Visitor } from "./visitor.js";
 
 const scene = useScenes({ app: { pages: createDashboard } });
 
 /** The page's text, and the people whom it says that the bot would ask. */
-async function ask({ appUrl, repository }, author = "ana") {
-  const visitor = new Visitor(appUrl);
-  await visitor.signIn("ana");
-  const page = await visitor.html(`/repos/${repository.fullName}/reviewers?paths=api/a.ts&author=${author}`);
+async function ask(world, fields = {}) {
+  const body = new URLSearchParams({ paths: "api/a.ts", author: "ana", ...fields });
+  const visitor = await signedInAt(world);
+  const page = await (
+    await visitor.fetch(`/repos/${world.repository.fullName}/reviewers`, { method: "POST", body })
+  ).text();
   const { document } = parseHTML(page);
   const people = [...document.querySelectorAll(".person")].filter((row) => row.textContent.includes("Would be asked"));
   return { text: document.body.textContent, picks: people.map((row) => row.querySelector("bdi").textContent) };
@@ -31,6 +33,60 @@ it.each([
   expect(answer.picks).toEqual(picks);
   expect(answer.text).toContain("GitHub would request the code owners");
   expect(world.pinged(await world.open()).sort()).toEqual(picks);
+});
+
+it("names whom the bot then asks, where people differ in the size of change that they review", async () => {
+  const sized = (lines: number, reviewsBy) => changes(["api/a.ts"], reviewsBy, { lines });
+  const history = [...sized(1, { bob: 12 }), ...sized(30, { cy: 12 }), ...sized(2_000, { dee: 12 })];
+  const world = await scene({ config: "count: 1\nspreadLoad: 0", history });
+  const named = [];
+  for (const [typed, lines] of [
+    ["", 30],
+    ["1", 1],
+    ["2,000", 2_000],
+  ]) {
+    const { picks } = await ask(world, { lines: typed, title: "Tidy" });
+    expect(
+      world.pinged(await world.open({ files: [{ path: "api/a.ts", additions: lines, deletions: 0 }], title: "Tidy" })),
+    ).toEqual(picks);
+    named.push(...picks);
+  }
+  expect(new Set(named).size).toBeGreaterThan(1);
+});
+
+it("applies rules by label and size, and to a new directory typed without its slash", async () => {
+  const rules =
+    "[{ paths: [services/tax/], reviewers: [fay] }, { labels: [security], minLines: 50, reviewers: [dee] }]";
+  const world = await scene({ config: `count: 1\nrules: ${rules}` });
+  expect((await ask(world, { paths: "services/tax" })).picks).toEqual(["fay"]);
+  expect((await ask(world, { labels: "bug, Security", lines: "80" })).picks).toEqual(["dee"]);
+  expect((await ask(world, { labels: "security", lines: "8" })).picks).toEqual(["bob"]);
+});
+
+it("reads a paste whole, and says how", async () => {
+  const history = [...USUAL_HISTORY, ...changes(["docs/café.md"], { fay: 12 })];
+  const world = await scene({ config: "count: 1", history });
+  const quoted = await ask(world, { paths: '"docs/caf\\303\\251.md"' });
+  expect(quoted).toEqual({ picks: ["fay"], text: expect.stringContaining("Read as 1 path: docs/café.md.") });
+  const paths = Array.from({ length: 900 }, (_, number) => `文档/用户指南/第${number}章安装与配置.md`).join("\r\n");
+  expect((await ask(world, { paths })).text).toContain("Read as 900 paths");
+});
+
+it.each([
+  [{ paths: " \n" }, "at least one"],
+  [{ paths: Array.from({ length: 3_001 }, (_, number) => `${number}.ts`).join(" ") }, "3,001 paths"],
+  [{ paths: "a ".repeat(30_000) }, "20,000 words"],
+  [{ paths: "a".repeat(6_000_000) }, "too much text"],
+  [{ paths: "a\0b" }, "control characters"],
+  [{ paths: "a/".repeat(200) }, "deep"],
+  [{ author: "bobb" }, "Did you mean bob?"],
+  [{ author: "somebody-else" }, "Leave the author empty"],
+  [{ lines: "many" }, "whole number"],
+])("names what is wrong with a question: %#", async (fields, problem) => {
+  expect(await ask(await scene({ history: [] }), fields)).toEqual({
+    picks: [],
+    text: expect.stringContaining(problem),
+  });
 });
 
 it("follows a config whose push was never announced", async () => {

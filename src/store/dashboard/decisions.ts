@@ -2,9 +2,9 @@ import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { DecisionMode } from "../../policy/decision-log.js";
 import type { Sql } from "../database/database.js";
-import type { PullKey, StoredDecision } from "../decisions.js";
+import type { PullKey } from "../decisions.js";
 import { OF_PULL } from "../of-pull.js";
-import { REVIEWERS_OF_PULL } from "./fragments.js";
+import { judgedPicks, REVIEWERS_OF_PULL } from "./fragments.js";
 
 export interface DecisionSummary {
   id: number;
@@ -17,40 +17,23 @@ export interface DecisionSummary {
   reviewers: Login[];
 }
 
-/** Newest first. */
-export function listLatestDecisions(sql: Sql, repositoryId: number, limit: number): Promise<DecisionSummary[]> {
-  return sql<DecisionSummary>(
-    `select id, number, mode, made_at as "madeAt", (select title from pull_requests where ${OF_PULL}),
-       array(select login from picks join people on people.id = person_id where decision_id = pull.id order by 1) as picked,
-       ${REVIEWERS_OF_PULL} as reviewers
-     from (
-       select id, repository_id, number, mode, made_at from decisions
-       where repository_id = $1 and completed order by repository_id desc, id desc limit $2
-     ) pull order by id desc`,
-    [repositoryId, limit],
-  );
-}
-
-export interface DecisionDetail extends Pick<StoredDecision, keyof PullKey | "mode" | "goal" | "madeAt" | "decision"> {
-  title: string;
-  author: Login | null;
-  reviewers: Login[];
-}
-
-/** A decision outside `repositoryIds` is not found. */
-export async function findDecision(
+/** Newest first. `count` is the config's, `before` a decision's id, and `number` a pull request's. */
+export function listLatestDecisions(
   sql: Sql,
-  id: number,
-  repositoryIds: readonly number[],
-): Promise<DecisionDetail | undefined> {
-  const [detail] = await sql<DecisionDetail>(
-    `select repository_id as "repositoryId", number, mode, goal, made_at as "madeAt", decision, title,
-       (select login from people where people.id = author_id) as author, ${REVIEWERS_OF_PULL} as reviewers
-     from decisions join pull_requests pull using (repository_id, number)
-     where decisions.id = $1 and repository_id = any($2)`,
-    [id, repositoryIds],
+  repositoryId: number,
+  { count, limit, before, number }: { count: number; limit: number; before?: number; number?: number },
+): Promise<DecisionSummary[]> {
+  return sql<DecisionSummary>(
+    `select round.id, pull.number, mode, made_at as "madeAt", title, ${REVIEWERS_OF_PULL} as reviewers,
+       array(select login from (${judgedPicks("$5")}) judged join people using (id) order by 1) as picked
+     from (
+       select * from decisions
+       where repository_id = $1 and completed and ($3::bigint is null or id < $3) and ($4::int is null or number = $4)
+       order by repository_id desc, id desc limit $2
+     ) round join pull_requests pull using (repository_id, number)
+     order by round.id desc`,
+    [repositoryId, limit, before, number, count],
   );
-  return detail;
 }
 
 export type Role = "reviewed" | "wrote" | "commented";

@@ -30,3 +30,8 @@ export function judgedPicks(count: string): string {
       )
     ) chosen`;
 }
+
+/** A time as it goes into JSON. */
+export function milliseconds(time: string): string {
+  return `(date_part('epoch', ${time}) * 1000)::bigint`;
+}

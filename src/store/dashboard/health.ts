@@ -9,12 +9,14 @@ export interface ConfigState {
   config: Config | null;
   /** The message of a problem in an inherited file is stored without quoting it. */
   problems: (ConfigProblem & { path: string; inherited: boolean })[];
+  hasPrivateDefaults: boolean;
 }
 
 /** By repository id. */
 export async function listConfigStates(sql: Sql, repositoryIds: readonly number[]): Promise<Map<number, ConfigState>> {
   const rows = await sql<ConfigState & { id: number }>(
-    "select id, last_valid_config as config, config_problems as problems from repositories where id = any($1)",
+    `select id, last_valid_config as config, config_problems as problems, private_defaults as "hasPrivateDefaults"
+     from repositories where id = any($1)`,
     [repositoryIds],
   );
   return new Map(rows.map((row) => [row.id, { ...row, config: readStoredConfig(row.config) ?? null }]));

@@ -1,19 +1,16 @@
+import type { Account } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
 
-export interface OpenReviews {
-  login: Login;
-  count: number;
-}
-
-/** Busiest first. */
-export function countOpenReviews(sql: Sql, repositoryIds: readonly number[]): Promise<OpenReviews[]> {
-  return sql<OpenReviews>(
-    `select login, count from (
-       select person_id, count(*) from open_reviews where repository_id = any($1) group by person_id
-     ) counted join people on people.id = person_id
-     order by count desc, lower(login)`,
-    [repositoryIds],
+/** The people whom lower-case names mean, by their logins or else by former ones, each with the names that mean them. */
+export function findPeopleNamed(sql: Sql, names: readonly string[]): Promise<(Account & { names: string[] })[]> {
+  return sql(
+    `select id, login, array_agg(name) as names from unnest($1::text[]) name, lateral (
+       (select id, login from people where lower(login) = name)
+       union all (select id, login from people where name = any(former_logins))
+       limit 1
+     ) person group by id, login order by lower(login)`,
+    [names],
   );
 }
 
@@ -36,8 +33,7 @@ export async function keepInvolved(
   return rows.map(({ login }) => login);
 }
 
-/** Present logins by id. An erased person has none. */
-export async function findLogins(sql: Sql, ids: readonly number[]): Promise<Map<number, Login>> {
-  const rows = await sql<{ id: number; login: Login }>("select id, login from people where id = any($1)", [ids]);
-  return new Map(rows.map(({ id, login }) => [id, login]));
+/** Under their present logins. An erased person has none. */
+export function findAccounts(sql: Sql, ids: readonly number[]): Promise<Account[]> {
+  return sql<Account>("select id, login from people where id = any($1)", [ids]);
 }

@@ -30,6 +30,10 @@ export function Badge({ tone, children }: PropsWithChildren<{ tone?: "accent" | 
   return <span class={`badge ${tone ?? ""}`}>{children}</span>;
 }
 
+export function Logins({ logins }: { logins: readonly string[] }): Markup {
+  return <>{logins.map((login, position) => [position > 0 && ", ", <bdi class="login">{login}</bdi>])}</>;
+}
+
 /** A bar from 0 to 1. It only repeats a figure beside it, so screen readers pass over it. */
 export function Meter({ share, plain }: { share: number; plain?: boolean }): Markup {
   return (

@@ -23,6 +23,7 @@ export function counted(count: number, singular: string, plural: string = `${sin
 
 export function duration(milliseconds: number): string {
   const inUnits = (unit: number, name: string): string => counted(Number((milliseconds / unit).toFixed(1)), name);
+  if (milliseconds < MINUTE) return counted(Math.round(milliseconds / 1000), "second");
   if (milliseconds < HOUR) return counted(Math.round(milliseconds / MINUTE), "minute");
   return milliseconds < DAY ? inUnits(HOUR, "hour") : inUnits(DAY, "day");
 }
@@ -31,4 +32,9 @@ export function duration(milliseconds: number): string {
 export function shorten(text: string, most: number): string {
   const characters = [...text];
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
+/** For names in charts, which are never cut: two long logins can differ anywhere. */
+export function onLines(name: string, width: number): string {
+  return name.match(new RegExp(`.{1,${width}}`, "gsu"))?.join("\n") ?? "";
 }

@@ -1,4 +1,4 @@
-import { DEPENDENCE, type Knowledge, TOP_LEVEL } from "../../backtest/knowledge.js";
+import { DEPENDENCE, type Dependence, type Knowledge, TOP_LEVEL } from "../../backtest/knowledge.js";
 import { percent } from "../../policy/wording.js";
 import { Empty, Meter, Records, Section } from "./blocks.js";
 import type { Markup } from "./document.js";
@@ -64,7 +64,14 @@ function Shade({ share }: { share: number }): Markup {
   return <td class={`heat${shade}`}>{shade > 0 ? percent(share) : ""}</td>;
 }
 
-export function Dependences({ knowledge: { dependences } }: { knowledge: Knowledge }): Markup {
+/** In a list that spans repositories, each names its own. */
+export type ListedDependence = Dependence & { repository?: { name: string; href: string } };
+
+export function Dependences({
+  knowledge: { dependences },
+}: {
+  knowledge: { dependences: ListedDependence[] };
+}): Markup {
   const lead = `One person was the only reviewer of at least ${percent(DEPENDENCE.share)} of the changes, in a directory with ${DEPENDENCE.fewestChanges} or more.`;
   const unlisted = dependences.length - MOST_DEPENDENCES;
   return (
@@ -75,7 +82,13 @@ export function Dependences({ knowledge: { dependences } }: { knowledge: Knowled
         <Records
           rows={dependences.slice(0, MOST_DEPENDENCES)}
           columns={[
-            { heading: "Directory", cell: ({ path }) => <Directory path={path} /> },
+            {
+              heading: "Directory",
+              cell: ({ path, repository }) => [
+                repository && [<a href={repository.href}>{repository.name}</a>, " "],
+                <Directory path={path} />,
+              ],
+            },
             { heading: "Reviewer", cell: ({ reviewer }) => reviewer },
             {
               heading: "Reviewed alone",

@@ -60,6 +60,8 @@ section > header p { margin-top: 4px; max-width: 100ch; font-size: 14px; color: 
 .list > li { padding-block: 10px; border-top: 1px solid var(--line); }
 .list > li:first-child { padding-top: 0; border: 0; }
 .list > li:last-child { padding-bottom: 0; }
+.story { display: grid; gap: 8px; margin: 0; padding: 0; list-style: none; }
+.story > li { display: grid; grid-template-columns: 170px minmax(0, 1fr); gap: 0 12px; align-items: baseline; }
 .empty { padding: 18px; border: 1px dashed var(--line); border-radius: 8px; color: var(--muted); text-align: center; }
 .alert { padding: 10px 14px; border-left: 3px solid var(--amber); border-radius: 4px;
   background: color-mix(in srgb, var(--amber) 10%, var(--card)); }
@@ -78,6 +80,9 @@ input, textarea { width: 100%; padding: 8px 10px; border: 1px solid var(--plain)
   color: inherit; font-size: 15px; resize: vertical; }
 .question { display: grid; grid-template-columns: minmax(0, 1fr) 220px; gap: 10px 14px; }
 .question > :first-child { grid-row: span 2; }
+.question > details { grid-column: 1 / -1; }
+.lookup { display: flex; flex-wrap: wrap; align-items: end; gap: 10px; }
+.lookup label { flex: 0 1 300px; }
 summary { width: fit-content; font-size: 13px; color: var(--muted); cursor: pointer; }
 details[open] > summary { margin-bottom: 10px; }
 `;
@@ -102,12 +107,13 @@ tbody tr { border-top: 1px solid var(--line); }
 .reasons li::marker { color: var(--plain); }
 .meter { width: 72px; height: 8px; margin-right: 8px; border-radius: 4px; background: var(--wash); fill: var(--accent); }
 .meter.plain { fill: var(--plain); }
-.loads .meter { width: 100%; } .loads td:nth-child(2) { width: 55%; } .loads td:last-child, .loads th:last-child { text-align: right; }
+.loads .meter { width: 100%; } .loads td:nth-child(2) { width: 45%; } .loads td:last-child, .loads th:last-child { text-align: right; }
+.loads td a { margin: -8px; padding: 8px; }
 .loads th, .loads td { padding-block: 6px; overflow-wrap: anywhere; }
 .map { border-collapse: separate; border-spacing: 2px; font-size: 12px; }
 .map td, .map th { padding: 4px 3px; text-align: center; vertical-align: middle; }
 .map thead th { min-width: 44px; vertical-align: bottom; }
-.map thead bdi { display: inline-block; max-height: 110px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap;
+.map thead bdi { display: inline-block; max-height: 150px; overflow-wrap: anywhere; line-height: 1.15; text-align: left;
   writing-mode: vertical-rl; rotate: 180deg; color: var(--text); }
 .map th:first-child { position: sticky; left: 0; z-index: 1; min-width: 130px; background: var(--card); text-align: left; font-weight: 400; font-size: 13px; }
 .map td[class^="heat"] { border-radius: 4px; background: color-mix(in srgb, var(--accent) var(--heat), var(--card)); }
@@ -131,7 +137,7 @@ const PHONE = `
   .masthead > div, main { padding-inline: 12px; }
   section { padding: 16px 14px; }
   .wide { display: none; } .narrow { display: block; max-width: 440px; }
-  .question { grid-template-columns: minmax(0, 1fr); }
+  .question, .story > li { grid-template-columns: minmax(0, 1fr); }
   input, textarea { font-size: 16px; }
   .records, .records tbody, .records tr, .records th, .records td { display: block; }
   .records thead, .map :nth-child(2):is(td, th), .records tr td:has(> :empty) { display: none; }

@@ -1,7 +1,9 @@
 import { html, raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Login } from "../../history/types.js";
+import { describeReason } from "../../policy/pick-reason.js";
 import type { RedactedDecision, RedactedPerson } from "../../policy/redact.js";
+import type { Exclusion } from "../../policy/types.js";
 import {
   describeEvidence,
   describeExclusion,
@@ -14,6 +16,7 @@ import type { Repository } from "../../store/repositories.js";
 import { Badge, type Column, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted } from "../components/format.js";
+import { pullUrl } from "./page.js";
 
 interface CandidatesProps {
   decision: RedactedDecision;
@@ -22,16 +25,17 @@ interface CandidatesProps {
   pickLabel: string;
   /** Who has reviewed so far. */
   reviewers?: readonly Login[];
+  /** Such as "Round 2". */
+  round?: string;
+  /** What the bot has itself done with people here, as phrases to follow their names. */
+  parts?: ReadonlyMap<Login, string>;
 }
 
 const BEST_SHOWN = 5;
-
-export function pullUrl(repository: Repository, number: number): string {
-  return `${repository.url}/pull/${number}`;
-}
+const ON_THE_PULL: readonly (Exclusion | undefined)[] = ["already-requested", "already-reviewed", "removed"];
 
 /** The policy's wording passes all that users wrote through `code`, so its phrases are safe as HTML. */
-function htmlStyle(repository: Repository): Style {
+export function htmlStyle(repository: Repository): Style {
   return {
     code: (text) => String(html`<code>${text}</code>`),
     pull: (number) => String(html`<a href="${pullUrl(repository, number)}">#${number}</a>`),
@@ -43,8 +47,8 @@ export function Candidates(props: CandidatesProps): Markup {
   const { decision, repository } = props;
   const style = htmlStyle(repository);
   const available = decision.candidates.filter(({ exclusion }) => !exclusion);
-  const isLeading = ({ login, passedOverForLoad }: RedactedPerson, place: number): boolean =>
-    place < BEST_SHOWN || Boolean(passedOverForLoad) || decision.picks.some((pick) => pick.login === login);
+  const isLeading = (person: RedactedPerson, place: number): boolean =>
+    place < BEST_SHOWN || isPassedOver(person) || decision.picks.some((pick) => pick.login === person.login);
   const columns: Column<RedactedPerson>[] = [
     personColumn(props),
     scoreColumn(decision),
@@ -54,7 +58,7 @@ export function Candidates(props: CandidatesProps): Markup {
   return (
     <Section
       title="Candidates"
-      lead={`Ranked by ${decision.ranker}, best first. Scores compare only within this ranking.`}
+      lead={`${props.round ? `${props.round}, ranked` : "Ranked"} by ${decision.ranker}, best first. Scores compare only within this ranking.`}
     >
       {decision.warnings.map((warning) => (
         <p class="alert">{raw(describeWarning(warning, style))}</p>
@@ -71,19 +75,55 @@ export function Candidates(props: CandidatesProps): Markup {
   );
 }
 
-export function Excluded(props: CandidatesProps): Markup | null {
-  const { decision } = props;
+/** Those who had a part in the pull request already, and then those whom a rule kept out. */
+export function Excluded(props: CandidatesProps): Markup {
+  const { decision, parts } = props;
   const excluded = decision.candidates.filter(({ exclusion }) => exclusion);
-  if (excluded.length === 0) return null;
-  const reason = ({ exclusion }: RedactedPerson): string => describeExclusion(exclusion!);
+  const hasPart = ({ login, exclusion }: RedactedPerson): boolean =>
+    ON_THE_PULL.includes(exclusion) || Boolean(parts?.has(login));
+  const reason = ({ login, exclusion }: RedactedPerson): string => parts?.get(login) ?? describeExclusion(exclusion!);
+  const section = (title: string, lead: string, heading: string, rows: RedactedPerson[]): Child =>
+    rows.length > 0 && (
+      <Section title={title} lead={lead}>
+        <Folded
+          rows={rows}
+          columns={[personColumn(props), scoreColumn(decision), { heading, cell: reason }]}
+          isShown={(_candidate, place) => place < BEST_SHOWN}
+        />
+      </Section>
+    );
   return (
-    <Section title="Could not be asked" lead="The ranking found these people, and a rule kept them out.">
-      <Folded
-        rows={excluded}
-        columns={[personColumn(props), scoreColumn(decision), { heading: "Why not", cell: reason }]}
-        isShown={(_candidate, place) => place < BEST_SHOWN}
-      />
-    </Section>
+    <>
+      {section("Already involved", "Nobody is asked twice.", "Their part", excluded.filter(hasPart))}
+      {section(
+        "Could not be asked",
+        "The ranking found these people, and a rule kept them out.",
+        "Why not",
+        excluded.filter((person) => !hasPart(person)),
+      )}
+    </>
+  );
+}
+
+/** Where one person stands, in a sentence and with their evidence. */
+export function Standing(
+  props: { person: RedactedPerson; when: string } & Pick<CandidatesProps, "decision" | "repository" | "parts">,
+): Markup {
+  const { person, when, decision, repository, parts } = props;
+  const { login, exclusion, score } = person;
+  const isPicked = decision.picks.some((pick) => pick.login === login);
+  const chance = score > 0 ? "can be asked" : "can be asked, but nothing in the history links them to this change";
+  const standing = isPicked ? "is picked" : exclusion ? (parts?.get(login) ?? describeExclusion(exclusion)) : chance;
+  const available = decision.candidates.filter((candidate) => !candidate.exclusion);
+  const place = available.indexOf(person);
+  return (
+    <div class="stack" role="status">
+      <p>
+        {when}, <b>{login}</b> {standing}
+        {place >= 0 && available.length > 1 && score > 0 && `, and is number ${place + 1} among those who can`}.
+      </p>
+      {reasonsFor(person, decision, htmlStyle(repository))}
+    </div>
   );
 }
 
@@ -107,15 +147,19 @@ function Folded(props: {
   );
 }
 
+function isPassedOver({ reason }: RedactedPerson): boolean {
+  return reason?.picked === false;
+}
+
 function personColumn({ decision, pickLabel, reviewers }: CandidatesProps): Column<RedactedPerson> {
   return {
     heading: "Person",
-    cell: ({ login, passedOverForLoad }) => (
+    cell: (person) => (
       <div class="person">
-        <bdi>{login}</bdi>
-        {decision.picks.some((pick) => pick.login === login) && <Badge tone="accent">{pickLabel}</Badge>}
-        {passedOverForLoad && <Badge tone="warn">Passed over</Badge>}
-        {reviewers?.includes(login) && <Badge tone="good">Reviewed</Badge>}
+        <bdi>{person.login}</bdi>
+        {decision.picks.some((pick) => pick.login === person.login) && <Badge tone="accent">{pickLabel}</Badge>}
+        {isPassedOver(person) && <Badge tone="warn">Passed over</Badge>}
+        {reviewers?.includes(person.login) && <Badge tone="good">Reviewed</Badge>}
       </div>
     ),
   };
@@ -144,22 +188,20 @@ function forecastColumns({ candidates }: RedactedDecision): Column<RedactedPerso
   return columns.filter(({ cell }) => candidates.some((candidate) => cell(candidate) !== undefined));
 }
 
-function reasonsFor(
-  { login, evidence, passedOverForLoad }: RedactedPerson,
-  { picks }: RedactedDecision,
-  style: Style,
-): Child {
+function reasonsFor(person: RedactedPerson, { picks }: RedactedDecision, style: Style): Child {
+  const { login, evidence, reason } = person;
   const basis = picks.find((pick) => pick.login === login)?.basis;
-  const role = describeRole(basis, evidence, style);
-  const verdict = role ? raw(role) : passedOverForLoad && "passed over to spread the load";
-  if (!verdict && evidence.length === 0) return undefined;
+  // A reason says more than "among the best matches", but not for which team or rule.
+  const role = reason && basis?.kind === "rank" ? undefined : describeRole(basis, evidence, style);
+  const verdicts = [role && raw(role), reason && describeReason(reason)].filter(Boolean);
+  if (verdicts.length + evidence.length === 0) return undefined;
   return (
     <ul class="reasons">
-      {verdict && (
+      {verdicts.map((verdict) => (
         <li>
           <b>{verdict}</b>
         </li>
-      )}
+      ))}
       {evidence.map((fact) => (
         <li>{raw(describeEvidence(fact, style))}</li>
       ))}

@@ -1,7 +1,9 @@
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Repository } from "../../store/repositories.js";
 import type { Site } from "../auth/site.js";
+import type { Owner } from "../auth/viewers.js";
 import { Document, type Markup } from "../components/document.js";
-import { ownerPath, type PageRequest, type Place, repositoryPath } from "./page.js";
+import { ownerPath, type PageRequest, repositoryPath } from "./page.js";
 
 /** A page for someone who is signed in. */
 export function Frame({
@@ -28,15 +30,22 @@ export function SignOut({ site, login }: { site: Site; login?: string }): Markup
   );
 }
 
-/** The way from an owner down to a repository, and on to `here`. Only a member has a page for the owner. */
-export function Trail({ request, place, here }: { request: PageRequest; place: Place; here?: Child }): Markup {
-  const { site } = request;
-  const { owner, repository } = place;
+/** The way from an owner, through a repository, to `here`. Only a member has a page for the owner. */
+export function Breadcrumb(props: {
+  request: PageRequest;
+  owner: Owner;
+  repository?: Repository;
+  here?: Child;
+}): Markup {
+  const { request, owner, repository, here } = props;
+  const steps = [
+    owner.isMember ? <a href={ownerPath(request.site, owner)}>{owner.login}</a> : owner.login,
+    repository && (here ? <a href={repositoryPath(request.site, repository)}>{repository.name}</a> : repository.name),
+    here,
+  ];
   return (
     <nav class="muted small" aria-label="Breadcrumb">
-      {owner.isMember ? <a href={ownerPath(site, owner)}>{owner.login}</a> : owner.login}
-      {" / "}
-      {here ? [<a href={repositoryPath(site, repository)}>{repository.name}</a>, " / ", here] : repository.name}
+      {steps.filter(Boolean).map((step, position) => [position > 0 && " / ", step])}
     </nav>
   );
 }

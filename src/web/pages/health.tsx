@@ -5,15 +5,17 @@ import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { percent } from "../../policy/wording.js";
 import { type ConfigState, type Failure, listFailures } from "../../store/dashboard/health.js";
 import type { Repository } from "../../store/repositories.js";
+import type { Trouble } from "../../store/trouble.js";
 import type { Site } from "../auth/site.js";
 import { Badge, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
-import { counted, date, dateAndTime } from "../components/format.js";
+import { counted, date, dateAndTime, duration } from "../components/format.js";
 import { repositoryPath } from "./page.js";
 
 const FAILURE_DAYS = 7;
 const MOST_FAILURES = 20;
 const MOST_PROBLEMS = 10;
+const MOST_NAMED = 5;
 
 type Configs = ReadonlyMap<number, ConfigState>;
 
@@ -102,6 +104,37 @@ export function ConfigErrors({
           );
         })}
       </ul>
+    </Section>
+  );
+}
+
+/** What keeps the bot from working here now. */
+export function Troubles({ trouble: { stuck, exhausted, clockSkew } }: { trouble: Trouble }): Markup | null {
+  if (stuck.length + exhausted.length === 0 && clockSkew === 0) return null;
+  return (
+    <Section title="Needs attention">
+      {stuck.map(({ job, repositories, failures, since, message }) => (
+        <p class="alert">
+          <b>
+            {repositories.length > MOST_NAMED
+              ? counted(repositories.length, "repository", "repositories")
+              : repositories.map(({ fullName }) => fullName).join(", ")}
+          </b>
+          : stuck since {dateAndTime(since)}. The {job} job has failed {counted(failures, "time")} in a row.{" "}
+          {message ? <code>{message}</code> : "The app's log has the cause."}
+        </p>
+      ))}
+      {exhausted.map(({ account, until }) => (
+        <p class="alert">
+          <b>{account}</b>: GitHub's quota is used up. Requests and commands wait until {dateAndTime(until)}.
+        </p>
+      ))}
+      {clockSkew !== 0 && (
+        <p class="alert">
+          The app's clock is {duration(Math.abs(clockSkew))} {clockSkew > 0 ? "ahead of" : "behind"} its database's, so
+          jobs can run late. Ask whoever runs it to set both.
+        </p>
+      )}
     </Section>
   );
 }

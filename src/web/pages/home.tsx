@@ -1,9 +1,12 @@
 import { listConfigStates } from "../../store/dashboard/health.js";
+import { findTrouble } from "../../store/trouble.js";
 import { Empty, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { Frame } from "./frame.js";
-import { RepositoryTable } from "./health.js";
+import { RepositoryTable, Troubles } from "./health.js";
+import { readReviewsOf } from "./open-work.js";
 import { ownerPath, type PageRequest } from "./page.js";
+import { Reviews } from "./waiting.js";
 
 const UNAVAILABLE = {
   refused: "GitHub would not list its repositories. If it uses single sign-on, sign in there, then sign in here again.",
@@ -12,11 +15,21 @@ const UNAVAILABLE = {
 
 export async function homePage(request: PageRequest): Promise<Markup> {
   const { services, site, viewer } = request;
-  const ids = viewer.owners.flatMap(({ repositories }) => repositories.map(({ id }) => id));
-  const configs = await listConfigStates(services.database.sql, ids);
+  const { sql } = services.database;
+  const repositories = viewer.owners.flatMap((owner) => owner.repositories);
+  const ids = repositories.map(({ id }) => id);
+  const [configs, trouble, reviews] = await Promise.all([
+    listConfigStates(sql, ids),
+    findTrouble(sql, ids),
+    readReviewsOf(services, repositories, viewer.login),
+  ]);
   return (
-    <Frame request={request} title="Your repositories">
-      <h1>Your repositories</h1>
+    <Frame request={request} title="Home">
+      <h1>Your reviews and repositories</h1>
+      {ids.length > 0 && [
+        <Troubles trouble={trouble} />,
+        <Reviews request={request} waiting={reviews} title="Your reviews" />,
+      ]}
       {viewer.unavailable.map(({ login, reason }) => (
         <p class="alert">
           <b>{login}</b>: {UNAVAILABLE[reason]}
@@ -33,7 +46,7 @@ export async function homePage(request: PageRequest): Promise<Markup> {
           title={owner.login}
           lead={
             owner.isMember ? (
-              <a href={ownerPath(site, owner)}>Open reviews, absences and failures in {owner.login}</a>
+              <a href={ownerPath(site, owner)}>What is waiting, who is loaded and who is away in {owner.login}</a>
             ) : (
               "You are an outside collaborator here."
             )

@@ -1,6 +1,10 @@
 import type { PropsWithChildren } from "hono/jsx";
+import type { Services } from "../../bot/services.js";
+import { RateLimited } from "../../github/client/rate-limits.js";
 import type { Time } from "../../history/time.js";
+import type { Repository } from "../../store/repositories.js";
 import type { Site } from "../auth/site.js";
+import { Problem } from "../components/blocks.js";
 import { Document, type Markup } from "../components/document.js";
 import { dateAndTime } from "../components/format.js";
 import { SignOut } from "./frame.js";
@@ -37,4 +41,31 @@ export function failurePage(site: Site, isSignedIn: boolean, limitedUntil: Time 
       GitHub or the database may be out of reach. Try again shortly. The app's log has the cause.
     </Notice>
   );
+}
+
+export function tooLargePage(site: Site): Markup {
+  return (
+    <Notice site={site} isSignedIn title="That is too much text">
+      Go back, and give fewer paths or name their directories.
+    </Notice>
+  );
+}
+
+/** Draws an answer that costs calls to GitHub, unless real pull requests need what is left of the quota. */
+export async function sparingQuota(
+  { github }: Services,
+  { installationId }: Repository,
+  answer: () => Promise<Markup>,
+): Promise<Markup> {
+  try {
+    (await github.asInstallation(installationId)).limits.requireSpareQuota();
+    return await answer();
+  } catch (error) {
+    if (!(error instanceof RateLimited)) throw error;
+    return (
+      <Problem>
+        GitHub's quota is running low, and is kept for real pull requests. Try again after {dateAndTime(error.until)}.
+      </Problem>
+    );
+  }
 }

@@ -10,6 +10,7 @@ export interface PageRequest {
   site: Site;
   viewer: Viewer;
   parameters: Record<string, string | undefined>;
+  /** From the address, or from the form that was posted. */
   query: Record<string, string | undefined>;
 }
 
@@ -17,7 +18,7 @@ export interface PageRequest {
 export type Page = (request: PageRequest) => Promise<Markup | undefined>;
 
 /** A repository that the viewer may see. */
-export interface Place {
+export interface VisibleRepository {
   owner: Owner;
   repository: Repository;
 }
@@ -26,9 +27,9 @@ export function ownerNamedIn({ viewer, parameters }: PageRequest): Owner | undef
   return viewer.owners.find(({ login }) => nameKey(login) === nameKey(parameters.owner!));
 }
 
-export function placeNamedIn(request: PageRequest): Place | undefined {
+export function repositoryNamedIn(request: PageRequest): VisibleRepository | undefined {
   const owner = ownerNamedIn(request);
-  const repository = owner?.repositories.find(({ name }) => nameKey(name) === nameKey(request.parameters.name!));
+  const repository = owner?.repositories.find(({ name }) => nameKey(name) === nameKey(request.parameters.name ?? ""));
   return owner && repository && { owner, repository };
 }
 
@@ -38,4 +39,25 @@ export function ownerPath(site: Site, { login }: Owner): string {
 
 export function repositoryPath(site: Site, { owner, name }: Repository): string {
   return `${site.root}/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
+}
+
+export function personPath(site: Site, owner: Owner, login: string): string {
+  return `${ownerPath(site, owner)}/people/${encodeURIComponent(login)}`;
+}
+
+export function pullPath(site: Site, repository: Repository, number: number): string {
+  return `${repositoryPath(site, repository)}/pull/${number}`;
+}
+
+export function decisionPath(site: Site, id: number): string {
+  return `${site.root}/decisions/${id}`;
+}
+
+/** On GitHub. */
+export function pullUrl(repository: Repository, number: number): string {
+  return `${repository.url}/pull/${number}`;
+}
+
+export function readId(text: string | undefined): number | undefined {
+  return text !== undefined && /^\d{1,15}$/.test(text) ? Number(text) : undefined;
 }

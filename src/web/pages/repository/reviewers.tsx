@@ -1,98 +1,138 @@
-import { RateLimited } from "../../../github/client/rate-limits.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
-import { readTypedPaths } from "../../../history/paths.js";
 import type { Repository } from "../../../store/repositories.js";
 import type { Site } from "../../auth/site.js";
 import { Problem } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
+import { counted, whole } from "../../components/format.js";
+import { redactForViewer } from "../audience.js";
 import { Candidates, Excluded } from "../candidates.js";
-import { withDiscretion } from "../discretion.js";
-import { Frame, Trail } from "../frame.js";
-import { type PageRequest, type Place, placeNamedIn, repositoryPath } from "../page.js";
-import { decideWhatIf } from "./what-if.js";
+import { Breadcrumb, Frame } from "../frame.js";
+import { sparingQuota } from "../notices.js";
+import { type PageRequest, repositoryNamedIn, repositoryPath, type VisibleRepository } from "../page.js";
+import { decideWhatIf, type Question } from "./what-if.js";
+
+type Fields = PageRequest["query"];
 
 const TITLE = "Who should review these paths?";
-const MAX_PATHS = 100;
-// The question travels in the address, and Node takes 16 kB of headers.
-const MAX_CHARACTERS = 6_000;
+/** Room for the most paths that a pull request can list. */
+const MAX_CHARACTERS = 500_000;
+const MAX_WORDS = 20_000;
+const MAX_FIELD_LENGTH = 1_000;
+const LONGEST_LINK = 2_000;
+const NAMES_SHOWN = 8;
 
-export function Question(props: { site: Site; repository: Repository; paths?: string; author?: string }): Markup {
-  const { site, repository, paths, author } = props;
+/** It posts, since a paste can be longer than any address. */
+export function PathsForm({
+  site,
+  repository,
+  fields,
+}: {
+  site: Site;
+  repository: Repository;
+  fields?: Fields;
+}): Markup {
+  const { paths, author, title, labels, lines } = fields ?? {};
   return (
-    <form class="question" action={`${repositoryPath(site, repository)}/reviewers`}>
+    <form class="question" method="post" action={`${repositoryPath(site, repository)}/reviewers`}>
       <label>
-        Files or directories, one a line
-        <textarea name="paths" rows={4} maxlength={MAX_CHARACTERS} required spellcheck={false} autocapitalize="none">
+        Files or directories, typed or pasted from git
+        <textarea name="paths" rows={4} required spellcheck={false} autocapitalize="none">
           {paths}
         </textarea>
       </label>
       <label>
         Author (optional)
-        <input
-          name="author"
-          value={author}
-          maxlength={HISTORY_LIMITS.nameLength}
-          spellcheck={false}
-          autocapitalize="none"
-        />
+        <input name="author" value={author} spellcheck={false} autocapitalize="none" />
       </label>
       <button type="submit">Find reviewers</button>
+      <details open={Boolean(title || labels || lines)}>
+        <summary>Title, labels and size, which can change the answer</summary>
+        <div class="lookup">
+          <label>
+            Title
+            <input name="title" value={title} />
+          </label>
+          <label>
+            Labels, between commas
+            <input name="labels" value={labels} autocapitalize="none" />
+          </label>
+          <label>
+            Lines changed
+            <input name="lines" value={lines} inputmode="numeric" />
+          </label>
+        </div>
+      </details>
     </form>
   );
 }
 
 export async function reviewersPage(request: PageRequest): Promise<Markup | undefined> {
-  const place = placeNamedIn(request);
-  if (!place) return undefined;
-  const { paths, author = "" } = request.query;
+  const visible = repositoryNamedIn(request);
+  if (!visible) return undefined;
+  const { services, site, query } = request;
+  const question = query.paths === undefined ? undefined : readQuestion(query);
   const answer =
-    paths !== undefined && (await answerTo(request, place, readTypedPaths(paths.split(/[\r\n]/)), author.trim()));
+    typeof question === "string" ? (
+      <Problem>{question}</Problem>
+    ) : (
+      question && (await sparingQuota(services, visible.repository, () => answerTo(request, visible, question)))
+    );
   return (
     <Frame request={request} title={TITLE}>
       <header>
-        <Trail request={request} place={place} here="Reviewers" />
+        <Breadcrumb request={request} {...visible} here="Reviewers" />
         <h1>{TITLE}</h1>
         <p class="muted">What a pull request opened now would get. Nobody is notified.</p>
       </header>
       <section>
-        <Question site={request.site} repository={place.repository} paths={paths} author={author} />
+        <PathsForm site={site} repository={visible.repository} fields={query} />
       </section>
       {answer}
     </Frame>
   );
 }
 
-function problemWith(paths: string[], author: string): string | undefined {
-  if (paths.length === 0) return "Give at least one file or directory.";
-  if (paths.length > MAX_PATHS)
-    return `That is ${paths.length} paths. Give ${MAX_PATHS} at most, or name their directories.`;
-  if (paths.some((path) => path.split("/").length > HISTORY_LIMITS.pathDepth)) {
-    return `A path may be ${HISTORY_LIMITS.pathDepth} directories deep at most.`;
+/** A string says what is wrong. */
+function readQuestion({ paths = "", author = "", title = "", labels = "", lines = "" }: Fields): Question | string {
+  if (paths.length > MAX_CHARACTERS || paths.split(/\s+/, MAX_WORDS + 1).length > MAX_WORDS) {
+    return `That is more than ${whole(MAX_CHARACTERS)} characters or ${whole(MAX_WORDS)} words. Name directories instead.`;
   }
-  return /\p{Cc}/u.test(paths.join("") + author)
-    ? "Paths and logins cannot hold tabs or control characters."
-    : undefined;
+  if (author.length > HISTORY_LIMITS.nameLength || /\p{Cc}/u.test(author.trim()))
+    return "Give one login as the author.";
+  if (Math.max(title.length, labels.length) > MAX_FIELD_LENGTH) {
+    return `The title and the labels may each have ${whole(MAX_FIELD_LENGTH)} characters at most.`;
+  }
+  const digits = lines.replace(/[\s,]/g, "");
+  if (!/^\d{0,9}$/.test(digits)) return "Give the lines changed as a whole number, or leave them out.";
+  return {
+    paths,
+    author,
+    title: title.trim() || undefined,
+    labels: labels.trim() ? labels.split(",").map((label) => label.trim()) : undefined,
+    lines: digits ? Number(digits) : undefined,
+  };
 }
 
-async function answerTo({ services }: PageRequest, place: Place, paths: string[], author: string): Promise<Markup> {
-  const problem = problemWith(paths, author);
-  if (problem) return <Problem>{problem}</Problem>;
-  const answer = await decideWhatIf(services, place.repository, { paths, author }).catch((error: unknown) => {
-    if (!(error instanceof RateLimited)) throw error;
-  });
-  if (!answer)
-    return (
-      <Problem>GitHub's quota is running low, and is kept for real pull requests. Try again within the hour.</Problem>
-    );
-  if (typeof answer === "string") return <Problem>Nobody would be asked, because {answer}.</Problem>;
-  const { decision, unknown, codeOwners } = answer;
+async function answerTo(
+  { services, query }: PageRequest,
+  visible: VisibleRepository,
+  question: Question,
+): Promise<Markup> {
+  const answer = await decideWhatIf(services, visible.repository, question);
+  if (typeof answer === "string") return <Problem>{answer}</Problem>;
+  const { decision, paths, unknown, codeOwners } = answer;
   const ranking = {
-    decision: await withDiscretion(services, place, decision),
-    repository: place.repository,
+    decision: await redactForViewer(services, visible, decision),
+    repository: visible.repository,
     pickLabel: "Would be asked",
   };
+  const link = `?${new URLSearchParams(Object.entries(query).filter((field): field is [string, string] => Boolean(field[1])))}`;
   return (
     <>
+      <p>
+        Read as {counted(paths.length, "path")}: <Names names={paths} />.{" "}
+        {link.length <= LONGEST_LINK && <a href={link}>Link to this answer</a>}
+      </p>
       {unknown.length > 0 && (
         <p class="alert">
           No pull request in the last year changed <Names names={unknown} />. The ranking goes by nearby paths and
@@ -111,5 +151,10 @@ async function answerTo({ services }: PageRequest, place: Place, paths: string[]
 }
 
 function Names({ names }: { names: string[] }): Markup {
-  return <>{names.map((name, position) => [position > 0 && ", ", <code>{name}</code>])}</>;
+  return (
+    <>
+      {names.slice(0, NAMES_SHOWN).map((name, position) => [position > 0 && ", ", <code>{name || "/"}</code>])}
+      {names.length > NAMES_SHOWN && ` and ${whole(names.length - NAMES_SHOWN)} more`}
+    </>
+  );
 }

@@ -5,110 +5,107 @@ import { mergeTries } from "../../../engine/retries.js";
 import { ReviewerSelection } from "../../../engine/reviewer-selection.js";
 import { readConfigFiles } from "../../../github/config-files.js";
 import { findDefaultCodeowners } from "../../../github/default-codeowners.js";
+import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { GHOST, nameKey } from "../../../history/people.js";
-import type { PullSnapshot } from "../../../history/snapshot.js";
-import { type Time, YEAR } from "../../../history/time.js";
-import type { Login } from "../../../history/types.js";
+import type { Login, PullRequest } from "../../../history/types.js";
+import { likelyMeant } from "../../../policy/config/problems.js";
 import type { Config } from "../../../policy/config/schema.js";
 import { ownersRequested } from "../../../policy/repository-context.js";
 import { skipReason } from "../../../policy/skip.js";
-import type { Decision } from "../../../policy/types.js";
+import { readTypedChange, type TypedChange } from "../../../policy/typed-change.js";
+import type { Decision, Directory } from "../../../policy/types.js";
 import { describeSkip } from "../../../policy/wording.js";
 import { Changes } from "../../../ranking/changes.js";
-import { findAccount } from "../../../store/people.js";
+import type { HistoryIndex } from "../../../ranking/history-index.js";
 import type { Repository } from "../../../store/repositories.js";
+import { whole } from "../../components/format.js";
 
-export interface WhatIf {
+/** A change that has no pull request yet. `paths` and `author` are as they were typed. */
+export interface Question extends Pick<PullRequest, "title" | "labels" | "lines"> {
+  paths: string;
+  author: string;
+}
+
+export interface WhatIf extends TypedChange {
   decision: Decision;
-  /** The paths that no pull request of the last year changed. */
-  unknown: string[];
   /** The people and teams whom GitHub would request by itself. */
   codeOwners: string[];
 }
 
-/** GitHub numbers pull requests from 1. */
-const NO_NUMBER = 0;
-/** A directory stands for this many of the files that were last changed in it. */
-const FILES_FOR_A_DIRECTORY = 10;
+/** As many as GitHub lists of a pull request. */
+const MAX_PATHS = 3_000;
 
 /**
- * The decision that a pull request with these paths would get now, or a clause that says why it would get none. Nobody
- * is asked, and it is not recorded. Throws `RateLimited` rather than use the quota that real pull requests need.
+ * The first round that a pull request would get now, or a sentence on why there is no answer. Nobody is asked, and
+ * nothing is recorded.
  */
 export async function decideWhatIf(
   services: Services,
   repository: Repository,
-  question: { paths: readonly string[]; author: string },
+  question: Question,
 ): Promise<WhatIf | string> {
-  const { sql } = services.database;
-  const { client, limits } = await services.github.asInstallation(repository.installationId);
-  limits.requireSpareQuota();
-  const [{ index }, configFiles, codeownersFile, account] = await Promise.all([
+  const { database, clock } = services;
+  const { client } = await services.github.asInstallation(repository.installationId);
+  const [{ index }, configFiles, codeownersFile, directory] = await Promise.all([
     services.graphs.current(repository.id),
     readConfigFiles(client, repository),
     findDefaultCodeowners(client, repository),
-    findAccount(sql, nameKey(question.author)),
+    services.directories.of(repository),
   ]);
-  if (!configFiles) return "GitHub no longer finds this repository";
-  const inForce = await configInForce(sql, repository.id, configFiles);
-  if (!inForce.config) return "the config is broken, and there is no earlier one to use";
-  // A repository that is switched off can still be asked about.
-  const config: Config = { ...inForce.config, mode: "suggest" };
-  const at = services.clock();
-  const known = question.paths.map((path) => knownFiles(index.view(Changes), path, at));
-  const files = [...new Set(question.paths.flatMap((path, position) => known[position] ?? path))];
-  const pull = imaginaryPull(files, account?.login ?? (nameKey(question.author) || GHOST), at);
-  const { owner } = repository;
-  const facts = new AppFacts(services, client, repository, codeownersFile);
-  const { directory, codeowners } = await facts.people(pull);
-  // The question gives no title, labels or base branch for the other skip rules to judge.
-  const skip = skipReason(config, pull, false, directory);
-  if (skip?.kind === "author") return describeSkip(skip);
+  const change = readTypedChange(index, [question.paths], clock());
+  const problem = problemWith(change.paths);
+  if (problem) return problem;
+  const author = findAuthor(question.author, index, directory);
+  if (typeof author !== "string") return author.problem;
+  if (!configFiles) return "GitHub no longer finds this repository.";
+  const inForce = (await configInForce(database.sql, repository.id, configFiles)).config;
+  if (!inForce) return "Nobody would be asked, because the config is broken, and there is no earlier one to use.";
 
-  const owners = ownersRequested(config, directory, codeowners, pull);
+  // A repository that is switched off can still be asked about, and a label that it requires can still be added.
+  const unlessLabels = question.labels ? inForce.skip.unlessLabels : [];
+  const config: Config = { ...inForce, mode: "request", skip: { ...inForce.skip, unlessLabels } };
+  const { title, labels, lines } = question;
+  const pull: PullRequest = {
+    number: index.pulls.reduce((highest, { number }) => Math.max(highest, number), 0) + 1,
+    ...{ author, title, labels, lines, createdAt: clock(), files: change.files },
+    ...{ laterFiles: [], commits: [], reviews: [], comments: [], reviewComments: [] },
+  };
+  const skip = skipReason(config, pull, false, directory);
+  if (skip) return `Nobody would be asked, because ${describeSkip(skip)}.`;
+
+  const facts = new AppFacts(services, client, repository, codeownersFile);
+  const people = await facts.people(pull);
+  const owners = ownersRequested(config, people.directory, people.codeowners, pull);
   const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
   const subject = { pull, draft: false, filesPartial: false, reviewers };
-  const selection = await ReviewerSelection.begin(
-    { client, repository, facts, clock: services.clock },
-    config,
-    subject,
-  );
-  const decision = await selection.preview({ kind: "command" });
+  const selection = await ReviewerSelection.begin({ client, repository, facts, clock }, config, subject);
   return {
-    decision: mergeTries(undefined, decision),
-    unknown: question.paths.filter((_, position) => !known[position]),
-    codeOwners: [...owners.requested, ...owners.requestedTeams.map((slug) => `${owner}/${slug}`)],
+    ...change,
+    decision: mergeTries(undefined, await selection.preview({ kind: "fill" })),
+    codeOwners: [...owners.requested, ...owners.requestedTeams.map((slug) => `${repository.owner}/${slug}`)],
   };
 }
 
-/** Rankers compare files, so a directory is replaced by files in it. Undefined for a path without recent history. */
-function knownFiles({ byPath }: Changes, path: string, at: Time): string[] | undefined {
-  const latestIn = (changed: string): string[] | undefined => {
-    const latest = byPath
-      .get(changed)
-      ?.latest(at + 1, FILES_FOR_A_DIRECTORY, { number: NO_NUMBER, createdAt: at }, YEAR);
-    return latest?.length ? latest.flatMap(({ pull }) => [...pull.files, ...pull.laterFiles]) : undefined;
-  };
-  const directory = path.replace(/\/?$/, "/");
-  const inside = latestIn(directory)?.filter((file) => file.startsWith(directory));
-  return inside ? [...new Set(inside)].slice(0, FILES_FOR_A_DIRECTORY) : latestIn(path) && [path];
+function problemWith(paths: readonly string[]): string | undefined {
+  const { pathDepth, pathLength } = HISTORY_LIMITS;
+  if (paths.length === 0) return "Give at least one file or directory.";
+  if (paths.length > MAX_PATHS) {
+    return `That is ${whole(paths.length)} paths. Give ${whole(MAX_PATHS)} at most, or name their directories.`;
+  }
+  if (paths.some((path) => path.length > pathLength || path.split("/").length > pathDepth)) {
+    return `A path may be ${whole(pathLength)} characters long and ${pathDepth} directories deep at most.`;
+  }
+  return paths.some((path) => /\p{Cc}/u.test(path)) ? "A path cannot hold control characters." : undefined;
 }
 
-function imaginaryPull(files: string[], author: Login, at: Time): PullSnapshot {
-  return {
-    ...{ number: NO_NUMBER, author, files, laterFiles: [], filesPartial: false, draft: false },
-    ...{ title: "", lines: 0, labels: [], baseBranch: "", headSha: "" },
-    ...{ createdAt: at, readyAt: at, updatedAt: at, fetchedAt: at },
-    ...{ commits: [], reviews: [], comments: [], reviewComments: [], accounts: [] },
-    ...{
-      requests: [],
-      requested: [],
-      requestedTeams: [],
-      removed: [],
-      teamRequests: [],
-      codeOwnerRequests: { people: [], teams: [] },
-      assignees: [],
-      removedTeams: [],
-    },
-  };
+/** A slip would go unseen, and could name the real author as their own reviewer. */
+function findAuthor(typed: string, index: HistoryIndex, directory: Directory): Login | { problem: string } {
+  const key = nameKey(typed);
+  if (key === "") return GHOST;
+  const known = [...(directory.access?.keys() ?? []), ...index.view(Changes).byAuthor.keys()];
+  const found = known.find((login) => nameKey(login) === key) ?? directory.formerLogins?.get(key);
+  if (found || key.endsWith("[bot]")) return found ?? key;
+  const meant = likelyMeant(key, known);
+  const hint = meant ? `Did you mean ${meant}?` : "Leave the author empty for a newcomer.";
+  return { problem: `Nobody called ${typed.trim()} has access to this repository or has written in it. ${hint}` };
 }

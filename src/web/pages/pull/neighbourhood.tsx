@@ -9,9 +9,9 @@ import type { Repository } from "../../../store/repositories.js";
 import { Empty, Records, Section } from "../../components/blocks.js";
 import { Chart, colourScale, type Series } from "../../components/chart.js";
 import type { Markup } from "../../components/document.js";
-import { counted, shorten } from "../../components/format.js";
+import { counted, onLines, shorten } from "../../components/format.js";
 import { REFERENCE_COLOUR, SERIES_COLOURS } from "../../components/stylesheet.js";
-import { pullUrl } from "../candidates.js";
+import { pullUrl } from "../page.js";
 
 interface NeighbourhoodProps {
   number: number;
@@ -22,7 +22,7 @@ interface NeighbourhoodProps {
 
 const MOST_PEOPLE = 10;
 const ROW_HEIGHT = 42;
-const SIMILAR = "similar paths";
+const SIMILAR = "similar";
 /** A person's line to a pull request shows the first of these that they had there. */
 const ROLES: Role[] = ["reviewed", "wrote", "commented"];
 const LEGEND: Series[] = [
@@ -36,7 +36,7 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
   if (neighbours.length === 0) {
     return (
       <Section title={title}>
-        <Empty>No earlier pull request with similar paths is linked to this one.</Empty>
+        <Empty>No earlier pull request is linked to this one as similar.</Empty>
       </Section>
     );
   }
@@ -45,13 +45,13 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
   return (
     <Section
       title={title}
-      lead="Relevance flows from this pull request to earlier ones with similar paths, and on to the people who worked on them."
+      lead="Relevance flows from this pull request to earlier ones like it, and on to the people who worked on them."
     >
       <Chart
         description={`#${number}, joined to ${counted(neighbours.length, "similar pull request")} and their people. The table below has the same links.`}
         legend={LEGEND}
         options={(width, isNarrow) => picture(props, width, isNarrow)}
-        caption="The picks and their links are drawn in bold. A thicker grey line means more similar paths."
+        caption="The picks and their links are drawn in bold. A thicker grey line means more alike in files, directories, title and author."
       />
       <details>
         <summary>As a table</summary>
@@ -107,7 +107,7 @@ function picture(props: NeighbourhoodProps, width: number, isNarrow: boolean): P
     ...label,
     x: columns.people + 13,
     y: "y",
-    text: ({ login }: { login: Login }) => shorten(login, isNarrow ? 12 : 22),
+    text: ({ login }: { login: Login }) => onLines(login, isNarrow ? 13 : 22),
   };
   return {
     height: ROW_HEIGHT * Math.max(2, pulls.length, people.length),

@@ -8,12 +8,12 @@ import { type RedactedDecision, redact } from "../../policy/redact.js";
 import type { Decision } from "../../policy/types.js";
 import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";
-import type { Place } from "./page.js";
+import type { VisibleRepository } from "./page.js";
 
 /** The viewer of a repository's pages. `decisions` are those to be shown. */
 export async function viewerAudience(
   services: Services,
-  { owner, repository }: Place,
+  { owner, repository }: VisibleRepository,
   decisions: readonly Decision[] = [],
 ): Promise<Audience> {
   const { sql } = services.database;
@@ -30,14 +30,22 @@ export async function viewerAudience(
   // Reading the teams can take a call to GitHub, which most pages can do without.
   const namesTeams = allTeams(config).length > 0 || decisions.some(namesTeam);
   const directory = namesTeams ? await services.directories.of(repository) : { teams: [] };
-  // On a private repository, the bot's comments tell members as much.
-  const seesConfig = !isPrivate || owner.repositories.some(holdsDefaults) || (owner.isMember && repository.private);
+  const seesConfig = maySeeConfig({ owner, repository }, isPrivate);
   const readers = owner.isMember ? "members" : "outside-collaborator";
   return { ...audienceOf({ readers, seesConfig }, config, directory), knownStrangers: new Set(known) };
 }
 
-export async function withDiscretion(services: Services, place: Place, decision: Decision): Promise<RedactedDecision> {
-  return redact(decision, await viewerAudience(services, place, [decision]));
+/** On a private repository, the bot's comments tell members as much. */
+export function maySeeConfig({ owner, repository }: VisibleRepository, hasPrivateDefaults: boolean): boolean {
+  return !hasPrivateDefaults || (owner.isMember && repository.private) || owner.repositories.some(holdsDefaults);
+}
+
+export async function redactForViewer(
+  services: Services,
+  visible: VisibleRepository,
+  decision: Decision,
+): Promise<RedactedDecision> {
+  return redact(decision, await viewerAudience(services, visible, [decision]));
 }
 
 function namesTeam({ candidates: _, ...rest }: Decision): boolean {

@@ -1,0 +1,35 @@
+import type { Account } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { Sql } from "../database/database.js";
+
+export interface RequestCount extends Account {
+  repositoryId: number;
+  /** Pull requests that they were asked to review, by anybody, in the latest span and in the one before. */
+  latest: number;
+  previous: number;
+}
+
+/** By repository and person, for everyone who was asked, reviewed or wrote in the two spans of `length` before `now`. */
+export function countRequests(
+  sql: Sql,
+  repositoryIds: readonly number[],
+  now: Time,
+  length: number,
+): Promise<RequestCount[]> {
+  return sql<RequestCount>(
+    `select repository_id as "repositoryId", id, login, latest, previous from (
+       select repository_id, id,
+         count(*) filter (where asked_at > $2) as latest, count(*) filter (where asked_at <= $2) as previous
+       from (
+         select repository_id, reviewer_id as id, max(at) as asked_at from review_requests
+         where repository_id = any($1) and at > $3 group by repository_id, number, reviewer_id
+         union all
+         select repository_id, person_id, null from events
+         where repository_id = any($1) and kind = 'reviews' and not deleted and at > $3
+         union all
+         select repository_id, author_id, null from pull_requests where repository_id = any($1) and created_at > $3
+       ) parts group by repository_id, id
+     ) counted join people using (id)`,
+    [repositoryIds, new Date(now - length), new Date(now - 2 * length)],
+  );
+}

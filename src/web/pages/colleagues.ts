@@ -1,0 +1,43 @@
+import { frequencies } from "../../backtest/frequencies.js";
+import type { Services } from "../../bot/services.js";
+import { isBot } from "../../history/people.js";
+import type { Account } from "../../history/snapshot.js";
+import { HOUR } from "../../history/time.js";
+import type { Repository } from "../../store/repositories.js";
+
+/** Someone whom the history names in a repository. */
+export interface Mention extends Account {
+  repositoryId: number;
+  /** Only people with access can be requested, so they had it then. */
+  wasAsked: boolean;
+}
+
+// Each costs calls to GitHub, and an organisation can have hundreds.
+const MOST_REPOSITORIES_READ = 20;
+
+/**
+ * The ids of those mentioned who are members or collaborators today, which leaves out bots, passers-by and people who
+ * have left. Where GitHub cannot be asked, having been requested stands in for having access.
+ */
+export async function findColleagues(
+  { directories }: Services,
+  repositories: readonly Repository[],
+  mentions: readonly Mention[],
+): Promise<Set<number>> {
+  const people = mentions.filter(({ login }) => !isBot(login));
+  if (people.length === 0) return new Set();
+  const members = await directories.memberIds(repositories[0]!).catch(() => undefined);
+  const others = people.filter(({ id }) => !members?.has(id));
+  const toRead = members ? [...frequencies(others.map(({ repositoryId }) => `${repositoryId}`)).keys()] : [];
+  const collaborators = new Map<number, Set<number>>();
+  await Promise.all(
+    toRead.slice(0, MOST_REPOSITORIES_READ).map(async (key) => {
+      const repository = repositories.find(({ id }) => `${id}` === key)!;
+      const directory = await directories.of(repository, HOUR).catch(() => undefined);
+      if (directory) collaborators.set(repository.id, new Set(directory.ids.values()));
+    }),
+  );
+  const isColleague = ({ id, repositoryId, wasAsked }: Mention): boolean =>
+    members?.has(id) || (collaborators.get(repositoryId)?.has(id) ?? wasAsked);
+  return new Set(people.filter(isColleague).map(({ id }) => id));
+}

@@ -1,0 +1,133 @@
+import type { Child } from "hono/jsx";
+import { sum } from "simple-statistics";
+import { frequencies } from "../../backtest/frequencies.js";
+import type { Services } from "../../bot/services.js";
+import { DAY } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import { gini } from "../../policy/gini.js";
+import { percent } from "../../policy/wording.js";
+import type { OpenPull } from "../../store/dashboard/open-pulls.js";
+import { countRequests } from "../../store/dashboard/requests.js";
+import type { Repository } from "../../store/repositories.js";
+import type { Site } from "../auth/site.js";
+import type { Owner } from "../auth/viewers.js";
+import { Badge, Empty, Meter, Section } from "../components/blocks.js";
+import type { Markup } from "../components/document.js";
+import { counted, duration, whole } from "../components/format.js";
+import { findColleagues } from "./colleagues.js";
+import { activeIds } from "./open-work.js";
+import { personPath } from "./page.js";
+
+export interface Requests {
+  login: Login;
+  latest: number;
+  previous: number;
+}
+
+const MONTH = 30 * DAY;
+const BUSIEST_SHOWN = 12;
+
+/** For each colleague who has lately had a part in these repositories, even if nobody asked them. Busiest first. */
+export async function readRequests(services: Services, repositories: readonly Repository[]): Promise<Requests[]> {
+  const counts = await countRequests(services.database.sql, activeIds(repositories), services.clock(), MONTH);
+  const mentions = counts.map((count) => ({ ...count, wasAsked: count.latest + count.previous > 0 }));
+  const colleagues = await findColleagues(services, repositories, mentions);
+  const byId = new Map<number, Requests>();
+  for (const { id, login, latest, previous } of counts.filter(({ id }) => colleagues.has(id))) {
+    const total = byId.get(id);
+    byId.set(id, { login, latest: latest + (total?.latest ?? 0), previous: previous + (total?.previous ?? 0) });
+  }
+  return [...byId.values()].sort((one, other) => other.latest - one.latest || one.login.localeCompare(other.login));
+}
+
+export function Evenness({ requests }: { requests: Requests[] }): Markup {
+  const [latest, previous] = [requests.map(({ latest }) => latest), requests.map(({ previous }) => previous)];
+  const total = sum(latest);
+  const unevenness = (counts: number[]): number => Math.round(100 * gini(counts));
+  return (
+    <Section
+      title="How evenly requests fell"
+      lead={`Requests by anybody in the last ${duration(MONTH)}, over everyone who has lately written or reviewed.`}
+    >
+      {total === 0 ? (
+        <Empty>Nobody was asked to review.</Empty>
+      ) : (
+        <>
+          <p>
+            <b>Unevenness is {unevenness(latest)}</b>
+            {sum(previous) > 0 && `, against ${unevenness(previous)} the month before`}.{" "}
+            <span class="muted">
+              That is the Gini index: 0 is even, and near 100 one person has it all. The busiest of{" "}
+              {counted(requests.length, "person", "people")} had {percent(latest[0]! / total)} of{" "}
+              {counted(total, "request")}; the mean is {whole(Number((total / requests.length).toFixed(1)))}.
+            </span>
+          </p>
+          <Bars rows={requests.map(({ login, latest }) => ({ name: login, count: latest }))} />
+        </>
+      )}
+    </Section>
+  );
+}
+
+export function OpenReviews(props: { site: Site; owner: Owner; pulls: OpenPull[]; away: ReadonlySet<Login> }): Markup {
+  const { site, owner, pulls, away } = props;
+  const open = pulls.flatMap(({ reviewers }) => reviewers.filter(({ state }) => state === "open"));
+  const rows = Array.from(frequencies(open.map(({ login }) => login).sort()), ([login, count]) => ({
+    name: [login, " ", away.has(login) && <Badge tone="warn">away</Badge>],
+    count,
+    link: { href: personPath(site, owner, login), label: `${counted(count, "open review")} of ${login}` },
+  }));
+  return (
+    <Section
+      title="Open reviews"
+      lead="Pull requests that await a person's review, or that they have reviewed and not yet approved."
+    >
+      {rows.length === 0 ? <Empty>Nobody has an open review.</Empty> : <Bars rows={rows} />}
+    </Section>
+  );
+}
+
+interface Bar {
+  name: Child;
+  count: number;
+  link?: { href: string; label: string };
+}
+
+/** Takes the longest first. */
+function Bars({ rows }: { rows: Bar[] }): Markup {
+  const table = (some: Bar[]): Markup => (
+    <table class="loads">
+      <tbody>
+        {some.map(({ name, count, link }) => (
+          <tr>
+            <th scope="row">{name}</th>
+            <td>
+              <Meter share={count / rows[0]!.count} />
+            </td>
+            <td class="tight">
+              {link ? (
+                <a href={link.href} aria-label={link.label}>
+                  {whole(count)}
+                </a>
+              ) : (
+                whole(count)
+              )}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+  const others = rows.slice(BUSIEST_SHOWN);
+  return (
+    <>
+      {table(rows.slice(0, BUSIEST_SHOWN))}
+      {others.length > 0 && (
+        <details>
+          <summary>{counted(others.length, "more person", "more people")}</summary>
+          {table(others)}
+        </details>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { nameKey } from "../../../history/people.js";
+import { listConfigStates } from "../../../store/dashboard/health.js";
+import { findTrouble } from "../../../store/trouble.js";
+import { Section } from "../../components/blocks.js";
+import type { Markup } from "../../components/document.js";
+import { counted } from "../../components/format.js";
+import { Dependences } from "../../components/knowledge.js";
+import { Breadcrumb, Frame } from "../frame.js";
+import { ConfigErrors, Failures, RepositoryTable, recentFailures, Troubles } from "../health.js";
+import { Evenness, OpenReviews, readRequests } from "../load.js";
+import { findStalled, readOpenPulls, readReviewsOf } from "../open-work.js";
+import { ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
+import { Reviews, Waiting } from "../waiting.js";
+import { readDependences } from "./areas.js";
+import { Away, findAbsentees } from "./away.js";
+
+export async function organisationPage(request: PageRequest): Promise<Markup | undefined> {
+  const owner = ownerNamedIn(request);
+  if (!owner?.isMember) return undefined;
+  const { services, site } = request;
+  const { sql } = services.database;
+  const { repositories } = owner;
+  const ids = repositories.map(({ id }) => id);
+  const configs = await listConfigStates(sql, ids);
+  const [trouble, failures, pulls, requests, dependences, absentees] = await Promise.all([
+    findTrouble(sql, ids),
+    recentFailures(services, repositories),
+    readOpenPulls(services, repositories),
+    readRequests(services, repositories),
+    readDependences(services, site, repositories),
+    findAbsentees(services, owner, configs),
+  ]);
+  const now = services.clock();
+  const away = new Set(absentees.filter(({ from, only }) => from <= now && !only).map(({ login }) => login));
+  const waiting = findStalled(pulls, repositories, configs, now);
+  return (
+    <Frame request={request} title={owner.login}>
+      <header>
+        <h1>{owner.login}</h1>
+        <p class="muted">
+          Figures cover the {counted(repositories.length, "repository", "repositories")} that you can see.
+        </p>
+      </header>
+      <Troubles trouble={trouble} />
+      <ConfigErrors repositories={repositories} configs={configs} />
+      <Waiting request={request} waiting={waiting} path={`${ownerPath(site, owner)}/waiting`} />
+      <div class="pair">
+        <OpenReviews site={site} owner={owner} pulls={pulls} away={away} />
+        <Evenness requests={requests} />
+      </div>
+      <Away absentees={absentees} now={now} />
+      <Dependences knowledge={{ dependences }} />
+      <Section title="Repositories">
+        <RepositoryTable site={site} repositories={repositories} configs={configs} />
+      </Section>
+      <Failures failures={failures} repositories={repositories} />
+    </Frame>
+  );
+}
+
+/** Every login has this page, so that having one says nothing about the person. */
+export async function personPage(request: PageRequest): Promise<Markup | undefined> {
+  const owner = ownerNamedIn(request);
+  const typed = request.parameters.login!;
+  if (!owner?.isMember || /\p{Cc}/u.test(typed)) return undefined;
+  const waiting = await readReviewsOf(request.services, owner.repositories, nameKey(typed));
+  const login = waiting[0]?.reviewers[0]?.login ?? typed;
+  return (
+    <Frame request={request} title={`${login} in ${owner.login}`}>
+      <header>
+        <Breadcrumb request={request} owner={owner} here={login} />
+        <h1>{login}</h1>
+      </header>
+      <Reviews request={request} waiting={waiting} title="Open reviews" />
+    </Frame>
+  );
+}

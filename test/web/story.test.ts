@@ -1,0 +1,134 @@
+import { describe, expect, it } from "vitest";
+import { createDashboard } from "../../src/web/dashboard.js";
+import { CONFIG, changes, USUAL_HISTORY, useScenes, WRITERS } from "../bot/scene.js";
+import { readSection, signedInAt } from "./visitor.js";
+
+const scene = useScenes({ app: { pages: createDashboard } });
+const STORY = "What happened";
+const LOOKUP = "Why not someone else?";
+const withoutTimes = (rows: string[]) => rows.map((row) => row.replace(/^.*? UTC/, ""));
+
+describe("a pull request's page", () => {
+  it("tells every round, and what people did between them", async () => {
+    const world = await scene({ config: "spreadLoad: 0" });
+    const pull = await world.open();
+    await world.say(pull, "ana", "/suggest-reviewers reroll bob");
+    await world.say(pull, "dee", "/suggest-reviewers decline");
+    pull.review("cy", "changes_requested");
+    await world.settle();
+    pull.request("cy");
+    await world.settle();
+    pull.merge();
+    await world.settle();
+    const paths = (await world.decisions(pull)).map(({ id }) => `/decisions/${id}`);
+
+    const story = await readSection(world, paths[1], STORY);
+    expect(withoutTimes(story.rows)).toEqual([
+      "ana opened it.",
+      "Round 1, automatically: requested bob, cy.",
+      "Round 2, to replace a reviewer: requested dee. bob was replaced by dee on a reroll.",
+      "Round 3, to replace a reviewer: requested fay. dee declined, and was replaced by fay.",
+      "cy requested changes.",
+      "cy was requested by ana.",
+      "Merged.",
+    ]);
+    expect(story.links).toEqual([paths[0], paths[2]]);
+    expect((await readSection(world, paths[1], "Already involved")).rows).toEqual([
+      expect.stringMatching(/^bob .* was picked in round 1, and taken off in this round$/),
+      expect.stringMatching(/^cyReviewed .* was picked in round 1$/),
+    ]);
+    expect((await readSection(world, paths[1], "Could not be asked")).rows.join()).not.toMatch(/bob|cy/);
+    const latest = await readSection(world, `/repos/${world.repository.fullName}/pull/${pull.number}`, "Candidates");
+    expect(latest.text).toMatch(/Round 3.*fayRequested/);
+  });
+
+  it("gives the reason with its figures", async () => {
+    const world = await scene({ config: "count: 1", history: changes(["api/a.ts"], { bob: 12, cy: 11 }) });
+    for (let asked = 0; asked < 9; asked++) world.repository.openPull({ author: "ana", reviewers: ["bob"] });
+    await world.settle();
+    const [{ id }] = await world.decisions(await world.open());
+    const { text } = await readSection(world, `/decisions/${id}`, "Candidates");
+    expect(text).toMatch(/bobPassed over.*spread the load \(asked 9 times this month; the team's mean is [\d.]+\)/);
+  });
+
+  it("looks up any colleague, as of the decision where it has them", async () => {
+    const world = await scene({ config: "exclude: [dee]\nspreadLoad: 0", people: [...WRITERS, "Newbie"] });
+    const pull = await world.open();
+    const [{ id }] = await world.decisions(pull);
+    await world.services.database.sql(
+      `update decisions set decision = jsonb_set(decision::jsonb, '{candidates}',
+         jsonb_path_query_array(decision::jsonb, '$.candidates[*] ? (@.login != "Newbie")')) where id = $1`,
+      [id],
+    );
+    const about = async (person: string) =>
+      (await readSection(world, `/decisions/${id}?${new URLSearchParams({ person })}`, LOOKUP)).text;
+    expect(await about(" @Fay")).toMatch(/In this decision, fay can be asked, and is number 3.*reviewed 1 of/);
+    expect(await about("dee")).toContain("dee is excluded in the config");
+    expect(await about("newbie")).toContain("As of now, Newbie can be asked");
+    expect(await about("nobody")).toContain("Nobody called nobody");
+    expect(await about("a\0b")).toContain("one GitHub login");
+    expect(await world.decisions(pull)).toHaveLength(1);
+  });
+
+  it("exists without a decision", async () => {
+    const world = await scene();
+    const path = `/repos/${world.repository.fullName}/pull`;
+    expect(withoutTimes((await readSection(world, `${path}/12`, STORY)).rows).at(-1)).toBe("Merged.");
+    const visitor = await signedInAt(world);
+    for (const number of ["99", "9".repeat(12), "x"]) expect(await visitor.status(`${path}/${number}`)).toBe(404);
+  });
+});
+
+it("reaches every older decision, by paging or by its pull request", async () => {
+  const world = await scene();
+  const pull = await world.open();
+  await world.services.database.sql(
+    `insert into decisions (repository_id, number, occasion, mode, goal, made_at, decision, completed)
+     select repository_id, 1, 'command:' || copy, 'answer', goal, made_at, decision, true
+     from decisions, generate_series(1, 70) copy where repository_id = $1`,
+    [world.repository.id],
+  );
+  const path = `/repos/${world.repository.fullName}`;
+  const pages = [await readSection(world, path, "Latest decisions")];
+  while (pages.at(-1)!.links.at(-1)!.includes("before=")) {
+    pages.push(await readSection(world, pages.at(-1)!.links.at(-1)!, "Newest first"));
+  }
+  expect(pages.map(({ rows }) => rows.length)).toEqual([12, 50, 9]);
+  for (const typed of [`#${pull.number}`, `https://github.invalid${path}/pull/${pull.number}/files`]) {
+    const found = await readSection(world, `${path}/decisions?${new URLSearchParams({ pull: typed })}`, "On #13");
+    expect(found.rows).toHaveLength(1);
+  }
+});
+
+it("keeps a private .github repository's config from an outside collaborator", async () => {
+  const world = await scene({
+    people: [...WRITERS, "contractor"],
+    history: [...USUAL_HISTORY, ...changes(["secret-project/a.ts"], { dee: 12 })],
+    privateDefaults: true,
+    defaults: {
+      [CONFIG]: `exclude: [bob]
+rules:
+  - { paths: ["secret-project/**"], reviewers: [fay] }
+  - { paths: ["*/a.ts"], reviewers: [ORG/takeover] }`,
+    },
+  });
+  const pull = await world.open({ files: ["api/a.ts", "secret-project/b.ts"] });
+  await world.say(pull, "fay", "/suggest-reviewers decline");
+  const path = `/repos/${world.repository.fullName}`;
+  const decisions = (await world.decisions(pull)).map(({ id }) => `/decisions/${id}`);
+  const paths = [
+    ...decisions,
+    `${path}/pull/1?person=bob`,
+    `${path}/reviewers?paths=secret-project/b.ts api/a.ts`,
+    path,
+  ];
+  const everything = async (login: string) => {
+    const visitor = await signedInAt(world, login);
+    return (await Promise.all(paths.map((page) => visitor.html(page)))).join();
+  };
+  const SECRETS = [/secret-project\/\*\*/, /takeover/, /excluded in the config/, /the team&#39;s mean/];
+  const [outsider, insider] = [await everything("contractor"), await everything("ana")];
+  expect(SECRETS.filter((secret) => secret.test(insider))).toEqual(SECRETS);
+  expect(SECRETS.filter((secret) => secret.test(outsider))).toEqual([]);
+  expect(outsider).toContain("picked by a rule");
+});
