@@ -1,24 +1,27 @@
 import type { Login } from "../history/types.js";
+import type { Assessment } from "./assessment.js";
 import { frequencies } from "./frequencies.js";
-import type { Prediction } from "./result.js";
 
-/** Shares from 0 to 1. */
+/** Counts over the scored pull requests. */
 export interface PersonLoad {
   login: Login;
-  actual: number;
-  picked: number;
+  reviewed: number;
+  /** Requests in the replay, at the config's `count`. */
+  replayed: number;
+  /** Requests in the obeyed protocol, where each pull request has as many reviewers as it really had. */
+  obeyed: number;
 }
 
-/** Each person's share of the scored pull requests' real reviews and of their picks, the most loaded by either first. */
-export function compareLoads(predictions: readonly Prediction[]): PersonLoad[] {
-  const scored = predictions.filter((prediction) => prediction.scored);
-  const [reviews, picks] = [scored.flatMap(({ reviewers }) => reviewers), scored.flatMap(({ picked }) => picked)];
-  const [reviewsBy, picksOf] = [frequencies(reviews), frequencies(picks)];
-  return [...new Set([...reviewsBy.keys(), ...picksOf.keys()])]
-    .map((login) => ({
-      login,
-      actual: (reviewsBy.get(login) ?? 0) / reviews.length,
-      picked: (picksOf.get(login) ?? 0) / Math.max(1, picks.length),
-    }))
-    .sort((first, second) => Math.max(second.actual, second.picked) - Math.max(first.actual, first.picked));
+/** Everyone who reviewed or was picked, the busiest real reviewer first. */
+export function compareLoads({ replay, obeyed }: Assessment): PersonLoad[] {
+  const scored = replay.rankers[0]!.predictions.filter((prediction) => prediction.scored);
+  const reviews = frequencies(scored.flatMap(({ reviewers }) => reviewers));
+  const replayed = frequencies(scored.flatMap(({ picked }) => picked));
+  const requests = frequencies(obeyed?.rankers[0]?.picks.flatMap(({ picked }) => picked) ?? []);
+  return Array.from(new Set([...reviews.keys(), ...replayed.keys()]), (login) => ({
+    login,
+    reviewed: reviews.get(login) ?? 0,
+    replayed: replayed.get(login) ?? 0,
+    obeyed: requests.get(login) ?? 0,
+  }));
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Assessment, assess, USUAL_SPREAD_LOADS } from "../backtest/assessment.js";
 import { monthStart } from "../backtest/months.js";
 import { notesOnUnpicked } from "../backtest/notes.js";
@@ -7,6 +8,7 @@ import { runBacktest } from "../backtest/run-backtest.js";
 import { runObeyed } from "../backtest/run-obeyed.js";
 import { chooseSpan } from "../backtest/span.js";
 import type { Trial } from "../backtest/trial.js";
+import { verdictOf } from "../backtest/verdict.js";
 import { cleanPull } from "../history/clean.js";
 import { replaceFile } from "../history/replace-file.js";
 import type { Time } from "../history/time.js";
@@ -29,6 +31,8 @@ export interface Backtest {
   result: BacktestResult | ObeyedResult;
   /** For a report. */
   assessment?: Assessment;
+  /** For a report. */
+  verdict: string[];
   notes: string[];
 }
 
@@ -40,7 +44,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
     return runTeamStudy(pulls.map(cleanPull), chooseSpan(pulls, options), { ...options, context });
   }
 
-  const { result, assessment, notes } = backtestOf(source, options);
+  const { result, assessment, verdict, notes } = backtestOf(source, options);
   if (options.predictions !== undefined) {
     await replaceFile(
       options.predictions,
@@ -51,7 +55,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
   }
   if (options.report !== undefined && assessment) {
     const { renderReport } = await import("../web/report/report.js");
-    await replaceFile(options.report, renderReport({ source: name, result: assessment.replay, pulls, notes }));
+    await replaceFile(options.report, renderReport({ name: shortName(name), assessment, verdict, pulls, notes }));
   }
   console.log(
     options.json
@@ -81,29 +85,48 @@ export function historyStart({ from, to }: BacktestOptions): Time | undefined {
   return start && monthStart(start, -12);
 }
 
-export function backtestOf({ pulls, settings, notes }: Source, options: BacktestOptions): Backtest {
+/** With `verdictOnly`, a report's further baselines and values of `spreadLoad` are not run. */
+export function backtestOf(
+  { name, pulls, settings, notes }: Source,
+  options: BacktestOptions & { verdictOnly?: boolean },
+): Backtest {
   // The question is how the bot would do if it were on.
   const config = { ...settings.config, mode: "request" as const };
   const contestants = contestantsFor(options.ranker, config.ranker, options);
   const trial = { ...settings, config, pulls, span: chooseSpan(pulls, options), contestants };
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
-  return { result, assessment, notes: [...notes, ...notesOn(trial, result, options)] };
+  const usesShippedWeights = contestants[0]!.ranker === "blend" && settings.weights === undefined;
+  const verdict = assessment ? verdictOf(assessment, usesShippedWeights && wasTrainedOn(name)) : [];
+  return { result, assessment, verdict, notes: [...notes, ...notesOn(trial, result, options)] };
+}
+
+/** A report is sent to other people, who have no use for the folders on this machine. */
+function shortName(source: string): string {
+  return basename(source).replace(/(\.jsonl|\.ndjson)?(\.gz)?$/i, "");
+}
+
+/** A history file has only its name to go by. */
+function wasTrainedOn(source: string): boolean {
+  return TRAINED_ON.some((repository) => basename(repository).toLowerCase() === shortName(source).toLowerCase());
 }
 
 /** The protocol that the options name and, for a report, all else that goes into one. */
 function runTrial(
   trial: Trial,
-  options: Pick<BacktestOptions, "protocol" | "report" | "ranker">,
+  options: Pick<BacktestOptions, "protocol" | "report" | "ranker"> & { verdictOnly?: boolean },
 ): { result: BacktestResult | ObeyedResult; assessment?: Assessment } {
   const isObeyed = options.protocol === "obeyed";
-  const baselines = options.report !== undefined && !options.ranker ? REPORT_BASELINES : [];
+  const baselines = options.report !== undefined && !options.ranker && !options.verdictOnly ? REPORT_BASELINES : [];
   const plan = {
     ...trial,
     protocol: options.protocol === "obeyed" ? "replay" : options.protocol,
     contestants: withBaselines(trial.contestants, ["most-active", ...baselines]),
   };
   if (options.report === undefined) return { result: isObeyed ? runObeyed(trial) : runBacktest(plan) };
-  const assessment = assess({ ...plan, spreadLoads: USUAL_SPREAD_LOADS }, isObeyed ? trial.contestants : undefined);
+  const assessment = assess(
+    { ...plan, spreadLoads: options.verdictOnly ? [] : USUAL_SPREAD_LOADS },
+    isObeyed ? trial.contestants : undefined,
+  );
   // Without a team, `runObeyed` refuses with the reason.
   return { result: isObeyed ? (assessment.obeyed ?? runObeyed(trial)) : assessment.replay, assessment };
 }

@@ -16,7 +16,7 @@ import { backtestObject } from "./backtest-output.js";
 import { readGitHubSource, terminalReporter } from "./github-source.js";
 import { printable } from "./printable.js";
 
-type Row = Pick<Backtest, "result" | "notes"> & { name: string; verdict: string[] };
+type Row = Pick<Backtest, "result" | "verdict" | "notes"> & { name: string };
 
 export async function backtestOwner(owner: string, options: BacktestOptions): Promise<void> {
   if (options.study) throw new InputError("--study takes one repository or history file.");
@@ -41,8 +41,8 @@ export async function backtestOwner(owner: string, options: BacktestOptions): Pr
     try {
       const session = await openSession(connection, repository, reporter);
       const source = await readGitHubSource(session, given, { from: historyStart(options), teams });
-      const { result, notes } = backtestOf(source, { ...options, report: undefined });
-      rows.push({ name, result, verdict: [], notes });
+      const { result, verdict, notes } = backtestOf(source, { ...options, verdictOnly: true });
+      rows.push({ name, result, verdict, notes });
     } catch (error) {
       // One repository that is too quiet, or whose config is broken, must not cost the others' results.
       if (!(error instanceof InputError)) throw error;

@@ -47,7 +47,7 @@ describe.skipIf(WITHOUT_BROWSER)("the report in a browser", () => {
     return page;
   }
 
-  it("shows the figures that the command printed, with the baselines and three charts", async () => {
+  it("shows the figures that the command printed, with the baselines and their charts", async () => {
     const page = await open();
     const rows = await rowsOf(page, "Accuracy against the baselines");
     expect(rows.map(([name]) => name.split(" ")[0])).toEqual([
@@ -63,16 +63,35 @@ describe.skipIf(WITHOUT_BROWSER)("the report in a browser", () => {
         [top1, top3, top5, pickHit].map((rate) => rate.toFixed(1)),
       ),
     );
-    for (const name of ["Accuracy over time", "Review load", "Calibration"]) {
+    for (const name of ["Accuracy over time", "Calibration"]) {
       expect(await section(page, name).locator("svg.plot:visible").count(), name).toBe(1);
     }
-    expect(await section(page, "Review load").getByRole("img").getAttribute("aria-label")).toContain(
-      "bob: 33% of reviews",
-    );
     expect(await rowsOf(page, "Directories that depend on one reviewer")).toEqual([
       [ODD_DIRECTORY, ODD_LOGIN, "20 of 20"],
     ]);
     expect(await page.locator("img, u, script, [src], a:not([href^='#'])").count()).toBe(0);
+  });
+
+  it("opens with a verdict, and says how to set the bot up", async () => {
+    const page = await open();
+    expect(await page.locator("section").first().innerText()).toMatch(/Verdict[\s\S]*in a simulation of this team/);
+    expect(await section(page, "Suggested settings").innerText()).toContain("count: 1, since");
+    const simulated = JSON.parse(
+      reviewgraph("backtest", history, "--from", "2024-04-01", "--json", "--protocol", "obeyed").stdout,
+    );
+    const rows = await rowsOf(page, "Evenness, and what it costs");
+    expect(rows.map(([label]) => label)).toEqual([
+      ...["0", "0.5", "1 (as configured)", "2"].map((value) => `spreadLoad: ${value}`),
+      "The team itself",
+      "Round robin",
+    ]);
+    expect([rows[2], rows[4], rows[5]].map((cells) => cells[5])).toEqual(
+      [simulated.rankers[0], simulated.real, simulated.rotation].map(({ gini }) => gini.toFixed(1)),
+    );
+    expect(await section(page, "Evenness, and what it costs").locator("svg.plot:visible").count()).toBe(2);
+    const loads = await rowsOf(page, "Review load");
+    expect(loads.find(([login]) => login === "bob")[1]).toBe("20");
+    expect(loads.reduce((sum, cells) => sum + Number(cells[2]), 0)).toBe(simulated.rankers[0].pulls);
   });
 
   it("fits a phone, and reads in light and dark", async () => {

@@ -23,7 +23,6 @@ export function Calibration({ subject: { label, predictions, overall } }: { subj
       lead="When the bot gives someone a 70% chance of reviewing, they should review about 70% of the time."
     >
       <Chart
-        half
         description={bins
           .map(({ stated, observed }) => `stated ${percent(stated)}, came true ${percent(observed)}`)
           .join("; ")}

@@ -1,54 +1,38 @@
-import { barX } from "@observablehq/plot";
-import { compareLoads } from "../../backtest/loads.js";
-import type { RankerResult } from "../../backtest/result.js";
-import { percent } from "../../policy/wording.js";
-import { Section } from "../components/blocks.js";
-import { Chart } from "../components/chart.js";
+import type { Assessment } from "../../backtest/assessment.js";
+import { compareLoads, type PersonLoad } from "../../backtest/loads.js";
+import { type Column, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
-import { shorten } from "../components/format.js";
-import { REFERENCE_COLOUR, SERIES_COLOURS } from "../components/stylesheet.js";
+import { counted, whole } from "../components/format.js";
 
-const PEOPLE_DRAWN = 12;
-const ROW_HEIGHT = 26;
-const ACTUAL = { label: "Real reviews", colour: REFERENCE_COLOUR };
-const PICKED = { label: "The bot's picks", colour: SERIES_COLOURS[0]! };
+const PEOPLE_SHOWN = 15;
 
-export function Load({ subject: { predictions, overall } }: { subject: RankerResult }): Markup {
-  const loads = compareLoads(predictions)
-    .slice(0, PEOPLE_DRAWN)
-    .sort((first, second) => second.actual - first.actual);
-  const half = ROW_HEIGHT / 2 - 3;
+export function Load({ assessment }: { assessment: Assessment }): Markup {
+  const loads = compareLoads(assessment);
+  const most = Math.max(...loads.flatMap(({ reviewed, replayed, obeyed }) => [reviewed, replayed, obeyed]));
+  const column = (heading: string, key: Exclude<keyof PersonLoad, "login">): Column<PersonLoad> => ({
+    heading,
+    fit: "tight",
+    cell: (load) => [<Meter share={load[key] / most} plain={key === "reviewed"} />, whole(load[key])],
+  });
+  const columns: Column<PersonLoad>[] = [
+    { heading: "Person", cell: ({ login }) => <bdi>{login}</bdi> },
+    column("Real reviews", "reviewed"),
+    ...(assessment.obeyed ? [column("Requests, simulated", "obeyed")] : []),
+    column(`Requests, replayed at count: ${assessment.count.configured}`, "replayed"),
+  ];
+  const others = loads.slice(PEOPLE_SHOWN);
   return (
     <Section
       title="Review load"
-      lead="The busiest people's shares of all reviews, as they were and as the bot would have spread them."
+      lead={`What each person did review, and how often the bot would have asked them.${assessment.obeyed ? " The simulation gives each pull request as many reviewers as it really had." : ""}`}
     >
-      <Chart
-        half
-        description={loads
-          .map(({ login, actual, picked }) => `${login}: ${percent(actual)} of reviews, ${percent(picked)} of picks`)
-          .join("; ")}
-        legend={[ACTUAL, PICKED]}
-        options={() => ({
-          height: ROW_HEIGHT * loads.length + 30,
-          marginTop: 0,
-          marginBottom: 30,
-          marginLeft: Math.min(110, 12 + 7 * Math.max(...loads.map(({ login }) => login.length))),
-          x: { nice: true, ticks: 4, tickFormat: percent, grid: true, label: null },
-          y: {
-            domain: loads.map(({ login }) => login),
-            tickFormat: (login) => shorten(login, 14),
-            tickSize: 0,
-            padding: 0.2,
-            label: null,
-          },
-          marks: [
-            barX(loads, { x: "actual", y: "login", fill: ACTUAL.colour, insetBottom: half + 1, rx: 2 }),
-            barX(loads, { x: "picked", y: "login", fill: PICKED.colour, insetTop: half + 1, rx: 2 }),
-          ],
-        })}
-        caption={`In an average month, real reviews were as spread out as ${overall.spreadActual.toFixed(1)} people sharing equally, and the picks as ${overall.spreadPicked.toFixed(1)}.`}
-      />
+      <Records rows={loads.slice(0, PEOPLE_SHOWN)} columns={columns} />
+      {others.length > 0 && (
+        <details>
+          <summary>{counted(others.length, "more person", "more people")}</summary>
+          <Records rows={others} columns={columns} />
+        </details>
+      )}
     </Section>
   );
 }
