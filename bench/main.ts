@@ -15,6 +15,7 @@ import { innerLoop } from "./rows/inner-loop.js";
 import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
+import { token } from "./rows/token.js";
 import { describe, type Row } from "./support/figures.js";
 import { Fixtures, Missing } from "./support/fixtures.js";
 
@@ -25,6 +26,7 @@ const ROWS: Record<string, Row> = {
   events,
   backtest,
   suggest,
+  token,
   "cold-start": coldStart,
   requests,
   "follow-ups": followUps,

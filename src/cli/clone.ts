@@ -28,21 +28,28 @@ const run = promisify(execFile);
 
 /** The git working tree that the command was run in. */
 export class Clone {
-  private constructor(private readonly root: string) {}
+  /** Those that look like a repository on GitHub, the likeliest to take pull requests first. */
+  remotes: Remote[] = [];
+
+  private constructor(
+    private readonly root: string,
+    private readonly index: string,
+  ) {}
 
   /** `advice` says how to do without a clone. */
   static async around(folder: string, advice: string): Promise<Clone> {
-    try {
-      return new Clone((await run("git", ["rev-parse", "--show-toplevel"], { cwd: folder })).stdout.trimEnd());
-    } catch (error) {
-      const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
+    const finding = run("git", ["rev-parse", "--show-toplevel", "--git-path", "index"], { cwd: folder });
+    const { stdout } = await finding.catch(({ code, stderr = "" }: { code?: unknown; stderr?: string }) => {
       if (code === "ENOENT") throw new InputError(`git is not installed. Install it, or ${advice}.`);
       throw new InputError(`This folder is not in a git clone. Go to one, or ${advice}.\ngit said: ${stderr.trim()}`);
-    }
+    });
+    const [root = "", index = ""] = stdout.split("\n");
+    const clone = new Clone(root, resolve(folder, index));
+    clone.remotes = await clone.readRemotes();
+    return clone;
   }
 
-  /** Those that look like a repository on GitHub, the likeliest to take pull requests first. */
-  async remotes(): Promise<Remote[]> {
+  private async readRemotes(): Promise<Remote[]> {
     const [listed, chosen] = await Promise.all([
       this.git(["remote", "--verbose"]),
       this.git(["config", "--get-regexp", String.raw`^remote\..*\.gh-resolved$`, "^base$"]).catch(() => ""),
@@ -88,15 +95,16 @@ export class Clone {
 
   /** The newest commit that this branch shares with any remote's copy of `base`, since some copies may be stale. */
   private async branchPoint(base: string, branch: string, target: string | undefined): Promise<string> {
-    const refs = new Set((await this.git(["for-each-ref", "--format=%(refname)"])).split("\n"));
-    const remotes = (await this.git(["remote"])).split("\n").filter(Boolean);
-    // Work on a fork's own copy of `base` is part of the change.
-    const others = branch === base && refs.has(`refs/remotes/${target}/${base}`) ? [target] : remotes;
-    const copies = others.map((remote) => `refs/remotes/${remote}/${base}`).filter((ref) => refs.has(ref));
-    if (copies.length === 0)
-      copies.push(...[`refs/heads/${base}`, `refs/remotes/${base}`].filter((ref) => refs.has(ref)));
-    if (copies.length === 0) {
-      const remote = target ?? remotes[0] ?? "origin";
+    const patterns = [`refs/remotes/*/${base}`, `refs/remotes/${base}`, `refs/heads/${base}`];
+    const listed = await this.git(["for-each-ref", "--format=%(refname)", ...patterns]);
+    const refs = listed.split("\n").filter((ref) => ref.endsWith(`/${base}`));
+    // Work on a fork's own copy of `base` is part of the change, and so is work on the local one.
+    const preferred = [...(branch === base ? [`refs/remotes/${target}/`] : []), "refs/remotes/", "refs/"];
+    const copies = preferred
+      .map((start) => refs.filter((ref) => ref.startsWith(start)))
+      .find(({ length }) => length > 0);
+    if (!copies) {
+      const remote = target ?? "origin";
       throw new InputError(
         `This clone has no branch ${base} to compare with. ` +
           `Run \`git fetch ${remote} ${base}:refs/remotes/${remote}/${base}\`, or name another with --base.`,
@@ -116,9 +124,8 @@ export class Clone {
     const folder = await mkdtemp(join(tmpdir(), "reviewgraph-"));
     try {
       const env = { GIT_INDEX_FILE: join(folder, "index") };
-      const index = resolve(this.root, (await this.git(["rev-parse", "--git-path", "index"])).trimEnd());
       // git compares the index's own time with its entries' to notice an edit made in the same instant.
-      await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+      await cp(this.index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
       // One path that git will not add, such as a nested repository with no commit, must not hide the others.
       await this.git(["add", "--intent-to-add", "--ignore-errors", "--no-all", "."], env).catch(() => {});
       return await this.git(["diff", "--numstat", "-z", "--find-renames", "--no-textconv", commit, "--"], env);

@@ -9,9 +9,8 @@ import { findDefaultCodeowners } from "../github/default-codeowners.js";
 import { HISTORY_SPAN } from "../github/pulls/read-history.js";
 import { InputError } from "../history/input-error.js";
 import { withNamedPeople } from "../history/people.js";
-import type { Account } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
+import type { Login, PullRequest } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import { namedPeople, reviewingTeams } from "../policy/config/team-names.js";
 import { notesOnTeams } from "../token/blind-spots.js";
@@ -19,7 +18,7 @@ import { configuredHost, connect, PUBLIC_HOST } from "../token/connect.js";
 import { type TeamsReader, TokenFacts } from "../token/facts.js";
 import { readHistory } from "../token/history.js";
 import { fullName, openSession, type Reporter, type Session } from "../token/session.js";
-import { toHistory } from "../token/to-history.js";
+import { followRenames, toHistory } from "../token/to-history.js";
 import { Clone } from "./clone.js";
 import { printable } from "./printable.js";
 import { progressBar } from "./progress.js";
@@ -27,17 +26,19 @@ import { type GivenSettings, repositoryNamed, type Source } from "./source.js";
 
 export const FINAL_FILES: string = "GitHub's API gives a pull request's final files, not those at opening.";
 
+export const NAME_IT: string = "name the repository as OWNER/REPO";
+
 const PROGRESS_STEPS = 1_000;
 
 /** The repository that `typed` names, or else that of the clone which the command was run in. */
-export async function openRepository(typed: string | undefined): Promise<Session> {
+export async function openRepository(typed: string | undefined, clone?: Clone): Promise<Session> {
   const reporter = terminalReporter();
   if (typed !== undefined) {
     const name = repositoryNamed(typed);
     if (!name) throw new InputError(`${typed} is not a repository. Write it as OWNER/REPO.`);
     return openSession(await connect(process.env), name, reporter);
   }
-  const remotes = await (await Clone.around(".", "name the repository as OWNER/REPO")).remotes();
+  const { remotes } = clone ?? (await Clone.around(".", NAME_IT));
   const host = configuredHost(process.env) ?? PUBLIC_HOST;
   const remote = remotes.find((each) => each.host === host) ?? remotes[0];
   if (!remote) {
@@ -70,9 +71,14 @@ export function terminalReporter(): Reporter {
 }
 
 /** The uncleaned pull requests opened since `from`, oldest first. */
-export async function readPulls(session: Session, from: Time, present?: Account[]): Promise<PullRequest[]> {
+export async function readPulls(
+  session: Session,
+  from: Time,
+  ids?: ReadonlyMap<Login, number>,
+): Promise<PullRequest[]> {
   const { snapshots } = await readHistory(session, from, "whole");
-  return toHistory(snapshots, present).filter(({ createdAt }) => createdAt >= from);
+  followRenames(snapshots, ids);
+  return toHistory(snapshots).filter(({ createdAt }) => createdAt >= from);
 }
 
 /** A repository's past, with today's config, CODEOWNERS and teams. Today's access says nothing about the past. */
@@ -83,9 +89,8 @@ export async function readGitHubSource(
 ): Promise<Source> {
   const facts = new TokenFacts(session, { budget: "whole", teams: readTeams });
   const [{ config, codeowners }, directory] = await Promise.all([readSettings(facts, given), facts.directory()]);
-  const present = Array.from(directory.ids ?? [], ([login, id]) => ({ id, login }));
   const named = namedPeople(config);
-  const pulls = (await readPulls(session, from ?? Date.now() - HISTORY_SPAN, present)).map((pull) =>
+  const pulls = (await readPulls(session, from ?? Date.now() - HISTORY_SPAN, directory.ids)).map((pull) =>
     withNamedPeople(pull, named),
   );
   const files = [...new Set(pulls.flatMap((pull) => pull.files))];

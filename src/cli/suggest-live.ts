@@ -14,7 +14,7 @@ import { TokenFacts } from "../token/facts.js";
 import { readPullAsSeen } from "../token/pull-context.js";
 import { fullName, type Session } from "../token/session.js";
 import { type BranchChange, Clone } from "./clone.js";
-import { configIn, openRepository, readSettings } from "./github-source.js";
+import { configIn, NAME_IT, openRepository, readSettings } from "./github-source.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
 import { note, printable } from "./printable.js";
 import { readGivenSettings } from "./read-source.js";
@@ -31,13 +31,16 @@ interface Question {
 
 export async function suggestLive(source: string | undefined, options: SuggestOptions): Promise<Suggestion> {
   const given = await readGivenSettings(options);
-  const session = await openRepository(source);
+  const isOfBranch = options.pr === undefined && options.files === undefined;
+  const advice = `${source === undefined ? `${NAME_IT} and ` : ""}say what changed with --pr or --files`;
+  const clone = isOfBranch ? await Clone.around(".", advice) : undefined;
+  const session = await openRepository(source, clone);
   // The form that scripts use gives the same answer whatever is cached, and whenever it is run.
   const isRepeatable = source !== undefined && options.files !== undefined;
   const facts = new TokenFacts(session, { ...given, budget: options.full || isRepeatable ? "whole" : "quick" });
   const { provider, subject, ...settings } =
     options.pr === undefined
-      ? await askOfChange(facts, given, options, isRepeatable)
+      ? await askOfChange(facts, given, options, { isRepeatable, clone })
       : await askOfPull(facts, given, options.pr);
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
   const selection = await ReviewerSelection.begin({ ...session, facts: provider, clock: facts.clock }, config, subject);
@@ -73,11 +76,11 @@ async function askOfChange(
   facts: TokenFacts,
   given: GivenSettings,
   options: SuggestOptions,
-  isRepeatable: boolean,
+  { isRepeatable, clone }: { isRepeatable: boolean; clone?: Clone },
 ): Promise<Question> {
   const { session } = facts;
   const base = options.base ?? (isRepeatable ? undefined : session.repository.defaultBranch);
-  const change = options.files ?? (await branchChange(session, base!));
+  const change = options.files ?? (await branchChange(clone!, session, base!));
   const [settings, { index }, { access }] = await Promise.all([
     readSettings(facts, given),
     facts.history(),
@@ -104,10 +107,9 @@ async function askOfChange(
   return { config, codeowners, provider, subject: { pull, reviewers, draft: false, filesPartial: false } };
 }
 
-async function branchChange({ repository }: Session, base: string): Promise<BranchChange> {
-  const clone = await Clone.around(".", "say what changed with --pr or --files");
+async function branchChange(clone: Clone, { repository }: Session, base: string): Promise<BranchChange> {
   const name = fullName(repository);
-  const target = (await clone.remotes()).find((remote) => fullName(remote).toLowerCase() === name.toLowerCase());
+  const target = clone.remotes.find((remote) => fullName(remote).toLowerCase() === name.toLowerCase());
   const change = await clone.changeAgainst(base, target?.alias);
   const { length } = change.files;
   if (length === 0) {

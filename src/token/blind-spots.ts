@@ -47,7 +47,7 @@ export const NO_ACCESS_LIST: string =
   "Someone who has left, or who cannot approve, may be named.";
 
 export function describeReading({ snapshots, partialBefore }: History): string {
-  const pulls = `${snapshots.length.toLocaleString("en")} pull request${snapshots.length === 1 ? "" : "s"}`;
+  const pulls = `${snapshots.length} pull request${snapshots.length === 1 ? "" : "s"}`;
   return partialBefore === undefined
     ? `Read ${pulls}: all of the last two years.`
     : `Read ${pulls}: the newest, back to ${formatDay(partialBefore)}.`;

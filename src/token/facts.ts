@@ -24,7 +24,7 @@ import { createRanker } from "../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
 import { type Budget, type History, readHistory } from "./history.js";
 import { isRefusal, type Session } from "./session.js";
-import { toHistory } from "./to-history.js";
+import { followRenames } from "./to-history.js";
 
 export interface SeenDirectory extends Directory {
   /** False if GitHub refused to list the teams. Even where it did not, it leaves out those that the token cannot see. */
@@ -135,14 +135,11 @@ export class TokenFacts {
       known ?? readHistory(this.session, now - HISTORY_SPAN, this.options.budget),
       this.directory(),
     ]);
-    const present = Array.from(ids ?? [], ([login, id]) => ({ id, login }));
-    const pulls = toHistory(history.snapshots, present).map((pull) => cleanPull(withNamedPeople(pull, named)));
+    if (!known) followRenames(history.snapshots, ids);
+    const pulls = history.snapshots.map((pull) => cleanPull(withNamedPeople(pull, named)));
     // A pull request that is too old to learn from can still be waiting for someone.
-    const active = new Set(
-      history.snapshots.flatMap((each) => (each.updatedAt > now - LOAD_MEMORY ? each.number : [])),
-    );
     const loads = new LoadLog();
-    for (const pull of pulls) if (active.has(pull.number)) loads.apply(pull);
+    for (const pull of pulls) if (pull.updatedAt > now - LOAD_MEMORY) loads.apply(pull);
     return { ...history, loads, index: new HistoryIndex(pulls.filter(({ createdAt }) => createdAt >= now - MEMORY)) };
   }
 }

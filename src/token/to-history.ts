@@ -1,20 +1,29 @@
 import { byOpening } from "../history/opening-order.js";
-import type { Account, PullSnapshot } from "../history/snapshot.js";
+import type { PullSnapshot } from "../history/snapshot.js";
 import { rewriteLogins } from "../history/spellings.js";
-import type { PullRequest } from "../history/types.js";
+import type { Login, PullRequest } from "../history/types.js";
 
-/** Only the history file's fields, oldest first, with each person under their `present` login, or else their last. */
-export function toHistory(snapshots: readonly PullSnapshot[], present: readonly Account[] = []): PullRequest[] {
-  const oldestFirst = snapshots.toSorted((first, second) => first.fetchedAt - second.fetchedAt);
-  const sightings = [...oldestFirst.flatMap(({ accounts }) => accounts), ...present];
-  const latestLogins = new Map(sightings.map(({ id, login }) => [id, login]));
-  return snapshots.toSorted(byOpening).map((snapshot) => {
-    const pull = toPull(snapshot);
-    const renamed = snapshot.accounts.filter(({ id, login }) => latestLogins.get(id) !== login);
-    const logins = new Map(renamed.map(({ id, login }) => [login, latestLogins.get(id)!]));
-    if (logins.size > 0) rewriteLogins(pull, (login) => logins.get(login) ?? login);
-    return pull;
-  });
+/** Only the history file's fields, oldest first. */
+export function toHistory(snapshots: readonly PullSnapshot[]): PullRequest[] {
+  return snapshots.toSorted(byOpening).map(toPull);
+}
+
+/** In place, puts each person under their `present` login, or else the one that they were last seen with. */
+export function followRenames(
+  snapshots: readonly PullSnapshot[],
+  present: ReadonlyMap<Login, number> = new Map(),
+): void {
+  const latest = new Map<number, Login>();
+  for (const { accounts } of snapshots.toSorted((first, second) => first.fetchedAt - second.fetchedAt)) {
+    for (const { id, login } of accounts) latest.set(id, login);
+  }
+  for (const [login, id] of present) latest.set(id, login);
+  for (const snapshot of snapshots) {
+    const renamed = snapshot.accounts.filter(({ id, login }) => latest.get(id) !== login);
+    if (renamed.length === 0) continue;
+    const logins = new Map(renamed.map(({ id, login }) => [login, latest.get(id)!]));
+    rewriteLogins(snapshot, (login) => logins.get(login) ?? login);
+  }
 }
 
 function toPull(snapshot: PullSnapshot): PullRequest {

@@ -53,7 +53,7 @@ it.each([
   ["acme@acme.ghe.com:acme/api.git", "acme.ghe.com"],
 ])("reads the remote %s", async (origin, host) => {
   const clone = await Clone.around(makeClone({ backup: "/mnt/acme/api", origin }).root, "");
-  expect(await clone.remotes()).toMatchObject([{ alias: "origin", host, owner: "acme", name: "api" }]);
+  expect(clone.remotes).toMatchObject([{ alias: "origin", host, owner: "acme", name: "api" }]);
 });
 
 it("finds committed, staged, untracked and moved files, and not what the base gained since", async () => {
