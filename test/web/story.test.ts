@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { DAY } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { CONFIG, changes, USUAL_HISTORY, useScenes, WRITERS } from "../bot/scene.js";
 import { readSection, signedInAt } from "./visitor.js";
@@ -26,8 +27,8 @@ describe("a pull request's page", () => {
     expect(withoutTimes(story.rows)).toEqual([
       "ana opened it.",
       "Round 1, automatically: requested bob, cy.",
-      "Round 2, to replace a reviewer: requested dee. bob was replaced by dee on a reroll.",
-      "Round 3, to replace a reviewer: requested fay. dee declined, and was replaced by fay.",
+      "Round 2: bob was replaced by dee on a reroll.",
+      "Round 3: dee declined, and was replaced by fay.",
       "cy requested changes.",
       "cy was requested by ana.",
       "Merged.",
@@ -40,6 +41,26 @@ describe("a pull request's page", () => {
     expect((await readSection(world, paths[1], "Could not be asked")).rows.join()).not.toMatch(/bob|cy/);
     const latest = await readSection(world, `/repos/${world.repository.fullName}/pull/${pull.number}`, "Candidates");
     expect(latest.text).toMatch(/Round 3.*fayRequested/);
+  });
+
+  it("tells of a hand-over, a rule that a push brings in, and a reminder", async () => {
+    const config = "count: 1\nspreadLoad: 0\nremindAfterWorkingDays: 1\nrules: [{ paths: [db/], reviewers: [fay] }]";
+    const world = await scene({ config });
+    const pull = await world.open();
+    await world.say(pull, "bob", "/suggest-reviewers away");
+    pull.push({ files: ["db/a.sql"] });
+    await world.settle();
+    world.clock.now += 1.5 * DAY;
+    await world.catchUp();
+    // A reminder is the one thing that mentions people.
+    world.github.notifications.length = 0;
+    const path = `/repos/${world.repository.fullName}`;
+    expect(withoutTimes((await readSection(world, `${path}/pull/${pull.number}`, STORY)).rows).slice(2)).toEqual([
+      "Round 2: bob is away, and was replaced by cy.",
+      "Round 3, to fill a place that came open: requested fay.",
+      "A reminder, after a silence: reminded cy, fay.",
+    ]);
+    expect((await readSection(world, path, "Latest decisions")).rows).toHaveLength(3);
   });
 
   it("gives the reason with its figures", async () => {
@@ -62,7 +83,7 @@ describe("a pull request's page", () => {
     );
     const about = async (person: string) =>
       (await readSection(world, `/decisions/${id}?${new URLSearchParams({ person })}`, LOOKUP)).text;
-    expect(await about(" @Fay")).toMatch(/In this decision, fay can be asked, and is number 3.*reviewed 1 of/);
+    expect(await about(" @Fay")).toMatch(/In this decision, fay can be asked, and ranks number 3.*reviewed 1 of/);
     expect(await about("dee")).toContain("dee is excluded in the config");
     expect(await about("newbie")).toContain("As of now, Newbie can be asked");
     expect(await about("nobody")).toContain("Nobody called nobody");

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY } from "../../src/history/time.js";
 import { countFailure, markQuotaExhausted } from "../../src/store/trouble.js";
 import { createDashboard } from "../../src/web/dashboard.js";
@@ -66,7 +66,7 @@ describe("what is waiting", () => {
     expect(counts.rows).toEqual(["bob | 2"]);
     const list = await read(world, counts.links[0], "Open reviews");
     expect(list.rows).toEqual(
-      [/^Begun.*not approved/, /^Asked.*requested/, /^Quiet/].map((row) => expect.stringMatching(row)),
+      [/^Asked.*requested/, /^Begun.*not approved/, /^Quiet/].map((row) => expect.stringMatching(row)),
     );
     expect(list.text).toContain("1 more, on which nothing has happened for 14 days");
     expect((await read(world, "/", "Your reviews", "bob")).rows).toEqual(expect.arrayContaining(list.rows));
@@ -142,11 +142,15 @@ describe("who is away", () => {
   });
 });
 
-it("says what is stuck, and that the quota is used up", async () => {
+it("tells of a wrong clock, a stuck repository and a quota that is used up", async () => {
   const world = await scene();
   const { sql } = world.services.database;
   expect((await overview(world, "Needs attention")).text).toBeUndefined();
   const sync = { job: "sync", installationId: world.installation.id, repositoryId: world.repository.id };
+  vi.spyOn(Date, "now").mockImplementation(() => performance.timeOrigin + performance.now() + 600_000);
+  onTestFinished(() => void vi.restoreAllMocks());
+  expect((await overview(world, "Needs attention")).text).toContain("10 minutes ahead of its database's");
+  vi.restoreAllMocks();
   for (let tries = 0; tries < 3; tries++) await countFailure(sql, sync, world.clock.now, "Too large");
   await markQuotaExhausted(sql, world.installation.id, Date.now() + DAY);
   for (const path of ["/", `/orgs/${world.owner}`, `/repos/${world.repository.fullName}`]) {

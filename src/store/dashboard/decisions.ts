@@ -17,7 +17,7 @@ export interface DecisionSummary {
   reviewers: Login[];
 }
 
-/** Newest first. `count` is the config's, `before` a decision's id, and `number` a pull request's. */
+/** Newest first, without reminders. `count` is the config's, `before` a decision's id, and `number` a pull request's. */
 export function listLatestDecisions(
   sql: Sql,
   repositoryId: number,
@@ -29,6 +29,7 @@ export function listLatestDecisions(
      from (
        select * from decisions
        where repository_id = $1 and completed and ($3::bigint is null or id < $3) and ($4::int is null or number = $4)
+         and goal ->> 'kind' not in ('remind', 'escalate')
        order by repository_id desc, id desc limit $2
      ) round join pull_requests pull using (repository_id, number)
      order by round.id desc`,

@@ -22,7 +22,8 @@ export function counted(count: number, singular: string, plural: string = `${sin
 }
 
 export function duration(milliseconds: number): string {
-  const inUnits = (unit: number, name: string): string => counted(Number((milliseconds / unit).toFixed(1)), name);
+  const inUnits = (unit: number, name: string): string =>
+    counted(Number((milliseconds / unit).toFixed(milliseconds < 24 * unit ? 1 : 0)), name);
   if (milliseconds < MINUTE) return counted(Math.round(milliseconds / 1000), "second");
   if (milliseconds < HOUR) return counted(Math.round(milliseconds / MINUTE), "minute");
   return milliseconds < DAY ? inUnits(HOUR, "hour") : inUnits(DAY, "day");

@@ -120,7 +120,7 @@ export function Standing(
     <div class="stack" role="status">
       <p>
         {when}, <b>{login}</b> {standing}
-        {place >= 0 && available.length > 1 && score > 0 && `, and is number ${place + 1} among those who can`}.
+        {place >= 0 && available.length > 1 && score > 0 && `, and ranks number ${place + 1} of those available`}.
       </p>
       {reasonsFor(person, decision, htmlStyle(repository))}
     </div>

@@ -25,7 +25,16 @@ export async function homePage(request: PageRequest): Promise<Markup> {
   ]);
   return (
     <Frame request={request} title="Home">
-      <h1>Your reviews and repositories</h1>
+      <header>
+        <h1>Your reviews and repositories</h1>
+        <nav class="row" aria-label="Organisations">
+          {viewer.owners
+            .filter(({ isMember }) => isMember)
+            .map((owner) => (
+              <a href={ownerPath(site, owner)}>{owner.login}</a>
+            ))}
+        </nav>
+      </header>
       {ids.length > 0 && [
         <Troubles trouble={trouble} />,
         <Reviews request={request} waiting={reviews} title="Your reviews" />,

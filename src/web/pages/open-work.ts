@@ -65,7 +65,7 @@ function isOverdue({ login, askedAt }: PullReviewer, config: Config, now: Time):
   return now - askedAt! > LONG_AGO || workingDaysBetween(askedAt!, now, config.people[nameKey(login)]) >= patience;
 }
 
-/** One person's unfinished reviews, oldest first. */
+/** One person's unfinished reviews, oldest first, with those in which the next move is theirs before the rest. */
 export async function readReviewsOf(
   { database, clock }: Services,
   repositories: readonly Repository[],
@@ -75,7 +75,7 @@ export async function readReviewsOf(
   return waitingAmong(pulls, repositories, ({ reviewers, createdAt }) => {
     const own = reviewers.find((reviewer) => nameKey(reviewer.login) === nameKey(login))!;
     return { since: (isAwaited(own) ? own.askedAt : own.reviewedAt) ?? createdAt, reviewers: [own] };
-  });
+  }).sort((first, second) => +isAwaited(second.reviewers[0]!) - +isAwaited(first.reviewers[0]!));
 }
 
 function waitingAmong(

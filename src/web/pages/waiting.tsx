@@ -100,7 +100,7 @@ function stallOf({ pull, reviewers }: WaitingPull): Child {
   return pull.skipped ? <Badge>Skipped by the config</Badge> : <Badge tone="warn">No person is asked</Badge>;
 }
 
-/** One person's list. Those that count as their load are shown, and those that have gone quiet are folded away. */
+/** One person's list. Those that count as their load come first, and then those that have gone quiet. */
 export function Reviews({ request, waiting, title }: ListProps & { title: string }): Markup {
   const open = waiting.filter(({ reviewers }) => reviewers[0]!.state === "open");
   const lapsed = waiting.filter(({ reviewers }) => reviewers[0]!.state === "lapsed");
@@ -114,7 +114,7 @@ export function Reviews({ request, waiting, title }: ListProps & { title: string
         <WaitingTable request={request} waiting={open} status={status} />
       )}
       {lapsed.length > 0 && (
-        <details>
+        <details open={lapsed.length <= ROWS_IN_A_SECTION}>
           <summary>
             {whole(lapsed.length)} more, on which nothing has happened for {duration(ABANDONED_AFTER)}
           </summary>

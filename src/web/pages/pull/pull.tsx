@@ -15,7 +15,7 @@ import { Breadcrumb, Frame } from "../frame.js";
 import { type PageRequest, pullUrl, readId, repositoryNamedIn, type VisibleRepository } from "../page.js";
 import { Lookup, lookUp } from "./lookup.js";
 import { Neighbourhood } from "./neighbourhood.js";
-import { PICK_LABELS, type ShownRound, Story } from "./story.js";
+import { isReminder, PICK_LABELS, type ShownRound, Story } from "./story.js";
 
 const MOST_NEIGHBOURS = 8;
 
@@ -53,7 +53,7 @@ async function drawPull(
     visible,
     stored.filter((round) => round.completed || round.id === id),
   );
-  const ranked = rounds.filter(({ goal }) => goal.kind !== "remind" && goal.kind !== "escalate");
+  const ranked = rounds.filter(({ goal }) => !isReminder(goal));
   const shown =
     ranked.find((round) => round.id === id) ?? ranked.findLast(({ mode }) => mode !== "answer") ?? ranked.at(-1);
   const ranking = shown && {
@@ -101,7 +101,7 @@ async function showRounds(
   const accounts = await findAccounts(services.database.sql, [...new Set(ids)]);
   let count = 0;
   const nameOf = ({ mode, goal }: LoggedDecision): string => {
-    if (goal.kind === "remind" || goal.kind === "escalate") return "A reminder";
+    if (isReminder(goal)) return "A reminder";
     return mode === "answer" ? "A ranking" : `Round ${++count}`;
   };
   const rounds = withPresentLogins(stored, { accounts });

@@ -58,6 +58,11 @@ const VERDICTS: Record<ReviewState, string> = {
   dismissed: "gave a review that was dismissed",
 };
 
+/** A reminder is recorded like a round, but ranks nobody. */
+export function isReminder({ kind }: Goal): boolean {
+  return kind === "remind" || kind === "escalate";
+}
+
 /** What people and the bot did, in one order. */
 export function Story(props: StoryProps): Markup {
   const { story, rounds } = props;
@@ -116,7 +121,8 @@ function RoundSummary({ site, repository, round, shown }: StoryProps & { round: 
   const heading = round === shown ? <b aria-current="true">{name}</b> : <a href={decisionPath(site, id)}>{name}</a>;
   return (
     <>
-      {"people" in goal && goal.kind !== "replace" ? <b>{name}</b> : heading}, {CAUSES[goal.kind]}: {effectOf(round)}{" "}
+      {isReminder(goal) ? <b>{name}</b> : heading}
+      {replacements.length > 0 && round.mode === "request" ? ":" : [`, ${CAUSES[goal.kind]}: `, effectOf(round)]}{" "}
       {raw(sentences.join(" "))}
     </>
   );

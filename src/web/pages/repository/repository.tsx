@@ -63,10 +63,10 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
         path={`${repositoryPath(site, repository)}/waiting`}
       />
       <Outcomes periods={periods} />
-      {requests && <Evenness requests={requests} />}
       <Section title="Who should review these paths?">
         <PathsForm site={site} repository={repository} />
       </Section>
+      {requests && <Evenness requests={requests} />}
       <KnowledgeMap knowledge={knowledge} />
       {knowledge.changes > 0 && <Dependences knowledge={knowledge} />}
       <Decisions {...{ site, repository, decisions }} title="Latest decisions" rows={DECISIONS_LISTED} />
