@@ -14,8 +14,6 @@ export interface Trial extends WorldSettings {
   pulls: readonly PullRequest[];
   span: Span;
   contestants: readonly Contestant[];
-  /** The blend's starting weights, in place of the shipped ones. */
-  weights?: unknown;
   onProgress?: (done: number, total: number) => void;
 }
 

@@ -7,7 +7,6 @@ import { OPERATOR } from "../policy/audience.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import { redact } from "../policy/redact.js";
-import { createRanker } from "../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
 import { note } from "./printable.js";
@@ -32,11 +31,9 @@ interface Scene extends Pick<Source, "settings"> {
 /** From a record alone: a history file, or a repository's past. */
 function suggestOffline({ index, pull, settings }: Scene, options: SuggestOptions): Suggestion {
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
-  const situation = new OfflineWorld(index, { ...settings, config }).situation(pull, pull.createdAt);
-  const ranker = createRanker(config.ranker, index, {
-    model: config.ranker === "blend" ? settings.weights : undefined,
-  });
-  const decision = decide({ index, ranker, config, codeowners: settings.codeowners, situation });
+  const world = new OfflineWorld(index, { ...settings, config });
+  const situation = world.situation(pull, pull.createdAt);
+  const decision = decide({ ...world.history(pull, config), config, codeowners: settings.codeowners, situation });
   return { decision: redact(decision, OPERATOR), present: situation.reviewers };
 }
 

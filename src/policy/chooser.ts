@@ -1,6 +1,6 @@
 // Who fills a place; `picking.ts` says which places there are. A place goes to the person with the most merit: likely
 // to answer, adding most to what the reviewers know of the files, and asked least. Near equals take turns.
-import { nameKey } from "../history/people.js";
+import { isPerson, nameKey } from "../history/people.js";
 import { DAY, HOUR } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
@@ -42,6 +42,7 @@ export class Chooser {
   private readonly reasons = new Map<Login, PickReason>();
   private readonly covered = new Map<Login, string>();
   private named?: Group;
+  private meanRequests?: number;
 
   constructor(input: ChooserInput) {
     const { index, query, config, situation } = input;
@@ -60,15 +61,14 @@ export class Chooser {
     const team = this.teamIn(choices);
     const merits = this.weigh(left, team, reviewing);
     const [winner] = byMerit(merits) as [Login];
-    const teamMean = meanOf([...team.keys()], (login) => this.workloadOf(login).recentRequests);
     const above = left.slice(0, left.indexOf(winner));
     const factorAgainst = (login: Login): Factor => {
       if (!merits.has(login)) return isLearning(this.setting, login) ? "knowledge" : "activity";
       const factor = largestLead(merits.get(winner)!, merits.get(login)!);
       return factor === "load" && !team.has(login) ? "activity" : factor;
     };
-    for (const login of above) this.note(login, false, factorAgainst(login), teamMean);
-    this.note(winner, true, above.length > 0 ? factorAgainst(above[0]!) : "rank", teamMean);
+    for (const login of above) this.note(login, false, factorAgainst(login));
+    this.note(winner, true, above.length > 0 ? factorAgainst(above[0]!) : "rank");
     if (reviewing.size > 0 && this.reasons.get(winner)!.factor === "knowledge") this.noteCover(winner, reviewing);
     return winner;
   }
@@ -202,7 +202,7 @@ export class Chooser {
     return this.setting.situation.workloads.get(login) ?? NO_WORKLOAD;
   }
 
-  private note(login: Login, picked: boolean, factor: Factor, teamMean: number): void {
+  private note(login: Login, picked: boolean, factor: Factor): void {
     const { knowledge, resolver } = this.setting;
     const known = knowledge.files.filter((path) => knowledge.knowersOf(path).has(login)).length;
     const isWhole = knowledge.files.length === this.setting.query.pull.files.length;
@@ -211,8 +211,28 @@ export class Chooser {
       picked,
       factor,
       ...(isWhole && { files: { known, outOf: knowledge.files.length } }),
-      load: { requests: this.workloadOf(login).recentRequests, teamMean, ...(share !== undefined && { share }) },
+      load: {
+        requests: this.workloadOf(login).recentRequests,
+        teamMean: this.teamMean(),
+        ...(share !== undefined && { share }),
+      },
     });
+  }
+
+  /** Over the whole team, with the author and those who cannot be asked just now, so that every page gives one figure. */
+  private teamMean(): number {
+    if (this.meanRequests === undefined) {
+      const { candidatePool, resolver, situation } = this.setting;
+      const { author } = situation.pull;
+      const others = Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login).filter(
+        (login) => !candidatePool.eligibility.standingExclusionOf(login),
+      );
+      const isMember =
+        isPerson(author) && candidatePool.inPool(author) && (resolver.accessOf(author) ?? "read") !== "read";
+      const team = this.teamIn(isMember ? [...others, author] : others);
+      this.meanRequests = meanOf([...team.keys()], (login) => this.workloadOf(login).recentRequests);
+    }
+    return this.meanRequests;
   }
 
   private noteCover(login: Login, reviewing: Group): void {

@@ -110,8 +110,7 @@ function consider({ candidatePool, reviewerSet, chooser }: Picking, candidate: C
   const exclusion = picked ? undefined : candidatePool.exclusionOf(candidate.login);
   if (exclusion) return { ...candidate, evidence: [], exclusion };
   const reason = chooser.reasonFor(candidate.login);
-  const passedOverForLoad = !picked && reason?.factor === "load";
-  return { ...candidate, evidence: [], ...(reason && { reason }), ...(passedOverForLoad && { passedOverForLoad }) };
+  return { ...candidate, evidence: [], ...(reason && { reason }) };
 }
 
 function warningsOf({ config, situation, resolver }: Picking, codeowners: Codeowners | undefined): Warning[] {

@@ -2,11 +2,13 @@
 import { nameKey } from "../history/people.js";
 import type { Time } from "../history/time.js";
 import type { Login, PullRequest, ReviewRequest } from "../history/types.js";
+import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
 import type { Query } from "../ranking/ranker.js";
 import { Profiles } from "../ranking/team/profiles.js";
 import type { Codeowners } from "./codeowners.js";
 import { type Config, DEFAULT_CONFIG } from "./config/schema.js";
+import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "./facts.js";
 import { LoadLog } from "./load.js";
 import { slugOf } from "./name-resolver.js";
 import { buildQuery } from "./query.js";
@@ -18,9 +20,11 @@ export interface WorldSettings {
   codeowners?: Codeowners;
   /** What GitHub says today. Leave out `access` to judge the past, or whoever has left since is ruled out. */
   directory?: Partial<Directory>;
+  /** The blend's, in place of the shipped ones. */
+  weights?: unknown;
 }
 
-export class OfflineWorld {
+export class OfflineWorld implements FactsProvider {
   /** The pull requests whose reviewers this world chose, and whom it asked. */
   private readonly asked = new Map<number, readonly Login[]>();
   private ownLoads?: LoadLog;
@@ -30,22 +34,26 @@ export class OfflineWorld {
     private readonly settings: WorldSettings = { config: DEFAULT_CONFIG },
   ) {}
 
+  people(pull: PullRequest): PeopleFacts {
+    return { directory: this.directory(pull, pull.createdAt), away: new Set(), codeowners: this.settings.codeowners };
+  }
+
+  history(_pull: PullRequest, { ranker }: Config): HistoryFacts {
+    const model = ranker === "blend" ? this.settings.weights : undefined;
+    return { index: this.index, ranker: createRanker(ranker, this.index, { model }) };
+  }
+
+  load(pull: PullRequest, at: Time): LoadFacts {
+    return { workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(at, pull.number) };
+  }
+
+  /** A pull request that has just opened, with the requests that GitHub itself then makes. */
   situation(pull: PullRequest, at: Time): Situation {
-    const { config, codeowners } = this.settings;
-    const directory = this.directory(pull, at);
-    const owners = ownersRequested(config, directory, codeowners, pull);
-    return {
-      at,
-      goal: { kind: "fill" },
-      pull,
-      draft: false,
-      filesPartial: false,
-      reviewers: { ...owners, removed: [], removedTeams: [], refused: [] },
-      directory,
-      away: new Set(),
-      busy: new Set(),
-      workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(at, pull.number),
-    };
+    const { codeowners, directory, away } = this.people(pull);
+    const owners = ownersRequested(this.settings.config, directory, codeowners, pull);
+    const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
+    const subject = { pull, draft: false, filesPartial: false, reviewers };
+    return { ...subject, at, goal: { kind: "fill" }, directory, away, busy: new Set(), ...this.load(pull, at) };
   }
 
   /** From now on, load is counted as if these people had been asked at the opening, in place of those who really were. */

@@ -89,7 +89,6 @@ export function redactPerson(person: Considered, audience: Audience): RedactedPe
     feedback: person.feedback,
     evidence: person.evidence.filter(isTellable).map(mark),
     exclusion,
-    passedOverForLoad: hidesReason ? undefined : person.passedOverForLoad,
     reason: hidesReason ? undefined : person.reason && redactReason(person.reason, audience),
   } satisfies Record<keyof Considered, unknown>;
 }

@@ -141,8 +141,6 @@ export interface Considered extends Candidate {
   /** Strongest first; filled for the picks and the best few. */
   evidence: Evidence[];
   exclusion?: Exclusion;
-  /** Set when someone ranked lower was picked instead, to spread the load. */
-  passedOverForLoad?: boolean;
   /** For the picks, and for those who were ranked above one and could have been asked. */
   reason?: PickReason;
 }

@@ -28,6 +28,24 @@ describe.skipIf(!existsSync(HISTORIES))("on real history", () => {
       expect(Math.abs(ours[metric] - value), metric).toBeLessThan(0.0501);
   });
 
+  // jgit has outside reviewers, requests, unreviewed changes and people who come and go. Its span ends within a quarter.
+  it("simulates the world of the independent script", () => {
+    const picks = join(folder, "picks.jsonl");
+    const [history, ...span] = [`${HISTORIES}/jgit.jsonl.gz`, "2025-02-01", "2025-11-15"] as const;
+    const options = ["--protocol", "obeyed", "--ranker", "hypergraph", "--predictions", picks, "--json"];
+    const { rankers, real, rotation } = JSON.parse(
+      reviewgraph("backtest", history, "--from", span[0], "--to", span[1], ...options).stdout,
+    );
+    const theirs = JSON.parse(
+      execFileSync("python3", [`${HISTORIES}/outcomes.py`, history, picks, ...span], { encoding: "utf8" }),
+    );
+    for (const [chooser, ours] of Object.entries({ picked: rankers[0], real, rotation })) {
+      expect(Object.keys(theirs[chooser])).toHaveLength(6);
+      for (const [figure, value] of Object.entries<number>(theirs[chooser]))
+        expect(Math.abs(ours[figure] - value), `${chooser} ${figure}`).toBeLessThan(0.0501);
+    }
+  });
+
   // Each floor is one point under the measured top-1 and top-3. Raise it when a ranker improves.
   it.each([
     ["replay", { hypergraph: [47.0, 75.6], "most-active": [25.4, 59.9] }],

@@ -54,7 +54,7 @@ describe("load", () => {
     const { candidates } = decisionOf({
       yaml,
       scores: close,
-      workloads: { Bob: asked(9), cy: asked(1), dee: asked(2) },
+      workloads: { Bob: asked(9), cy: asked(1), dee: asked(2), ana: asked(4) },
     });
     expect(candidates.map(({ reason }) => reason && describeReason(reason))).toEqual([
       "passed over to spread the load (asked 9 times this month; the team's mean is 4)",

@@ -71,7 +71,6 @@ function verdictOn(standing: Standing, style: Style): string {
   }
   if (person.exclusion) return describeExclusion(person.exclusion);
   if (earlier?.reason) return `is a good match, and was ${describeReason(earlier.reason)}`;
-  if (earlier?.passedOverForLoad) return "is a good match, and was passed over to spread the load";
   return `can be asked, but ${whyNotYet(standing, style)}`;
 }
 

@@ -1,6 +1,7 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Database, Sql } from "../database/database.js";
+import { refreshOpenReviews } from "./open-reviews.js";
 import { raiseVersion } from "./rows.js";
 
 /** Stores requests that the bot has just made, which spares reading the pull request again for each. */
@@ -19,8 +20,7 @@ export async function saveOwnRequests(
            select reviewer_id from review_requests where repository_id = $1 and number = $2 and removed_at is null
          )
        ),
-       requested as (insert into review_requests select $1, $2, id, null, true, $4 from asked),
-       opened as (insert into open_reviews select $1, $2, id from asked on conflict do nothing)
+       requested as (insert into review_requests select $1, $2, id, null, true, $4 from asked)
        update pull_requests set version = $5, fetched_at = $6 where repository_id = $1 and number = $2`,
       [
         pull.repositoryId,
@@ -31,6 +31,7 @@ export async function saveOwnRequests(
         new Date(),
       ],
     );
+    await refreshOpenReviews(sql, pull.repositoryId, [pull.number]);
   });
 }
 

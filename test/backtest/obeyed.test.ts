@@ -1,0 +1,105 @@
+import { describe, expect, it } from "vitest";
+import { assess } from "../../src/backtest/assessment.js";
+import { notesOnUnpicked } from "../../src/backtest/notes.js";
+import { replay, runBacktest } from "../../src/backtest/run-backtest.js";
+import { runObeyed } from "../../src/backtest/run-obeyed.js";
+import { suggestSettings, verdictOf } from "../../src/backtest/verdict.js";
+import { parseCodeowners } from "../../src/policy/codeowners.js";
+import { acts, day, pull } from "../history/builders.js";
+import { configOf } from "../policy/builders.js";
+
+const TEAM = ["bob", "cy", "dee", "eve"];
+
+/** A pull request a day, open for three. Bob reviews five in eight, and the others one each. */
+const history = (reviewerOn = (onDay) => TEAM[Math.max(0, (onDay % 8) - 4)]) =>
+  Array.from({ length: 180 }, (_, onDay) =>
+    pull(onDay + 1, onDay, {
+      files: [`src/${onDay % 3}.ts`],
+      reviews: acts(onDay + 0.5, reviewerOn(onDay)),
+      closedAt: day(onDay + 2.9),
+      merged: true,
+    }),
+  );
+
+const trial = (yaml = "", fields = {}) => ({
+  pulls: history(),
+  span: { from: day(91), to: day(180) },
+  protocol: "replay",
+  contestants: [{ label: "hypergraph", ranker: "hypergraph" }],
+  config: configOf(yaml),
+  ...fields,
+});
+
+describe("the obeyed protocol", () => {
+  it("fills each pull request's places from the team, whatever skip and count say", () => {
+    const { rankers, real, rotation } = runObeyed(trial("count: 3\nskip: { authors: [author] }"));
+    const [{ picks, figures }] = rankers;
+    expect(picks.map(({ number }) => number)).toEqual(real.picks.map(({ number }) => number));
+    expect(picks.every(({ picked }) => picked.length === 1 && TEAM.includes(picked[0]))).toBe(true);
+    expect(rotation.figures.gini).toBeLessThan(figures.gini);
+    expect(figures.gini).toBeLessThan(real.figures.gini - 3);
+  });
+
+  it("shows the chooser neither who will be silent nor who really reviewed", () => {
+    const picksUntil = (lastDay, reviewerOn) =>
+      runObeyed(trial("", { pulls: history(reviewerOn) })).rankers[0].picks.filter(
+        ({ number }) => number <= lastDay + 1,
+      );
+    const inTurn = (onDay) => TEAM[onDay % 4];
+    // All stay within a week of every pull request, so nobody's answers change.
+    expect(picksUntil(170, (onDay) => inTurn(onDay < 95 ? onDay : onDay + 1))).toEqual(picksUntil(170, inTurn));
+    // From day 120 only bob is there. The others' requests go unanswered from a week later, so the picks up to then match.
+    const leaving = (onDay) => (onDay < 120 ? inTurn(onDay) : "bob");
+    expect(picksUntil(124, leaving)).toEqual(picksUntil(124, inTurn));
+    expect(picksUntil(170, leaving)).not.toEqual(picksUntil(170, inTurn));
+  });
+
+  it("refuses a history without a team", () => {
+    expect(() => runObeyed(trial("", { pulls: history((onDay) => `once-${onDay}`) }))).toThrow(/no team to simulate/);
+  });
+});
+
+describe("a backtest under a config", () => {
+  it("honours limits for its own picks", () => {
+    const [predictions] = replay(trial("count: 1\nspreadLoad: 0\nlimits: { default: 1 }"));
+    const picks = predictions.map(({ picked }) => picked[0]);
+    expect(picks.slice(3)).not.toContain(undefined);
+    picks.forEach((login, position) => {
+      expect(picks.slice(position + 1, position + 3)).not.toContain(login);
+    });
+  });
+
+  it("keeps past reviewers who have no access today, and uses GitHub's teams", () => {
+    const teams = [{ slug: "payments", members: ["cy", "dee"], secret: false, canWrite: true }];
+    const directory = { owner: "acme", teams, access: new Map([["cy", "write"]]) };
+    const [predictions] = replay(trial("pool: [acme/payments]", { directory }));
+    expect(predictions.at(-1).picked.toSorted()).toEqual(["cy", "dee"]);
+  });
+
+  it("says why it picked nobody", () => {
+    const nobody = trial("pool: [acme/payments]");
+    expect(notesOnUnpicked(runBacktest(nobody))).toEqual([expect.stringMatching(/89 of 89.*left nobody to pick/)]);
+    expect(notesOnUnpicked(runObeyed(nobody))).toEqual([expect.stringMatching(/89 of 89 places.*left nobody/)]);
+    expect(verdictOf(assess(nobody), false)).toEqual([expect.stringMatching(/^No verdict/)]);
+    const owned = runBacktest(trial("", { codeowners: parseCodeowners("* @bob @cy") }));
+    expect(notesOnUnpicked(owned)).toEqual([expect.stringMatching(/89 of 89.*code owners/)]);
+    expect(owned.rankers[0].overall.top1).toBeGreaterThan(50);
+    expect(notesOnUnpicked(runBacktest(trial()))).toEqual([]);
+  });
+});
+
+describe("the verdict", () => {
+  const contestants = ["hypergraph", "most-active"].map((ranker) => ({ label: ranker, ranker }));
+
+  it("claims only what is beyond the margin, and owns up to training", () => {
+    const [team, accuracy] = verdictOf(assess(trial("", { contestants })), true);
+    expect(team).toMatch(/^Worth installing.*about as many.*within the margin.*more evenly/);
+    expect(accuracy).toMatch(/behind the best baseline.*trained on this repository/);
+  });
+
+  it("advises against a setting that loads people less evenly, and names a better one", () => {
+    const assessment = assess(trial("spreadLoad: 0", { spreadLoads: [0, 1, 2] }));
+    expect(verdictOf(assessment, false)[0]).toMatch(/^Not as configured.*less evenly/);
+    expect(suggestSettings(assessment)).toEqual({ count: 1, spreadLoad: 1 });
+  });
+});

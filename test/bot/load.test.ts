@@ -1,0 +1,57 @@
+import { expect, it } from "vitest";
+import { DAY } from "../../src/history/time.js";
+import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
+import { listLoads } from "../../src/store/workloads.js";
+import { useScenes } from "./scene.js";
+
+const scene = useScenes();
+
+it("frees someone from their limit while a pull request is a draft or abandoned", async () => {
+  const { open, settle, clock } = await scene({ config: "count: 1\nspreadLoad: 0\nlimits: { default: 1 }" });
+  const nextPick = async () => {
+    const pull = await open();
+    const { requested } = pull;
+    pull.close();
+    await settle();
+    return requested;
+  };
+  const held = await open();
+  expect([held.requested, await nextPick()]).toEqual([["bob"], ["cy"]]);
+  held.convertToDraft();
+  await settle();
+  expect(await nextPick()).toEqual(["bob"]);
+  held.ready();
+  await settle();
+  expect(await nextPick()).toEqual(["cy"]);
+  clock.now += ABANDONED_AFTER;
+  expect(await nextPick()).toEqual(["bob"]);
+  held.comment("ana", "Back on this.");
+  await settle();
+  expect(await nextPick()).toEqual(["cy"]);
+});
+
+it("reads the same load from the database as from the history", async () => {
+  const { open, settle, clock, services, repository, installation } = await scene();
+  const steps = [
+    (pull) => pull.review(pull.requested[0]),
+    (pull) => pull.request("fay"),
+    (pull) => pull.review("fay", "changes_requested"),
+    (pull) => pull.removeRequest(pull.requested[0]),
+    (pull) => pull.merge(),
+  ];
+  for (const step of steps) {
+    step(await open());
+    await settle();
+    clock.now += 4 * DAY;
+  }
+  const { index } = await services.graphs.current(repository.id);
+  const where = { installationId: installation.id, repositoryId: repository.id, number: 0 };
+  const stored = await listLoads(services.database.sql, where, clock.now);
+  const expected = workloadsIn(index, clock.now, 0);
+  expect([...expected.values()].some(({ openReviews }) => openReviews > 0)).toBe(true);
+  expect(stored.map(({ login }) => login).sort()).toEqual([...expected.keys()].sort());
+  for (const load of stored) {
+    const { fadedRequests, ...counts } = expected.get(load.login);
+    expect(load, load.login).toMatchObject({ ...counts, fadedRequests: expect.closeTo(fadedRequests, 4) });
+  }
+});
