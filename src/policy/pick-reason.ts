@@ -1,3 +1,5 @@
+import type { Redacted } from "./redact.js";
+
 /** What decided between one person and another who was ranked on the other side of them. */
 export type Factor =
   /** Nothing came before the ranking. */
@@ -23,7 +25,7 @@ export interface PickReason {
 }
 
 /** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
-export function describeReason({ picked, factor, files, load }: PickReason): string {
+export function describeReason({ picked, factor, files, load }: Redacted<PickReason>): string {
   const figures = [
     factor === "knowledge" && picked && files && files.known > 0 && describeFiles(files),
     load && describeLoad(load),

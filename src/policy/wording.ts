@@ -15,7 +15,7 @@ const PLAIN: Style = { code: (text: string) => text, pull: (number: number) => `
 const PATH_VERBS = { "reviewed-path": "reviewed", "authored-path": "wrote", "commented-path": "commented on" };
 
 /** A phrase to follow a person's name: "reviewed 6 of the last 9 changes to src/db/: #812, #798". */
-export function describeEvidence(evidence: Evidence, style: Style = PLAIN): string {
+export function describeEvidence(evidence: Redacted<Evidence>, style: Style = PLAIN): string {
   const place = (path: string): string => (path === "" ? "this repository" : style.code(path));
   const examples = (pulls: number[]): string =>
     pulls.length > 0 ? `: ${pulls.map((number) => style.pull(number)).join(", ")}` : "";
@@ -43,7 +43,7 @@ function share({ count, outOf }: { count: number; outOf: number }, noun: string)
   return outOf === 1 ? `the last ${noun}` : `${count} of the last ${outOf} ${noun}s`;
 }
 
-export function describeBasis(basis: PickBasis, style: Style = PLAIN): string {
+export function describeBasis(basis: Redacted<PickBasis>, style: Style = PLAIN): string {
   switch (basis.kind) {
     case "rank":
       return "among the best matches who are available";
@@ -120,7 +120,7 @@ export function describeSkip(skip: Skip, style: Style = PLAIN): string {
 }
 
 /** A whole sentence. */
-export function describeWarning(warning: Warning, style: Style = PLAIN): string {
+export function describeWarning(warning: Redacted<Warning>, style: Style = PLAIN): string {
   switch (warning.kind) {
     case "unknown-team":
       return `The team ${style.code(warning.team)} was not found.`;
@@ -148,7 +148,7 @@ export function describeWarning(warning: Warning, style: Style = PLAIN): string 
 
 /** Why a pick was made, where its evidence does not already say so. */
 export function describeRole(
-  basis: PickBasis | undefined,
+  basis: Redacted<PickBasis> | undefined,
   evidence: readonly Evidence[],
   style: Style = PLAIN,
 ): string | undefined {

@@ -111,6 +111,8 @@ it.each([
   `> ${GO} help\n\n${GO} why **bob**`,
   `- one\n- two\n${GO} why bob`,
   `<details>\n\n${GO} why bob\n\n</details>`,
+  `It takes a Vec<String>\n${GO} why bob`,
+  `${GO} why bob\n\n${"<div>".repeat(13_000)}`,
   `<img src="a.png">\n${GO} why bob`,
 ])("finds the first command in %j", (text) => {
   expect(parse(text)).toEqual({ kind: "why", login: "bob" });

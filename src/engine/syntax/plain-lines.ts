@@ -1,10 +1,14 @@
 import { Parser } from "htmlparser2";
 import MarkdownIt from "markdown-it";
 
-/** Text in these is shown as it was typed. */
-const PLAIN = new Set(["p", "div", "details", "ul", "ol", "li"]);
+const LINE_ENDS = new Set(["br", "p", "div", "details", "ul", "ol", "li"]);
+/** GitHub drops the tags that it does not know, as in `Vec<String>`, and shows what follows them as plain text. */
+const MARKS_UP = /^(blockquote|q|pre|code|kbd|samp|tt|var|h[1-6]|table|dl|summary|a|em|i|strong|b|s|del|strike|ins|su[bp]|script|style)$/;
 /** Text in these is no part of what a line says. */
 const UNSAID = new Set(["s", "del", "strike", "script", "style"]);
+
+/** Nothing past this is read, since each further tag takes longer than the last. */
+const MAX_DEPTH = 200;
 
 const markdown = new MarkdownIt({ html: true, breaks: true });
 
@@ -15,14 +19,16 @@ const markdown = new MarkdownIt({ html: true, breaks: true });
 export function plainLines(comment: string): string[] {
   const lines: string[] = [];
   let line: { text: string; isPlain: boolean } | undefined;
-  let [markedUp, unsaid, afterBullet] = [0, 0, false];
+  let [depth, markedUp, unsaid, afterBullet] = [0, 0, 0, false];
   const endLine = (): void => {
     if (line?.isPlain) lines.push(line.text);
     line = undefined;
   };
   const onTag = (name: string, step: number): void => {
-    if (name === "br" || PLAIN.has(name)) endLine();
-    else markedUp += step;
+    depth += step;
+    if (depth > MAX_DEPTH) parser.pause();
+    if (LINE_ENDS.has(name)) endLine();
+    if (MARKS_UP.test(name)) markedUp += step;
     if (UNSAID.has(name)) unsaid += step;
     if (name === "li") afterBullet = step > 0;
   };
@@ -35,9 +41,8 @@ export function plainLines(comment: string): string[] {
       if (unsaid === 0) line.text += part;
     }
   };
-  new Parser({ onopentag: (name) => onTag(name, 1), onclosetag: (name) => onTag(name, -1), ontext: onText }).end(
-    markdown.render(comment),
-  );
+  const parser = new Parser({ onopentag: (name) => onTag(name, 1), onclosetag: (name) => onTag(name, -1), ontext: onText });
+  parser.end(markdown.render(comment));
   endLine();
   return lines;
 }
