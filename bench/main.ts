@@ -12,6 +12,7 @@ import { fleet } from "./rows/fleet.js";
 import { followUps } from "./rows/follow-ups.js";
 import { hypergraph } from "./rows/hypergraph.js";
 import { innerLoop } from "./rows/inner-loop.js";
+import { input } from "./rows/input.js";
 import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
@@ -28,6 +29,7 @@ const ROWS: Record<string, Row> = {
   suggest,
   token,
   "cold-start": coldStart,
+  input,
   requests,
   "follow-ups": followUps,
   dashboard,

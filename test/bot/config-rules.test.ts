@@ -132,6 +132,15 @@ it("takes jean-bot for a person, with his past reviews, once the config names hi
   expect(pull.requested).toEqual(["cy"]);
 });
 
+it("falls back on a stored config that lacks the keys which were added since", async () => {
+  const { open, repository, services, settle } = await scene({ config: ONE });
+  repository.push({ by: "ana", files: { [CONFIG]: "cuont: 1" } });
+  await settle();
+  const stored = { count: 1, maxReviewers: 5, skip: { drafts: true }, rules: [{ paths: ["*"], reviewers: ["dee"] }] };
+  await services.database.sql("update repositories set last_valid_config = $2 where id = $1", [repository.id, stored]);
+  expect((await open()).requested).toEqual(["dee"]);
+});
+
 describe("commands", () => {
   it("change only whom their arguments name, and refuse briefly what is unclear", async () => {
     const { open, say } = await scene({ config: "spreadLoad: 0" });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { describeEvidence, describeSkip } from "../../src/policy/wording.js";
+import { describeBasis, describeEvidence, describeSkip, describeWarning } from "../../src/policy/wording.js";
 
 it("words evidence as a fact that can be checked", () => {
   const evidence = { kind: "reviewed-path", path: "src/db/", count: 6, outOf: 9, pulls: [812, 798] };
@@ -15,6 +15,10 @@ it("passes all user text through the style", () => {
   const facts = {
     path: text,
     team: text,
+    login: text,
+    meant: text,
+    now: text,
+    author: text,
     pattern: text,
     word: text,
     label: text,
@@ -25,9 +29,9 @@ it("passes all user text through the style", () => {
   };
   const kindsByDescriber = [
     [describeEvidence, ["reviewed-path", "authored-path", "commented-path", "committed-path", "code-owner"]],
-    [["coverage", "team", "rule", "learner"]],
+    [describeBasis, ["coverage", "team", "rule", "learner"]],
     [describeSkip, ["title-word", "label", "base-branch"]],
-    [describeWarning, ["unknown-team", "team-lacks-access"]],
+    [describeWarning, ["unknown-team", "team-lacks-access", "unknown-login", "renamed-login"]],
   ];
   for (const [describer, kinds] of kindsByDescriber) {
     for (const kind of kinds) expect(describer({ kind, ...facts }, style)).toMatch(/^[^<#]*CODE[^<#]*$/);

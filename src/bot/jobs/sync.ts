@@ -3,7 +3,7 @@ import { orElse } from "../../github/client/optional.js";
 import { readConfigFiles } from "../../github/config-files.js";
 import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
 import { cleanPull } from "../../history/clean.js";
-import { withNamedPeople } from "../../history/people.js";
+import { isBot, withNamedPeople } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import { DAY, type Time } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
@@ -13,6 +13,7 @@ import { findLastValidConfig } from "../../store/configs.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { isRefusedValue } from "../../store/history/rows.js";
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
+import { findAccount } from "../../store/people.js";
 import {
   findRepository,
   finishSync,
@@ -79,7 +80,9 @@ async function finishPass(
   await finishSync(database.sql, repository.id, startedAt);
   // What someone did while they were taken for a bot was never stored, so the history is read again.
   const named = namedPeople((await findLastValidConfig(database.sql, repository.id)) ?? DEFAULT_CONFIG);
-  const readAgain = named.some((login) => !repository.namedPeople.includes(login));
+  const added = named.filter((login) => !repository.namedPeople.includes(login));
+  const accounts = await Promise.all(added.map((login) => findAccount(database.sql, login)));
+  const readAgain = accounts.some((account) => account && isBot(account.login));
   if (named.join() !== repository.namedPeople.join())
     await saveNamedPeople(database.sql, repository.id, named, readAgain);
   if (readAgain) return queue.add(job("sync", where));

@@ -3,7 +3,8 @@ import MarkdownIt from "markdown-it";
 
 const LINE_ENDS = new Set(["br", "p", "div", "details", "ul", "ol", "li"]);
 /** GitHub drops the tags that it does not know, as in `Vec<String>`, and shows what follows them as plain text. */
-const MARKS_UP = /^(blockquote|q|pre|code|kbd|samp|tt|var|h[1-6]|table|dl|summary|a|em|i|strong|b|s|del|strike|ins|su[bp]|script|style)$/;
+const MARKS_UP =
+  /^(blockquote|q|pre|code|kbd|samp|tt|var|h[1-6]|table|dl|summary|a|em|i|strong|b|s|del|strike|ins|su[bp]|script|style)$/;
 /** Text in these is no part of what a line says. */
 const UNSAID = new Set(["s", "del", "strike", "script", "style"]);
 
@@ -41,7 +42,11 @@ export function plainLines(comment: string): string[] {
       if (unsaid === 0) line.text += part;
     }
   };
-  const parser = new Parser({ onopentag: (name) => onTag(name, 1), onclosetag: (name) => onTag(name, -1), ontext: onText });
+  const parser = new Parser({
+    onopentag: (name) => onTag(name, 1),
+    onclosetag: (name) => onTag(name, -1),
+    ontext: onText,
+  });
   parser.end(markdown.render(comment));
   endLine();
   return lines;
