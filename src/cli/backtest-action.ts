@@ -10,9 +10,15 @@ import { chooseSpan } from "../backtest/span.js";
 import type { Trial } from "../backtest/trial.js";
 import { verdictOf } from "../backtest/verdict.js";
 import { cleanPull } from "../history/clean.js";
+import { nameKey, peopleIn } from "../history/people.js";
 import { replaceFile } from "../history/replace-file.js";
 import type { Time } from "../history/time.js";
+import { OPERATOR } from "../policy/audience.js";
+import { namesIn } from "../policy/config/team-names.js";
+import { redactWarnings } from "../policy/redact.js";
 import { repositoryContextOf } from "../policy/repository-context.js";
+import { warningsAboutNames } from "../policy/warnings.js";
+import { describeWarning } from "../policy/wording.js";
 import { TRAINED_ON } from "../ranking/blend/shipped.js";
 import type { RankerName } from "../ranking/ranker.js";
 import type { BacktestOptions } from "./backtest.js";
@@ -97,7 +103,12 @@ export function backtestOf(
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
   const usesShippedWeights = contestants[0]!.ranker === "blend" && settings.weights === undefined;
   const verdict = assessment ? verdictOf(assessment, usesShippedWeights && wasTrainedOn(name)) : [];
-  return { result, assessment, verdict, notes: [...notes, ...notesOn(trial, result, options)] };
+  return {
+    result,
+    assessment,
+    verdict,
+    notes: [...notes, ...notesOnLogins(trial), ...notesOn(trial, result, options)],
+  };
 }
 
 /** A report is sent to other people, who have no use for the folders on this machine. */
@@ -155,6 +166,19 @@ export function predictionsOf(result: BacktestResult | ObeyedResult): object[] {
     picked,
     chances,
   }));
+}
+
+/** Teams have notes of their own, which say what the token could read. */
+function notesOnLogins({ config, directory, pulls }: Trial): string[] {
+  if (Object.values(namesIn(config)).flat().length === 0) return [];
+  const spellings = new Map<string, string>();
+  for (const { author, reviews, comments, commits } of pulls) {
+    for (const login of [author, ...peopleIn(reviews, comments, commits)]) spellings.set(nameKey(login), login);
+  }
+  const warnings = warningsAboutNames(config, { teams: [], ...directory, spellings }).filter(
+    (warning) => "login" in warning,
+  );
+  return redactWarnings(warnings, OPERATOR).map((warning) => describeWarning(warning));
 }
 
 function notesOn({ weights }: Trial, result: BacktestResult | ObeyedResult, options: BacktestOptions): string[] {
