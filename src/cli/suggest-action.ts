@@ -7,7 +7,7 @@ import { OPERATOR } from "../policy/audience.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import { redact } from "../policy/redact.js";
-import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
+import { HistoryIndex, MEMORY, reachOf } from "../ranking/history-index.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
 import { note } from "./printable.js";
 import { readGivenSettings, readSource } from "./read-source.js";
@@ -48,8 +48,11 @@ async function readScene(source: string | undefined, options: SuggestOptions): P
   const from = options.at && options.at - MEMORY;
   const { pulls, settings, notes } = await readSource(source, await readGivenSettings(options), from);
   const at: Time = options.at ?? justAfter(pulls);
-  // No ranker looks further back, and the live bot holds no more.
-  const known = pulls.filter(({ createdAt }) => at - MEMORY <= createdAt && createdAt < at);
+  const { since } = reachOf(
+    pulls.map(({ createdAt }) => createdAt),
+    at,
+  );
+  const known = pulls.filter(({ createdAt }) => since <= createdAt && createdAt < at);
   const index = new HistoryIndex(known.map((pull) => pullAsOf(cleanPull(pull), at)));
   for (const text of [...notes, ...noteOnSpan(known, pulls, at)]) note(text);
   return { index, settings, pull: imaginedPull(index, at, { ...options, author, change: files }) };
