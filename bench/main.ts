@@ -13,6 +13,7 @@ import { followUps } from "./rows/follow-ups.js";
 import { hypergraph } from "./rows/hypergraph.js";
 import { innerLoop } from "./rows/inner-loop.js";
 import { input } from "./rows/input.js";
+import { obeyed } from "./rows/obeyed.js";
 import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
@@ -26,6 +27,7 @@ const ROWS: Record<string, Row> = {
   decisions,
   events,
   backtest,
+  obeyed,
   suggest,
   token,
   "cold-start": coldStart,
