@@ -74,7 +74,8 @@ const byTime = (first: Entry, second: Entry): number => first.time - second.time
 
 /** Each person's requests by when they were made, and open reviews by when they lapse. */
 export class LoadLog implements IndexView {
-  private readonly people = new Set<Login>();
+  /** After this time a person has no load, however their pull requests have changed. */
+  private readonly loadedUntil = new Map<Login, Time>();
   private readonly requests = new OrderedLists<Entry>(byTime);
   private readonly openReviews = new OrderedLists<Entry>(byTime);
   private readonly entries = new Map<number, [OrderedLists<Entry>, Login, Entry][]>();
@@ -96,14 +97,16 @@ export class LoadLog implements IndexView {
     }
     for (const [lists, login, entry] of entries) {
       lists.add(login, entry);
-      this.people.add(login);
+      const until = lists === this.requests ? entry.time + LOAD_MEMORY : entry.time;
+      this.loadedUntil.set(login, Math.max(until, this.loadedUntil.get(login) ?? until));
     }
     this.entries.set(number, entries);
   }
 
   workloads(at: Time, except: number): Map<Login, Workload> {
     const workloads = new Map<Login, Workload>();
-    for (const login of this.people) {
+    for (const [login, until] of this.loadedUntil) {
+      if (until <= at) continue;
       const askedAt = timesAfter(this.requests.get(login), at - LOAD_MEMORY, except);
       const open = timesAfter(this.openReviews.get(login), at, except).length;
       if (askedAt.length + open > 0) workloads.set(login, workloadOf(askedAt, open, at));

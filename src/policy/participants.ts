@@ -42,7 +42,8 @@ export class Participants {
     const since = this.query.at - YEAR;
     return (
       this.commits.has(login) ||
-      this.count("wrote", login, since) + this.count("reviewedUnprompted", login, since) > 0 ||
+      this.count("reviewedUnprompted", login, since) > 0 ||
+      this.count("wrote", login, since) > 0 ||
       this.count("reviewed", login, since) >= STAND_IN_REVIEWS
     );
   }
@@ -67,7 +68,7 @@ export class Participants {
   }
 
   lastSeen(login: Login): Time {
-    const latest = (kind: Kind): Time => this.latest(kind, login, Infinity);
+    const latest = (kind: Kind): Time => this.latest(this.log.lists[kind].get(login), Infinity);
     return Math.max(latest("wrote"), latest("reviewed"), ...(this.commits.get(login) ?? []));
   }
 
@@ -80,11 +81,11 @@ export class Participants {
   /** The share of the last twelve months in which they worked here, which stands for the chance that they stay. */
   steadiness(login: Login): number {
     if (!this.steadinesses.has(login)) {
+      const logs = [this.log.lists.wrote.get(login), this.log.lists.reviewed.get(login)];
       let months = 0;
       for (let month = 0; month < MONTHS; month++) {
         const end = this.query.at - (month * YEAR) / MONTHS;
-        const latest = Math.max(this.latest("wrote", login, end), this.latest("reviewed", login, end));
-        if (latest >= end - YEAR / MONTHS) months++;
+        if (logs.some((entries) => this.latest(entries, end) >= end - YEAR / MONTHS)) months++;
       }
       this.steadinesses.set(login, months / MONTHS);
     }
@@ -97,10 +98,10 @@ export class Participants {
     return entries.length - countBefore(entries, ({ time }) => time < since) - Number(own >= since);
   }
 
-  private latest(kind: Kind, login: Login, before: Time): Time {
-    const entries = this.log.lists[kind].get(login);
+  private latest(entries: readonly Work[], before: Time): Time {
     const end = countBefore(entries, ({ time }) => time < before);
-    return entries[entries[end - 1]?.number === this.query.pull.number ? end - 2 : end - 1]?.time ?? -Infinity;
+    const last = end > 0 && entries[end - 1]!.number === this.query.pull.number ? end - 2 : end - 1;
+    return last < 0 ? -Infinity : entries[last]!.time;
   }
 }
 
@@ -117,7 +118,7 @@ interface Work {
 const byTime = (first: Work, second: Work): number => first.time - second.time || first.number - second.number;
 
 /** When each person wrote a pull request, and when they last reviewed, or were asked to review, each. */
-class WorkLog implements IndexView {
+export class WorkLog implements IndexView {
   readonly lists: Record<Kind, OrderedLists<Work>> = {
     wrote: new OrderedLists(byTime),
     reviewed: new OrderedLists(byTime),

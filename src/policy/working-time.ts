@@ -35,7 +35,10 @@ export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}
 
 /** In milliseconds; 0 for someone who is at work. */
 export function timeUntilAtWork(at: Time, schedule: Schedule = {}): number {
-  for (let day = Math.floor(at / DAY) - MARGIN; ; day++) {
+  const today = Math.floor(at / DAY);
+  // Most people have no hours of their own, and this is asked of every candidate.
+  if (!schedule.timezone && !schedule.hours && worksOn(today, schedule)) return 0;
+  for (let day = today - MARGIN; ; day++) {
     if (!worksOn(day, schedule)) continue;
     const shift = shiftOn(day, schedule);
     if (shift.to > at) return Math.max(0, shift.from - at);

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
+import { WorkLog } from "../../policy/participants.js";
 import { PullCatalogue } from "../../ranking/blend/pull-catalogue.js";
 import { Changes } from "../../ranking/changes.js";
 import { HistoryIndex } from "../../ranking/history-index.js";
@@ -15,6 +16,7 @@ const BETWEEN_YIELDS = 50;
 export function emptyIndex(horizon: Time): HistoryIndex {
   const index = new HistoryIndex();
   index.view(Changes);
+  index.view(WorkLog);
   index.view(PullCatalogue, horizon);
   return index;
 }

@@ -1,4 +1,5 @@
-import { DAY } from "../../history/time.js";
+import { countBefore } from "../../history/count-before.js";
+import { DAY, type Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
 import type { HistoryIndex, IndexView } from "../history-index.js";
 import { type Query, type Ranker, rankByScore } from "../ranker.js";
@@ -12,32 +13,44 @@ export function mostActiveRanker(index: HistoryIndex): Ranker {
     rank(query: Query) {
       const from = query.at - WINDOW;
       const scores = new Map<Login, number>();
-      for (const number of index.view(ReviewDays).reviewedAround(from, query.at)) {
-        if (number === query.pull.number) continue;
-        const recent = index.get(number)!.reviews.filter(({ at }) => from <= at && at < query.at);
-        for (const login of new Set(recent.map(({ by }) => by))) credit(scores, login, 1);
+      for (const { number, by, previousAt } of index.view(ReviewLog).between(from, query.at)) {
+        if (number !== query.pull.number && previousAt < from) credit(scores, by, 1);
       }
       return rankByScore(scores, query);
     },
   };
 }
 
-/** Finds recent reviews of pull requests of any age. It may name too many, so readers check the times. */
-class ReviewDays implements IndexView {
-  private readonly numbersByDay = new Map<number, Set<number>>();
+interface LoggedReview {
+  number: number;
+  by: Login;
+  at: Time;
+  /** When the same person reviewed this pull request before, or -Infinity. */
+  previousAt: Time;
+}
 
-  apply({ number, reviews }: PullRequest): void {
-    for (const { at } of reviews) {
-      const day = Math.floor(at / DAY);
-      this.numbersByDay.set(day, (this.numbersByDay.get(day) ?? new Set<number>()).add(number));
+/** Every review, in time order. */
+class ReviewLog implements IndexView {
+  private readonly reviews: LoggedReview[] = [];
+
+  apply({ number, reviews }: PullRequest, previous: PullRequest | undefined): void {
+    for (const { at } of previous?.reviews ?? []) {
+      let position = this.positionAt(at);
+      while (this.reviews[position]!.number !== number) position++;
+      this.reviews.splice(position, 1);
+    }
+    const lastAt = new Map<Login, Time>();
+    for (const { by, at } of reviews) {
+      this.reviews.splice(this.positionAt(at), 0, { number, by, at, previousAt: lastAt.get(by) ?? -Infinity });
+      lastAt.set(by, at);
     }
   }
 
-  reviewedAround(from: number, to: number): Set<number> {
-    const numbers = new Set<number>();
-    for (let day = Math.floor(from / DAY); day <= to / DAY; day++) {
-      for (const number of this.numbersByDay.get(day) ?? []) numbers.add(number);
-    }
-    return numbers;
+  between(from: Time, to: Time): LoggedReview[] {
+    return this.reviews.slice(this.positionAt(from), this.positionAt(to));
+  }
+
+  private positionAt(time: Time): number {
+    return countBefore(this.reviews, ({ at }) => at < time);
   }
 }
