@@ -16,7 +16,7 @@ const MAX_LINE_LENGTH = 1_000;
  */
 export class JobReport implements Reporter {
   private readonly paragraphs: string[] = [];
-  private readonly notes = new Set<string>();
+  private readonly told = new Set<string>();
   private readonly picks: Served["picks"] = { people: [], teams: [] };
 
   /** Only for our own words: the runner obeys commands that it finds in the log. */
@@ -36,13 +36,15 @@ export class JobReport implements Reporter {
   }
 
   note(text: string): void {
-    if (this.notes.has(text)) return;
-    this.notes.add(text);
+    if (this.told.has(text)) return;
+    this.told.add(text);
     warning(text);
     this.paragraphs.push(`Note: ${asText(text)}`);
   }
 
   fail(text: string): void {
+    if (this.told.has(text)) return;
+    this.told.add(text);
     setFailed(text);
     this.paragraphs.push(...text.split("\n").map(asText));
   }

@@ -11,6 +11,7 @@ import { STALE_AFTER } from "../policy/plan.js";
 import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
+import { NoSuchPull } from "../token/pull-context.js";
 import { type ServeOptions, servePull, WriteRefused } from "../token/serve-pull.js";
 import type { Session } from "../token/session.js";
 import type { JobReport } from "./job-report.js";
@@ -26,6 +27,7 @@ const INVITATIONS = ["opened", "reopened", "ready_for_review"];
 const SHARE_FOR_HISTORY = 0.4;
 const SHARE_FOR_OPEN_PULLS = 0.3;
 const POINTS_TO_LOOK_AT_A_PULL = 3;
+const MAX_FAILURES = 3;
 
 /** The task, or why there is none. */
 export async function readTask(event: string, path: string): Promise<Task | string> {
@@ -75,6 +77,9 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   report.say(
     "Load counts this repository's requests. Load across the organisation, `away` and the dashboard need the app.",
   );
+  if (!(await facts.directory()).seesTeams) {
+    report.say("Teams, and defaults in a private .github repository, were not read. They need a stronger token.");
+  }
 }
 
 /** Nothing records that a pull request was held back, so an event that can end a skip rule stands for that. */
@@ -102,6 +107,15 @@ async function keepUp(facts: TokenFacts, serve: (number: number) => Promise<void
     .filter(({ closedAt, updatedAt }) => closedAt === undefined && updatedAt > Date.now() - ABANDONED_AFTER)
     .sort((first, second) => second.readyAt - first.readyAt);
   const affordable = open.slice(0, (SHARE_FOR_OPEN_PULLS * facts.session.quota.remaining) / POINTS_TO_LOOK_AT_A_PULL);
-  for (const { number } of affordable) await serve(number);
+  let failures = 0;
+  for (const { number } of affordable) {
+    await serve(number).catch((error) => {
+      // The cache never learns that a pull request was deleted.
+      if (error instanceof NoSuchPull) return;
+      // One that GitHub cannot give must not strand the others, but a broken config would fail them all.
+      if (!(error instanceof InputError) || ++failures === MAX_FAILURES) throw error;
+      report.fail(error.message);
+    });
+  }
   report.say(`Looked at ${affordable.length} of ${open.length} active pull requests.`);
 }

@@ -29,6 +29,8 @@ interface Question {
   subject: LiveSubject;
 }
 
+const MAX_FILES = 3_000;
+
 export async function suggestLive(source: string | undefined, options: SuggestOptions): Promise<Suggestion> {
   const given = await readGivenSettings(options);
   const isOfBranch = options.pr === undefined && options.files === undefined;
@@ -118,5 +120,6 @@ async function branchChange(clone: Clone, { repository }: Session, base: string)
     );
   }
   console.error(printable(`${length} ${length === 1 ? "file differs" : "files differ"} from ${base} of ${name}.`));
-  return change;
+  if (length > MAX_FILES) note(`Only the first ${MAX_FILES} count, as on GitHub.`);
+  return { ...change, files: change.files.slice(0, MAX_FILES) };
 }

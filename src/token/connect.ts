@@ -20,9 +20,10 @@ const TOKEN_VARIABLES = ["GITHUB_TOKEN", "GH_TOKEN"];
 /** `gh` would hand these over for any host that it is asked about. */
 const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
-/** The host that the environment names, in Probot's, `gh`'s or a runner's variable. */
+/** The host that the environment names, in Probot's variable or a runner's. */
 export function configuredHost(env: Environment): string | undefined {
-  return env.GHE_HOST || env.GH_HOST || env.GITHUB_SERVER_URL?.replace(/^https?:\/\//, "") || undefined;
+  const named = env.GHE_HOST?.trim() || env.GITHUB_SERVER_URL;
+  return named ? new URL(gitHubUrls({ ...env, GHE_HOST: named }).webUrl).host : undefined;
 }
 
 /**
@@ -48,8 +49,8 @@ export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST
 }
 
 function apiUrlOf(env: Environment, host: string): string {
-  if (env.GITHUB_API_URL && !env.GHE_HOST && !env.GH_HOST) return env.GITHUB_API_URL;
-  return gitHubUrls({ ...env, GHE_HOST: host === PUBLIC_HOST ? undefined : host }).apiUrl;
+  if (env.GHE_HOST?.trim()) return gitHubUrls(env).apiUrl;
+  return env.GITHUB_API_URL || gitHubUrls({ ...env, GHE_HOST: env.GITHUB_SERVER_URL || host }).apiUrl;
 }
 
 /** Undefined if `gh` is missing, or not signed in there. */

@@ -10,10 +10,10 @@ import { findLoginsByEmail, listCollaborators } from "../github/people.js";
 import { HISTORY_SPAN } from "../github/pulls/read-history.js";
 import { listTeams, type OrganisationTeam } from "../github/teams.js";
 import { cleanPull } from "../history/clean.js";
-import { withNamedPeople } from "../history/people.js";
+import { nameKey, withNamedPeople } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
-import type { Time } from "../history/time.js";
-import type { BranchCommit, Login, PullRequest } from "../history/types.js";
+import { MINUTE, type Time } from "../history/time.js";
+import type { Activity, BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
 import { namedPeople } from "../policy/config/team-names.js";
@@ -82,7 +82,7 @@ export class TokenFacts {
 
   /** Counts a cleaned pull request as it is now, so that a run's later picks see the load of its earlier ones. */
   update(pull: PullSnapshot): void {
-    this.newer.set(pull.number, pull);
+    this.newer.set(pull.number, withoutOwnComments(pull, this.session.viewer.login));
   }
 
   /** For pull requests into a branch that has this CODEOWNERS file. */
@@ -92,11 +92,18 @@ export class TokenFacts {
       people: async (pull, { fresh = false } = {}) => {
         emails ??= this.ownersByEmail(codeowners, pull.files);
         const [directory, byEmail] = await Promise.all([this.directory(fresh), emails]);
-        return { codeowners, directory: { ...directory, emails: byEmail }, away: new Set() };
+        const spellings = directory.access ? undefined : await this.spellings();
+        return { codeowners, directory: { ...directory, spellings, emails: byEmail }, away: new Set() };
       },
       history: (pull, config) => this.historyFacts(pull, config),
       load: async (pull, at) => ({ workloads: (await this.history()).loads.workloads(at, pull.number) }),
     };
+  }
+
+  /** Without a list of collaborators, only the history says how the config's logins are spelt. */
+  private async spellings(): Promise<Map<string, Login>> {
+    const { snapshots } = await this.history();
+    return new Map(snapshots.flatMap(({ accounts }) => accounts.map(({ login }) => [nameKey(login), login])));
   }
 
   private async historyFacts(pull: PullRequest, config: Config): Promise<HistoryFacts> {
@@ -136,7 +143,9 @@ export class TokenFacts {
       this.directory(),
     ]);
     if (!known) followRenames(history.snapshots, ids);
-    const pulls = history.snapshots.map((pull) => cleanPull(withNamedPeople(pull, named)));
+    const pulls = history.snapshots.map((pull) =>
+      cleanPull(withNamedPeople(withoutOwnComments(pull, this.session.viewer.login), named)),
+    );
     // A pull request that is too old to learn from can still be waiting for someone.
     const loads = new LoadLog();
     for (const pull of pulls) if (pull.updatedAt > now - LOAD_MEMORY) loads.apply(pull);
@@ -157,4 +166,14 @@ async function readDirectory(
   ]);
   const directory = { ...toDirectory(repository, collaborators ?? [], teams ?? []), seesTeams: teams !== undefined };
   return collaborators ? directory : { ...directory, access: undefined, ids: undefined };
+}
+
+/**
+ * With a person's token, the bot's comments bear their name, and would in time make them look expert in everything. The
+ * history holds no text, so they are known by following that person's requests at once.
+ */
+function withoutOwnComments(pull: PullSnapshot, viewer: Login): PullSnapshot {
+  const isOwn = ({ by, at }: Activity): boolean =>
+    by === viewer && pull.requests.some((request) => request.by === by && request.at <= at && at - request.at < MINUTE);
+  return pull.comments.some(isOwn) ? { ...pull, comments: pull.comments.filter((comment) => !isOwn(comment)) } : pull;
 }

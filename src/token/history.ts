@@ -44,7 +44,8 @@ export async function readHistory(session: Session, since: Time, budget: Budget)
     await reading.fillGaps();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    if (!(error instanceof BudgetSpent)) {
+    // Picks are not made again, so it is better to make them later than from no history at all.
+    if (!(error instanceof BudgetSpent) || cache.snapshots.size === 0) {
       const { message } = error as Error;
       throw new InputError(`Reading ${fullName(session.repository)} stopped: ${message}\nRun it again to resume.`);
     }
@@ -70,13 +71,18 @@ class Reading {
     private readonly since: Time,
     private readonly budget: Budget,
   ) {
-    // One page can take many calls, for renames and long lists, so each call is counted.
-    const counted = <Call extends object>(call: Call): Call =>
+    // One page can take many calls, for renames and long lists, so the budget is checked before each.
+    const checked = <Call extends (...given: never[]) => unknown>(call: Call): Call =>
       new Proxy(call, {
-        apply: (...given) => this.spend(1) && Reflect.apply(...(given as Parameters<typeof Reflect.apply>)),
+        apply: (target, receiver, given) => {
+          if (typeof budget === "object" && this.spent >= budget.points)
+            throw new BudgetSpent("too little of this hour's quota is left");
+          return Reflect.apply(target, receiver, given);
+        },
       });
     const { client } = session;
-    this.client = { ...client, graphql: counted(client.graphql), paginate: counted(client.paginate) };
+    this.client = { ...client, graphql: checked(client.graphql), paginate: checked(client.paginate) };
+    client.hook.before("request", () => void this.spent++);
   }
 
   async fillGaps(): Promise<void> {
@@ -104,7 +110,7 @@ class Reading {
 
   private async readPage({ from, cursor }: Gap, size: number): Promise<PullPage> {
     const { repository, reporter } = this.session;
-    if (size > SMALL_PAGE) this.spend(PAGE_SURCHARGE);
+    if (size > SMALL_PAGE) this.spent += PAGE_SURCHARGE;
     // Those that have been idle for longer are abandoned, and so are nobody's load.
     const request = { since: Math.max(from, this.since), idleOpen: false, cursor, size };
     const page = await readHistoryPage(this.client, repository, request, {
@@ -146,11 +152,5 @@ class Reading {
     await this.cache.save().catch(({ message }: Error) => {
       this.session.reporter.note(`The history could not be cached, so the next run reads it again: ${message}`);
     });
-  }
-
-  private spend(points: number): true {
-    this.spent += points;
-    if (typeof this.budget === "object" && this.spent > this.budget.points) throw new BudgetSpent();
-    return true;
   }
 }

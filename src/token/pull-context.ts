@@ -36,6 +36,8 @@ export type Step =
 /** What one run has done to a pull request. It outlives each look at it, so that a retry finishes what was begun. */
 export interface Run {
   isDry: boolean;
+  /** How many more times the plan may be given up for a newer one. */
+  replansLeft: number;
   steps: Step[];
   decisions: LoggedDecision[];
 }
@@ -47,6 +49,8 @@ export interface TokenPullContext extends PullContext {
 
 /** The reviewers changed while the history was being read, so the plan must be made again. */
 export class PlanOutdated extends Error {}
+
+export class NoSuchPull extends InputError {}
 
 const PICKS = "picks";
 const FOLLOW_UP = "follow-up:";
@@ -60,7 +64,7 @@ export async function readPullAsSeen(
   const { seesTeams } = await facts.directory();
   const teams = repository.isOrganisation && seesTeams;
   const reading = await patiently(() => readPull(client, repository, number, { teams }), reporter.onLimit);
-  if (!reading) throw new InputError(`${fullName(repository)} has no pull request #${number}.`);
+  if (!reading) throw new NoSuchPull(`${fullName(repository)} has no pull request #${number}.`);
   if (reading === "moved") throw new InputError(`${fullName(repository)} has just been moved. Run it again.`);
   const { config } = parseConfigFiles(reading.configFiles);
   const pull = cleanPull(withNamedPeople(reading.snapshot, config ? namedPeople(config) : []));
@@ -178,11 +182,14 @@ function tokenEffects(source: EffectsSource): PullEffects {
   return {
     async request(wanted) {
       const { requested, requestedTeams } = context.pull;
-      if (real && !isChecked) {
+      if (real && !isChecked && run.replansLeft > 0) {
         const { people } = await readRequested(session, address.number);
         const persons = (logins: readonly Login[]): Login[] => logins.filter((login) => !isBot(login)).sort();
-        if (!isDeepStrictEqual(persons(people), persons(requested))) throw new PlanOutdated();
-        isChecked = true;
+        isChecked = isDeepStrictEqual(persons(people), persons(requested));
+        if (!isChecked) {
+          run.replansLeft--;
+          throw new PlanOutdated();
+        }
       }
       const planned = { people: [...requested, ...wanted.people], teams: [...requestedTeams, ...wanted.teams] };
       const answer = (await real?.request(wanted)) ?? { standing: planned, rejected: [] };

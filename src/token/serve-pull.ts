@@ -10,9 +10,9 @@ import { patiently } from "../github/client/token-client.js";
 import { InputError } from "../history/input-error.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
-import { repositoryAudience } from "../policy/audience.js";
+import { type Audience, OPERATOR, repositoryAudience } from "../policy/audience.js";
 import type { Config } from "../policy/config/schema.js";
-import type { LoggedDecision } from "../policy/decision-log.js";
+import { redact } from "../policy/redact.js";
 import { describeSkip } from "../policy/wording.js";
 import { notesOnTeams, STRONGER_TOKEN, unseenExclusions } from "./blind-spots.js";
 import type { TokenFacts } from "./facts.js";
@@ -41,27 +41,32 @@ export interface Served {
 /** The token may read, but not write. */
 export class WriteRefused extends InputError {}
 
-/** Each look after the first follows a wait, or a change that someone else made meanwhile. */
-const MAX_LOOKS = 5;
+const MAX_REPLANS = 3;
 
 export async function servePull(facts: TokenFacts, number: number, options: ServeOptions): Promise<Served> {
   const { repository, reporter, tokenName } = facts.session;
-  const run: Run = { isDry: options.isDry, steps: [], decisions: [] };
+  const run: Run = { isDry: options.isDry, replansLeft: MAX_REPLANS, steps: [], decisions: [] };
   const refusal = new WriteRefused(
     `${tokenName} may not write to the pull requests of ${fullName(repository)}, so nobody was requested.`,
   );
-  if (repository.archived) return served(number, run, "the repository is archived");
-  // Only those who can write may list who else can.
-  if (!run.isDry && !(await facts.directory()).access) throw refusal;
+  if (repository.archived) return served(number, run, OPERATOR, "the repository is archived");
+  const directory = await facts.directory();
+  if (!run.isDry && !directory.access) {
+    throw new WriteRefused(
+      `${tokenName} may not write to ${fullName(repository)}, or may not list its collaborators. It takes write access ` +
+        "and, for a classic token, the scopes `repo` and `read:org`.",
+    );
+  }
 
   let { command } = options;
-  let [looks, hasWaited] = [0, run.isDry];
+  let [isFirstLook, hasWaited] = [true, run.isDry];
   const look = async (): Promise<Served | undefined> => {
     const context = await readPullContext(facts, number, run);
     const { pull, config, thread } = context;
     // The reaction is the record that a command was answered. One that was deleted is withdrawn.
-    if (looks++ === 0 && (thread.find(({ id }) => id === command?.commentId)?.hasOwnReaction ?? true))
-      command = undefined;
+    const isOpen = thread.some(({ id, hasOwnReaction }) => id === command?.commentId && !hasOwnReaction);
+    if (isFirstLook && !isOpen) command = undefined;
+    isFirstLook = false;
     if (config) await guardExclusions(facts, context, config, command);
     if (command) await runCommand(context, command);
     command = undefined;
@@ -71,11 +76,12 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
     const waits = hasWaited ? undefined : { ...USUAL_WAITS, waited: Math.max(0, facts.clock() - pull.updatedAt) };
     const progress = await ensureReviewers(context, config, { isDue: options.isDue(pull, config), waits });
     facts.update(context.pull);
-    if (!progress.wait) return served(number, run, idleReason(context, config, progress));
+    const audience = repositoryAudience(context, config, directory);
+    if (!progress.wait) return served(number, run, audience, idleReason(context.pull, config, audience, progress));
     hasWaited = true;
     return sleep(progress.wait, undefined);
   };
-  while (looks < MAX_LOOKS) {
+  for (;;) {
     // A look that fails is taken again whole, which finishes what it began and repeats nothing.
     const result = await patiently(look, reporter.onLimit).catch((error: Error) => {
       if (error instanceof PlanOutdated) return undefined;
@@ -86,7 +92,6 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
     });
     if (result) return result;
   }
-  throw new InputError(`The reviewers of #${number} keep changing. Run it again once they have settled.`);
 }
 
 /**
@@ -122,23 +127,19 @@ async function guardExclusions(
   };
 }
 
-function served(number: number, { isDry, steps, decisions }: Run, reason: string): Served {
-  const made = decisions
-    .filter(({ completed }) => completed)
-    .map(({ decision }): LoggedDecision["decision"] => decision);
+/** A workflow's log has the readers of the repository. */
+function served(number: number, run: Run, audience: Audience, reason: string): Served {
+  const made = run.decisions.filter(({ completed }) => completed).map(({ decision }) => redact(decision, audience));
   const people = made.flatMap(({ picks }) => picks.map(({ login }) => login));
-  return {
-    number,
-    isDry,
-    steps,
-    picks: { people, teams: made.flatMap(({ teamPicks }) => teamPicks) },
-    idleReason: reason,
-  };
+  const teams = made.flatMap(({ teamPicks }) => teamPicks);
+  const steps = run.steps.map((step) =>
+    step.kind === "request" ? { ...step, teams: step.teams.filter((slug) => teams.includes(slug)) } : step,
+  );
+  return { number, isDry: run.isDry, steps, picks: { people, teams }, idleReason: reason };
 }
 
-function idleReason(context: TokenPullContext, config: Config, { skip, isShort }: Progress): string {
-  const { seesConfig } = repositoryAudience(context, config, { teams: [] });
-  if (context.pull.closedAt !== undefined) return "it is closed";
+function idleReason(pull: PullSnapshot, config: Config, { seesConfig }: Audience, { skip, isShort }: Progress): string {
+  if (pull.closedAt !== undefined) return "it is closed";
   if (config.mode === "off" || config.mode === "shadow") return `the config has \`mode: ${config.mode}\``;
   if (skip) return seesConfig ? `it is skipped because ${describeSkip(skip)}` : "the config skips it";
   return isShort ? "nobody else can be asked" : "it is owed nothing more";

@@ -66,7 +66,7 @@ export async function openSession(
   if (!repository) {
     throw new InputError(
       `GitHub has no repository ${owner}/${name} that ${connection.tokenName} can read. ` +
-        "Check the name and the token's access.",
+        `Check the name and the token's access to ${new URL(connection.apiUrl).host}.`,
     );
   }
   const { parent, pullRequests } = repository;

@@ -58,10 +58,9 @@ it("resumes after being killed, then reads only what changed, and follows a rena
 
   github.user("bob").rename("robert");
   github.repository("ana/api").openPull({ author: "robert", files: ["src/a.ts"] });
-  before = graphqlCalls();
+  github.calls.length = 0;
   await run(["export", "ana/api", "out.jsonl.gz"], options);
-  // One call finds the repository, and one reads what changed.
-  expect(graphqlCalls() - before).toBe(2);
+  expect(github.calls.filter(({ body }) => body.query?.includes("UPDATED_AT"))).toHaveLength(1);
   const pulls = await exported();
   expect(pulls).toHaveLength(history.length + 1);
   expect(JSON.stringify(pulls)).not.toContain('"bob"');

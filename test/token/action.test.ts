@@ -57,6 +57,13 @@ describe("a pull request", () => {
     expect(spent(github)).toBeLessThanOrEqual(20);
   });
 
+  it("is left for later when there is no cache and hardly any quota", async () => {
+    const { github, open, action, writes } = await startScene();
+    github.quotas.set("acme/api", { remaining: 20 });
+    const { status, log } = await action(pullEvent(open()));
+    expect([status, writes(), log]).toEqual([1, 0, expect.stringContaining("too little of this hour's quota")]);
+  });
+
   it("keeps one comment and one set of reviewers when runs overlap", async () => {
     const { github, open, action, pinged } = await startScene();
     const pull = open();
@@ -227,6 +234,15 @@ describe("what it remembers", () => {
 });
 
 describe("a scheduled run", () => {
+  it("passes over a pull request that was deleted after it was cached", async () => {
+    const { repository, open, action } = await startScene();
+    const spam = open({ draft: true });
+    await action(SCHEDULE);
+    repository.state.pulls.delete(spam.number);
+    const pull = open();
+    expect([(await action(SCHEDULE)).status, pull.requested]).toEqual([0, ["bob", "cy"]]);
+  });
+
   it.each(["", "comment: false"])("replaces a silent pick once, and one who stepped down, with %j", async (config) => {
     const { open, action, clock, pinged } = await startScene({ config: `${ONE}replaceAfterWorkingDays: 1\n${config}` });
     clock.lag = 9 * DAY;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { startScene } from "./scene.js";
+import { changes, startScene } from "./scene.js";
 
 const assign = (pull, ...more) => ["assign", "acme/api", "--pr", `#${pull.number}`, ...more];
 
@@ -52,4 +52,21 @@ it("says what is wrong with the pull request or the token, and writes nothing", 
   pull.close();
   expect((await cli(assign(pull))).stdout).toContain("it is closed");
   expect([pull.requested, pull.comments]).toEqual([[], []]);
+});
+
+it("does not take its own comments for the token owner's knowledge", async () => {
+  const scores = async (comments) => {
+    const history = changes(["api/a.ts"], { bob: 12, cy: 6, fay: 1 }).map((pull) => ({
+      ...pull,
+      requests: [{ by: "fay", reviewer: "bob", at: pull.createdAt }],
+      comments: comments ? [{ by: "fay", at: pull.createdAt + comments }] : [],
+    }));
+    const { github, cli } = await startScene({ history });
+    const words = ["suggest", "acme/api", "--author", "ana", "--files", "api/a.ts", "--json"];
+    const { stdout } = await cli(words, { env: { GITHUB_TOKEN: github.personalToken("fay") } });
+    return JSON.parse(stdout).ranked.find(({ login }) => login === "fay").score;
+  };
+  const [none, byBot, byHand] = await Promise.all([0, 2_000, 600_000].map(scores));
+  expect(byBot).toBeCloseTo(none, 4);
+  expect(byHand).toBeGreaterThan(none);
 });

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { scratchFolder } from "../cli/spawn.js";
@@ -26,15 +26,23 @@ it("asks for the least permissions, checks nothing out, and puts no expression i
   expect(steps.filter(({ uses = "", run = "" }) => uses.includes("checkout") || run.includes("${{"))).toEqual([]);
 });
 
-it("runs with only the packages that the Action installs", async () => {
-  const folder = scratchFolder();
-  cpSync("dist", join(folder, "dist"), { recursive: true });
-  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  for (const name of JSON.parse(readFileSync("scripts/action-packages.json", "utf8"))) {
-    const link = join(folder, "node_modules", name);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(realpathSync(join("node_modules", name)), link);
-  }
+it("builds and runs with only the packages that its install step asks for", async () => {
+  // Tests stay off the network, so this npm links each package from our own install. `.ci/run` uses the real one.
+  const [bin, folder] = [scratchFolder(), scratchFolder()];
+  const npm = `#!${process.execPath}
+    const { mkdirSync, symlinkSync } = require("node:fs");
+    for (const name of Object.keys(require(process.cwd() + "/package.json").dependencies)) {
+      mkdirSync(require("node:path").dirname("node_modules/" + name), { recursive: true });
+      symlinkSync(${JSON.stringify(realpathSync("node_modules"))} + "/" + name, "node_modules/" + name);
+    }`;
+  writeFileSync(join(bin, "npm"), npm, { mode: 0o755 });
+  const install = spawnSync(process.execPath, ["scripts/install-action.mjs", folder], {
+    env: { PATH: bin },
+    encoding: "utf8",
+  });
+  expect(install).toMatchObject({ status: 0, stdout: "" });
+  expect(readFileSync(join(folder, "package.json"), "utf8")).not.toMatch(/probot|pglite|vitest/);
+
   const scene = await startScene();
   const { outputs, log } = await scene.action(pullEvent(scene.open()), { main: join(folder, "dist/action/main.js") });
   expect(outputs.reviewers, log).toEqual(["bob", "cy"]);
