@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 
 const LEAST_NODE = [20, 19];
 const ENTRY = "src/action/main.ts";
-const IMPORT = /(?:^(?:import|export) (?!type )[^;"]*|\bimport\()"([^"]+)"/gm;
+const IMPORT = /(?:^(?:import|export) (?!type )[\w\s{},*]+ from |^import |\bimport\()"([^"]+)"/gm;
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 if ((major - LEAST_NODE[0] || minor - LEAST_NODE[1]) < 0) {
