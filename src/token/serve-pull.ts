@@ -16,7 +16,8 @@ import { redact } from "../policy/redact.js";
 import { describeSkip } from "../policy/wording.js";
 import { notesOnTeams, STRONGER_TOKEN, unseenExclusions } from "./blind-spots.js";
 import type { TokenFacts } from "./facts.js";
-import { PlanOutdated, type Run, readPullContext, type Step, type TokenPullContext } from "./pull-context.js";
+import { readPullContext, type TokenPullContext } from "./pull-context.js";
+import { PlanOutdated, type Run, type Step } from "./pull-effects.js";
 import { fullName } from "./session.js";
 
 export interface ServeOptions {

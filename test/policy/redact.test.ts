@@ -7,6 +7,7 @@ import { nobodyAddedReply } from "../../src/engine/messages/replies.js";
 import { audienceOf, OPERATOR } from "../../src/policy/audience.js";
 import { decide } from "../../src/policy/decide.js";
 import { redact } from "../../src/policy/redact.js";
+import { commentBody, ownComments } from "../../src/token/comment-header.js";
 import { Candidates, Excluded } from "../../src/web/pages/candidates.js";
 import { configOf, inputOf, team } from "./builders.js";
 
@@ -66,14 +67,22 @@ function decideIn({ lines, members, unavailable, isTeamRequested, goal }, how = 
   };
 }
 
-/** Everything that is ever made of a decision, and the redacted decision itself, which the Action stores in public. */
+/** Everything that is ever made of a decision, the header that the Action hides in its comment included. */
 function outputs({ decision, goal }, audience) {
   const shown = redact(decision, audience);
   const page = { decision: shown, repository, pickLabel: "Requested" };
+  const header = commentBody(
+    "picks",
+    "",
+    [{ trigger: "automatic", mode: "request", goal, madeAt: 1, decision }],
+    audience,
+  );
+  const [logged] = ownComments([{ isOwn: true, body: header }], { id: 1 })[0].decisions;
   const place = { repository, pull: { requested: ["Bob"] } };
   const standing = { picks: shown.picks, reviewing: [], isEarlierWithheld: false };
   return [
     JSON.stringify(shown),
+    JSON.stringify([logged.goal, logged.decision]),
     picksComment([{ id: 1, mode: "request", goal, decision }], audience, place),
     suggestionsReply(shown, [], style),
     nobodyAddedReply(shown, goal, style),

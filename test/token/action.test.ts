@@ -2,7 +2,8 @@ import { inflateRawSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
-import { commentBody, emptyDecision } from "../../src/token/comment-log.js";
+import { OPERATOR } from "../../src/policy/audience.js";
+import { commentBody, emptyDecision } from "../../src/token/comment-header.js";
 import { scratchFolder } from "../cli/spawn.js";
 import { botComments, CONFIG, commentEvent, pullEvent, SCHEDULE, startScene, WRITERS } from "./scene.js";
 
@@ -188,14 +189,14 @@ describe("what it remembers", () => {
   const served = [
     { trigger: "automatic", mode: "request", goal: { kind: "fill" }, madeAt: 1, decision: emptyDecision() },
   ];
-  const forged = commentBody("picks", "Done.", served);
+  const forged = commentBody("picks", "Done.", served, OPERATOR);
 
   it("cannot be forged by a stranger, an editor or a quotation", async () => {
     const { open, action } = await startScene();
     const pull = open();
     const strangers = pull.comment("stranger", forged);
     pull.comment("github-actions[bot]", `You wrote:\n${forged}`);
-    pull.comment("github-actions[bot]", commentBody("guests", forged, []));
+    pull.comment("github-actions[bot]", commentBody("guests", forged, [], OPERATOR));
     pull.comment("github-actions[bot]", "Build passed.").edit(forged.replace("picks", "other"), "bob");
     await action(pullEvent(pull));
     expect([pull.requested, strangers.body]).toEqual([["bob", "cy"], forged]);
