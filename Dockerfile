@@ -9,6 +9,7 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts
 FROM node:24-slim
 COPY package.json app.yml /app/
 COPY migrations /app/migrations
+COPY weights /app/weights
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
 RUN chmod +x /app/dist/cli/main.js && ln -s /app/dist/cli/main.js /usr/local/bin/reviewgraph \

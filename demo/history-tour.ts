@@ -1,13 +1,12 @@
 import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
 import { changeTimes, pullAsOf } from "../src/history/as-of.js";
 import { readHistoryFile } from "../src/history/history-file.js";
 import { InputError } from "../src/history/input-error.js";
 import { GHOST } from "../src/history/people.js";
 import { type Time, YEAR } from "../src/history/time.js";
 import type { Login, PullRequest } from "../src/history/types.js";
-import { TRAINED_ON } from "../src/ranking/blend/shipped.js";
 import { saveTuning } from "../src/store/models.js";
+import { foldWeightsPath, trainingHistoryOf } from "../src/training/blend/training-histories.js";
 import { readWeightsFile } from "../src/training/blend/weights-file.js";
 import type { RepositoryHandle } from "../stand-in/index.js";
 import { heading } from "./print.js";
@@ -47,7 +46,7 @@ export async function tourHistory(rig: Rig, replay: Replay): Promise<void> {
   const { past, latest, installAt } = replay;
   heading(`Real history: ${replay.name}`);
   const repository = await install(rig, replay);
-  await useUnseenWeights(rig, repository, replay.name);
+  await useUnseenWeights(rig, repository, replay);
 
   heading(`The last ${latest.length} pull requests, as webhooks`);
   console.log(`${"".padEnd(10)}${"requested".padEnd(30)}really reviewed`);
@@ -102,14 +101,10 @@ async function install(rig: Rig, { name, past, latest, installAt }: Replay): Pro
 }
 
 /** A hit rate means nothing on a repository that the weights were trained on. */
-async function useUnseenWeights(rig: Rig, repository: RepositoryHandle, name: string): Promise<void> {
-  if (!TRAINED_ON.some((trained) => trained.endsWith(`/${name}`))) {
-    console.log(`The shipped weights were trained on ${TRAINED_ON.join(", ")}.`);
-    return;
-  }
-  const model = await readWeightsFile(
-    fileURLToPath(new URL(`../weights/weights-without-${name}.json`, import.meta.url)),
-  );
+async function useUnseenWeights(rig: Rig, repository: RepositoryHandle, { name, past }: Replay): Promise<void> {
+  const history = trainingHistoryOf(past);
+  if (!history) return;
+  const model = await readWeightsFile(foldWeightsPath(history.fold));
   await saveTuning(rig.app.services.database.sql, repository.id, { ranker: "blend", model, at: rig.clock.now + 1 });
   console.log(`The shipped weights were trained on ${name}, so this run uses weights that never saw it.`);
 }

@@ -3,7 +3,7 @@ import { printAblation } from "./blend/ablation.js";
 import { printAccuracy, printFirstPulls } from "./blend/replay-tables.js";
 
 program.description("Print the tables of docs/accuracy.md. A folder holds NAME.jsonl.gz for each history.");
-program.command("accuracy <folder> [other-names...]").action(printAccuracy);
-program.command("first-pulls <folder> [other-names...]").action(printFirstPulls);
+program.command("accuracy <folder>").action(printAccuracy);
+program.command("first-pulls <folder>").action(printFirstPulls);
 program.command("inputs <folder>").action(printAblation);
 await program.parseAsync();

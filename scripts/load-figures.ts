@@ -10,8 +10,7 @@ import type { Trial } from "../src/backtest/trial.js";
 import { readRawHistory } from "../src/history/history-file.js";
 import type { Span } from "../src/history/time.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
-import { readWeightsFile } from "../src/training/blend/weights-file.js";
-import { historyPath, TEST_SPAN, weightsPath } from "./blend/histories.js";
+import { heldOutWeights, historyPath, scoredSpan } from "./blend/histories.js";
 import { printTable } from "./blend/markdown.js";
 
 /** The constants of `chooser.ts` and `participants.ts` were settled on these. */
@@ -54,7 +53,7 @@ if (teams.length > 0) printTeams();
 
 const projects: [string, number, number, number][] = [];
 for (const name of PROJECTS.filter(isWanted)) {
-  const trial = { ...(await trialOf(name, TEST_SPAN)), config: { ...DEFAULT_CONFIG, count: 1 } };
+  const trial = { ...(await trialOf(name, scoredSpan(name))), config: { ...DEFAULT_CONFIG, count: 1 } };
   const { busiestPicked, busiestActual, pickHit } = runBacktest({ ...trial, protocol: "replay" }).rankers[0]!.overall;
   projects.push([name, busiestPicked, busiestActual, pickHit]);
 }
@@ -69,7 +68,7 @@ async function trialOf(name: string, span: Span): Promise<Trial> {
     span,
     contestants: [{ label: "blend", ranker: "blend" }],
     config: DEFAULT_CONFIG,
-    weights: await readWeightsFile(weightsPath(name)),
+    weights: await heldOutWeights(name),
   };
 }
 

@@ -1,17 +1,19 @@
 import { writeFile } from "node:fs/promises";
 import { program } from "commander";
 import { toModel } from "../src/ranking/blend/model.js";
-import { TRAINING_NAMES, weightsPath } from "./blend/histories.js";
-import { collectExamples, train } from "./blend/training.js";
+import { FOLDS, foldWeightsPath, TRAINING_HISTORIES } from "../src/training/blend/training-histories.js";
+import { readCorpus, train } from "./blend/training.js";
 
+const names = TRAINING_HISTORIES.map(({ name }) => name);
 const [folder] = program
   .name("npm run train --")
-  .description("Rebuild the shipped weights, and for each training history weights that never saw it.")
-  .argument("<history-folder>", `holds NAME.jsonl.gz for each of ${TRAINING_NAMES.join(", ")}`)
+  .description("Rebuild the shipped weights, and for each fold of the training histories weights that never saw it.")
+  .argument("<history-folder>", `holds NAME.jsonl.gz for each of ${names.join(", ")}`)
   .parse().args;
 
-const histories = await collectExamples(folder!);
-for (const leftOut of [undefined, ...TRAINING_NAMES]) {
-  await writeFile(weightsPath(leftOut), `${JSON.stringify(toModel(train(histories, { leftOut })))}\n`);
-  console.error(`Wrote ${weightsPath(leftOut)}`);
+const corpus = await readCorpus(folder!);
+for (const withoutFold of [undefined, ...FOLDS]) {
+  const path = withoutFold ? foldWeightsPath(withoutFold) : "src/ranking/blend/shipped-weights.json";
+  await writeFile(path, `${JSON.stringify(toModel(train(corpus, { withoutFold })))}\n`);
+  console.error(`Wrote ${path}`);
 }

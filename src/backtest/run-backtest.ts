@@ -2,13 +2,13 @@
 // `run-obeyed.ts` is the other kind of backtest, in which the picks become the reviews.
 import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
-import { YEAR } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import type { Decision, Situation } from "../policy/types.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Ranker } from "../ranking/ranker.js";
+import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
 import { measure } from "./metrics.js";
 import { monthlyRanker, PAPER_RANKERS } from "./paper-protocol.js";
@@ -64,7 +64,7 @@ export function replay(plan: BacktestPlan): Prediction[][] {
       predictions: [],
     }),
   );
-  const start = players.some(({ ranker }) => ranker.rehearse) ? span.from - YEAR : span.from;
+  const start = players.some(({ ranker }) => ranker.warmUp) ? warmUpStart(plan.pulls, span.from) : span.from;
   const visited = plan.pulls.filter(({ createdAt }) => start <= createdAt && createdAt < span.to);
 
   visited.forEach((pull, position) => {
@@ -74,7 +74,7 @@ export function replay(plan: BacktestPlan): Prediction[][] {
     const facts = { number: pull.number, author: pull.author, createdAt: at };
     const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
     for (const player of players) {
-      if (at < span.from) player.ranker.rehearse?.(player.worlds[0]!.world.query(opened, at));
+      if (at < span.from) player.ranker.warmUp?.(player.worlds[0]!.world.query(opened, at));
       else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
     }
     plan.onProgress?.(position + 1, visited.length);

@@ -2,11 +2,12 @@
 import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
 import { InputError } from "../history/input-error.js";
-import { DAY, HOUR, YEAR } from "../history/time.js";
+import { DAY, HOUR } from "../history/time.js";
 import type { Activity, Login, PullRequest } from "../history/types.js";
 import { decide } from "../policy/decide.js";
 import { botRequests, OfflineWorld } from "../policy/offline-world.js";
 import type { Situation } from "../policy/types.js";
+import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
 import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS, type Turn } from "./obeyed-world.js";
 import type { Contestant, ObeyedResult, Picks } from "./result.js";
@@ -79,13 +80,14 @@ export function obey(
   };
 
   const picks: Picks[] = [];
-  const turns = world.turns.filter(({ pull }) => pull.createdAt >= span.from - (ranker.rehearse ? YEAR : 0));
+  const start = ranker.warmUp ? warmUpStart(trial.pulls, span.from) : span.from;
+  const turns = world.turns.filter(({ pull }) => pull.createdAt >= start);
   turns.forEach((turn, position) => {
     const { number, createdAt: at } = turn.pull;
     timeline.advanceTo(at);
     const pull = cleanPull(turn.pull);
     const opened = pullAsOf(pull, at);
-    if (turn.places === 0) ranker.rehearse?.(offline.query(opened, at));
+    if (turn.places === 0) ranker.warmUp?.(offline.query(opened, at));
     if (at >= span.from) {
       const picked = turn.places > 0 ? choose(opened, turn) : [];
       if (turn.places > 0) picks.push({ number, picked });

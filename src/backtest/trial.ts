@@ -4,8 +4,7 @@ import type { WorldSettings } from "../policy/offline-world.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Ranker } from "../ranking/ranker.js";
-import { selfTuningBlend } from "../training/blend/self-tuning.js";
-import { selfTrainingTeamFeatures } from "../training/team-features/self-training.js";
+import { isLearned, selfTuningRanker } from "../training/schedule.js";
 import type { Contestant } from "./result.js";
 
 /** What every protocol starts from. */
@@ -24,7 +23,6 @@ export function pastSettings({ config, codeowners, directory }: Trial): WorldSet
 
 /** A contestant's ranker as the live app would run it, learning as it goes. */
 export function liveRanker({ ranker, hypergraph }: Contestant, index: HistoryIndex, weights: unknown): Ranker {
-  if (ranker === "blend") return selfTuningBlend(index, weights);
-  if (ranker === "team-features") return selfTrainingTeamFeatures(index);
+  if (isLearned(ranker)) return selfTuningRanker(ranker, index, weights);
   return createRanker(ranker, index, { hypergraph });
 }

@@ -19,8 +19,8 @@ import { redactWarnings } from "../policy/redact.js";
 import { repositoryContextOf } from "../policy/repository-context.js";
 import { warningsAboutNames } from "../policy/warnings.js";
 import { describeWarning } from "../policy/wording.js";
-import { TRAINED_ON } from "../ranking/blend/shipped.js";
 import type { RankerName } from "../ranking/ranker.js";
+import { foldWeightsPath, type TrainingHistory, trainingHistoryOf } from "../training/blend/training-histories.js";
 import type { BacktestOptions } from "./backtest.js";
 import { backtestObject, backtestTable } from "./backtest-output.js";
 import { checkOutputs } from "./check-outputs.js";
@@ -101,24 +101,20 @@ export function backtestOf(
   const contestants = contestantsFor(options.ranker, config.ranker, options);
   const trial = { ...settings, config, pulls, span: chooseSpan(pulls, options), contestants };
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
+  const trainedOn = trainingHistoryOf(pulls, name);
   const usesShippedWeights = contestants[0]!.ranker === "blend" && settings.weights === undefined;
-  const verdict = assessment ? verdictOf(assessment, usesShippedWeights && wasTrainedOn(name)) : [];
+  const verdict = assessment ? verdictOf(assessment, usesShippedWeights && trainedOn !== undefined) : [];
   return {
     result,
     assessment,
     verdict,
-    notes: [...notes, ...notesOnLogins(trial), ...notesOn(trial, result, options)],
+    notes: [...notes, ...notesOnLogins(trial), ...notesOn(trial, result, options, trainedOn)],
   };
 }
 
 /** A report is sent to other people, who have no use for the folders on this machine. */
 function shortName(source: string): string {
   return basename(source).replace(/(\.jsonl|\.ndjson)?(\.gz)?$/i, "");
-}
-
-/** A history file has only its name to go by. */
-function wasTrainedOn(source: string): boolean {
-  return TRAINED_ON.some((repository) => basename(repository).toLowerCase() === shortName(source).toLowerCase());
 }
 
 /** The protocol that the options name and, for a report, all else that goes into one. */
@@ -181,7 +177,12 @@ function notesOnLogins({ config, directory, pulls }: Trial): string[] {
   return redactWarnings(warnings, OPERATOR).map((warning) => describeWarning(warning));
 }
 
-function notesOn({ weights }: Trial, result: BacktestResult | ObeyedResult, options: BacktestOptions): string[] {
+function notesOn(
+  { weights }: Trial,
+  result: BacktestResult | ObeyedResult,
+  options: BacktestOptions,
+  trainedOn?: TrainingHistory,
+): string[] {
   const rankers = new Set(result.rankers.map(({ ranker }) => ranker));
   const notes = notesOnUnpicked(result);
   if (options.from === undefined) notes.push("The span was chosen from the history. Set it with --from and --to.");
@@ -194,8 +195,10 @@ function notesOn({ weights }: Trial, result: BacktestResult | ObeyedResult, opti
   }
   if (rankers.has("blend") && weights === undefined) {
     notes.push(
-      `The blend's shipped weights were trained on ${TRAINED_ON.join(", ")}. ` +
-        "For one of those, pass --weights that never saw it.",
+      trainedOn
+        ? `The blend's shipped weights were trained on ${trainedOn.repository}. For figures from weights that never ` +
+            `saw it, pass --weights with the package's weights/${basename(foldWeightsPath(trainedOn.fold))}.`
+        : "This is not one of the repositories that the blend's shipped weights were trained on.",
     );
   }
   return notes;

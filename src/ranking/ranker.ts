@@ -66,8 +66,14 @@ export interface Candidate {
 export interface Ranker {
   /** Best first, ties by login, without the author. */
   rank(query: Query): Candidate[];
-  /** A learning ranker is shown the pull requests before a backtest's span, so that it can study their outcomes. */
-  rehearse?(query: Query): void;
+  /** A learning ranker is shown the pull requests before a backtest's span, so that it can learn from who reviewed them. */
+  warmUp?(query: Query): void;
+}
+
+/** Whether the comments to expect differ enough between the first few candidates to be worth showing. */
+export function feedbackTellsApart(candidates: readonly Pick<Candidate, "feedback">[]): boolean {
+  const comments = candidates.flatMap(({ feedback }) => feedback ?? []).slice(0, 5);
+  return Math.max(...comments) - Math.min(...comments) >= 1;
 }
 
 /** A ranking of those with a positive score, without the author. */

@@ -4,8 +4,8 @@ import { pullAsOf } from "../../src/history/as-of.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { createBlendRanker } from "../../src/ranking/blend/blend-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { selfTuningBlend } from "../../src/training/blend/self-tuning.js";
 import { openings } from "../../src/training/openings.js";
+import { selfTuningRanker } from "../../src/training/schedule.js";
 import { Timeline } from "../../src/training/timeline.js";
 import { teamHistory } from "./team.js";
 
@@ -67,6 +67,7 @@ describe("the blend's ranking", () => {
       const ranker = create(timeline.index);
       return Array.from(openings(timeline, pulls, {}), (query) => ranker.rank(query));
     };
+    const selfTuningBlend = (index) => selfTuningRanker("blend", index);
     const history = liveHistory(160, 1);
     const whole = replay(history, selfTuningBlend);
     expect(whole[99], "the tuned model is in use").not.toEqual(replay(history, createBlendRanker)[99]);

@@ -4,7 +4,7 @@ import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
 import { decide } from "../../src/policy/decide.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
 import { createBlendRanker } from "../../src/ranking/blend/blend-ranker.js";
-import { INPUTS } from "../../src/ranking/blend/inputs.js";
+import { INPUTS } from "../../src/ranking/blend/features.js";
 import shipped from "../../src/ranking/blend/shipped-weights.json" with { type: "json" };
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { AREAS, pull, rank, START, series, teamHistory } from "./team.js";
@@ -100,7 +100,8 @@ describe("the bot's own requests", () => {
       return bob / cy;
     };
     expect(ratio(25)).toBeLessThan(0.9);
-    expect(ratio(31)).toBeCloseTo(1, 6);
+    // Until then, being awaited on the author's latest changes speaks for them.
+    expect(ratio(31)).toBeGreaterThan(1);
     expect(ratio(25, () => ({ closedAt: START + 26 * DAY }))).toBeCloseTo(1, 6);
   });
 });

@@ -120,7 +120,7 @@ it("takes jean-bot for a person, with his past reviews, once the config names hi
   const history = changes(["api/a.ts"], { "jean-bot": 12, "ci-bot": 12, cy: 3 });
   const { open, repository, settle, say } = await scene({ history, people: [...WRITERS, "jean-bot", "ci-bot"] });
   expect((await open()).requested).not.toContain("jean-bot");
-  repository.push({ by: "ana", files: { [CONFIG]: `${ONE}ranker: hypergraph\npeople: { jean-bot: { share: 1 } }` } });
+  repository.push({ by: "ana", files: { [CONFIG]: `${ONE}people: { jean-bot: { share: 1 } }` } });
   await settle();
   const pull = await open();
   expect([pull.requested, commentOn(pull)]).toEqual([

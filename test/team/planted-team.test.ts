@@ -9,9 +9,8 @@ import { pullAsOf } from "../../src/history/as-of.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { createTeamFeaturesRanker } from "../../src/ranking/team/team-features-ranker.js";
-import { selfTrainingTeamFeatures } from "../../src/training/team-features/self-training.js";
+import { selfTuningRanker, tuneModel } from "../../src/training/schedule.js";
 import { studyTeamFeatures } from "../../src/training/team-features/study.js";
-import { trainTeamFeatures } from "../../src/training/team-features/train.js";
 import { Timeline } from "../../src/training/timeline.js";
 import { day, pull, queryOf, reviewed } from "./histories.js";
 
@@ -33,7 +32,7 @@ function plantedHistory() {
     return reviewed(number, [reviewer], {
       author,
       files: [`src/${pick([..."abc"])}/${pick([..."xyz"])}.ts`],
-      lines: 10 ** size,
+      commits: [{ by: author, at: day(number) - 1000, lines: 10 ** size }],
       reviewComments: Array(2 ** size - 1).fill({ by: reviewer, at: day(number) + 1000 }),
       people: number === 1 ? people : undefined,
     });
@@ -50,12 +49,12 @@ beforeAll(async () => {
 
 function replay(history) {
   const timeline = new Timeline(history);
-  const ranker = selfTrainingTeamFeatures(timeline.index);
+  const ranker = selfTuningRanker("team-features", timeline.index);
   return history.flatMap((subject) => {
     timeline.advanceTo(subject.createdAt);
     const query = queryOf(pullAsOf(subject, subject.createdAt));
     if (subject.createdAt >= SPAN.from) return [{ subject, ranked: ranker.rank(query) }];
-    ranker.rehearse(query);
+    ranker.warmUp(query);
     return [];
   });
 }
@@ -78,20 +77,24 @@ it("neither way of training sees the future", () => {
   const past = pulls.filter((each) => each.createdAt < at).map((each) => pullAsOf(each, at));
   const rankings = (history) => replay(history).map(({ ranked }) => ranked);
   expect(rankings(past)).toEqual(rankings(pulls).slice(0, 96));
-  expect(trainTeamFeatures(past, at, {})).toEqual(trainTeamFeatures(pulls.toReversed(), at, {}));
+  expect(tuneModel("team-features", past, at, {})).toEqual(tuneModel("team-features", pulls.toReversed(), at, {}));
 });
 
 it("a stored model expects the planted feedback", () => {
-  const model = JSON.parse(JSON.stringify(trainTeamFeatures(pulls, SPAN.to, {})));
+  const model = JSON.parse(JSON.stringify(tuneModel("team-features", pulls, SPAN.to, {})));
   const ranker = createTeamFeaturesRanker(new HistoryIndex(pulls), model);
-  const [best] = ranker.rank(queryOf(pull(302, { author: "dev-0", files: ["src/a/x.ts"], lines: 1000 })));
+  const [best] = ranker.rank(
+    queryOf(
+      pull(302, { author: "dev-0", files: ["src/a/x.ts"], commits: [{ by: "dev-0", at: day(301), lines: 1000 }] }),
+    ),
+  );
   expect(teamOf(best.login)).toBe("team-0");
   expect(best.feedback).toBeCloseTo(7, 0);
 });
 
 it("with too little history there is no model, and a ranking that claims no chance", () => {
   const history = [reviewed(1, ["ben"]), reviewed(2, ["cho"], { files: ["web/a.ts"] })];
-  expect(trainTeamFeatures(history, day(50), {})).toBeUndefined();
+  expect(tuneModel("team-features", history, day(50), {})).toBeUndefined();
   for (const model of [undefined, null, { features: "others" }]) {
     expect(createTeamFeaturesRanker(new HistoryIndex(history), model).rank(queryOf(pull(50)))).toEqual([
       { login: "ben", score: expect.any(Number) },

@@ -5,7 +5,7 @@ import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } fr
 import { cleanPull } from "../../history/clean.js";
 import { isBot, withNamedPeople } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
-import { DAY, type Time } from "../../history/time.js";
+import type { Time } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { skipReason } from "../../policy/skip.js";
@@ -21,13 +21,12 @@ import {
   saveNamedPeople,
   saveSyncProgress,
 } from "../../store/repositories.js";
+import { TUNE_EVERY } from "../../training/schedule.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { queueChangedPulls } from "./follow-up.js";
 import { isOwedRound } from "./owed.js";
-
-const TUNE_EVERY = 7 * DAY;
 
 /**
  * Reads one page of pull requests, most recently updated first, and queues the next. The first pass is the backfill;

@@ -9,6 +9,7 @@ import { findLastValidConfig } from "../../store/configs.js";
 import { countPulls } from "../../store/history/pull-state.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
+import { isLearned } from "../../training/schedule.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import type { TuningOrder } from "./tuning-thread.js";
@@ -28,13 +29,13 @@ export async function tuneRanker(services: Services, where: Payloads["tune"], st
   const { ranker } = config;
   const at = clock();
   const openedSince = at - MEMORY;
-  if (config.mode === "off" || (ranker !== "blend" && ranker !== "team-features")) return;
+  if (config.mode === "off" || !isLearned(ranker)) return;
   if ((await countPulls(database.sql, repositoryId, openedSince)) < FEWEST_PULLS) return;
 
   const directory = await directories.of(repository);
   const codeowners = await readDefaultCodeowners(services, repository);
   const { connection } = database;
-  const order: TuningOrder = { connection, repositoryId, openedSince, at, config, directory, codeowners };
+  const order: TuningOrder = { connection, repositoryId, openedSince, at, ranker, config, directory, codeowners };
   const thread = new Worker(THREAD, { workerData: order, execArgv: [] });
   try {
     const [model] = await once(thread, "message", { signal: stopping });

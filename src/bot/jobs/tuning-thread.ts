@@ -7,14 +7,14 @@ import { repositoryContextOf } from "../../policy/repository-context.js";
 import type { Directory } from "../../policy/types.js";
 import { type Connection, connect } from "../../store/database/database.js";
 import { loadHistory } from "../../store/history/load-history.js";
-import { tuneBlend } from "../../training/blend/tune.js";
-import { trainTeamFeatures } from "../../training/team-features/train.js";
+import { type LearnedRankerName, tuneModel } from "../../training/schedule.js";
 
 export interface TuningOrder {
   connection: Connection;
   repositoryId: number;
   openedSince: Time;
   at: Time;
+  ranker: LearnedRankerName;
   config: Config;
   directory: Directory;
   /** As text, since the parsed file cannot be sent to a thread. */
@@ -24,10 +24,9 @@ export interface TuningOrder {
 // Deliveries come first where cores are few. Elsewhere than on Linux, this would slow the whole process.
 if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
-const { connection, repositoryId, openedSince, at, config, directory, codeowners } = workerData as TuningOrder;
+const { connection, repositoryId, openedSince, at, ranker, config, directory, codeowners } = workerData as TuningOrder;
 // A lost connection also fails the query, which ends the thread with that error.
 const database = connect(connection, () => {});
 const pulls = await loadHistory(database.sql, repositoryId, openedSince).finally(() => database.close());
-const tune = config.ranker === "blend" ? tuneBlend : trainTeamFeatures;
 const context = repositoryContextOf(config, directory, codeowners ? parseCodeowners(codeowners) : undefined);
-parentPort!.postMessage(tune(pulls, at, context, config));
+parentPort!.postMessage(tuneModel(ranker, pulls, at, context, config));

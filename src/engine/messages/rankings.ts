@@ -11,6 +11,7 @@ import {
   percent,
   type Style,
 } from "../../policy/wording.js";
+import { feedbackTellsApart } from "../../ranking/ranker.js";
 import { code, table } from "./markdown.js";
 import { NOBODY_FOUND, notesOn } from "./replies.js";
 
@@ -20,18 +21,24 @@ const MOST_NAMED = 5;
 export function suggestionsReply(decision: RedactedDecision, requested: readonly Login[], style: Style): string {
   const { candidates } = decision;
   const isLearned = candidates.some(({ chance }) => chance !== undefined);
+  const showsFeedback = feedbackTellsApart(candidates);
   const rows = candidates.map((person, position) => [
     String(position + 1),
     code(person.login) + (requested.includes(person.login) ? " (requested)" : ""),
-    ...(isLearned
-      ? [person.chance === undefined ? "" : percent(person.chance), describeFeedback(person.feedback)]
-      : []),
+    ...(isLearned ? [person.chance === undefined ? "" : percent(person.chance)] : []),
+    ...(showsFeedback ? [describeFeedback(person.feedback)] : []),
     person.evidence
       .slice(0, 2)
       .map((fact) => describeEvidence(fact, style))
       .join("; "),
   ]);
-  const header = ["", "Reviewer", ...(isLearned ? ["Chance of reviewing", "Feedback to expect"] : []), "Why"];
+  const header = [
+    "",
+    "Reviewer",
+    ...(isLearned ? ["Chance of reviewing"] : []),
+    ...(showsFeedback ? ["Feedback to expect"] : []),
+    "Why",
+  ];
   return [rows.length > 0 ? table(header, rows) : NOBODY_FOUND, ...notesOn(decision, style)].join("\n\n");
 }
 

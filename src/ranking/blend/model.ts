@@ -1,7 +1,8 @@
-import { Matrix } from "ml-matrix";
 import { z } from "zod";
-import { INPUTS } from "./inputs.js";
+import { INPUTS } from "./features.js";
+import firstRelease from "./first-release-weights-map.json" with { type: "json" };
 import { CALIBRATION_TERMS, type Network, OUTPUTS } from "./network.js";
+import shippedWeights from "./shipped-weights.json" with { type: "json" };
 
 const rows = z.array(z.array(z.number()));
 
@@ -11,7 +12,6 @@ const modelSchema = z
     const hasShape = (matrix: number[][], height: number, width: number): boolean =>
       matrix.length === height && matrix.every((row) => row.length === width);
     return (
-      inputs.join() === INPUTS.map(({ name }) => name).join() &&
       centre.length === inputs.length &&
       second.length > 0 &&
       hasShape(first, inputs.length + 1, second.length + OUTPUTS) &&
@@ -20,24 +20,67 @@ const modelSchema = z
     );
   });
 
-/** A network as plain JSON, with the names of the inputs that it was made for. */
+/** A network as plain JSON, with the names of the inputs that it was made for. `first` has a row for each input. */
 export type Model = z.infer<typeof modelSchema>;
 
-/** Undefined for anything but a model made for today's inputs. */
+const INPUT_NAMES = INPUTS.map(({ name }) => name);
+
+/** Undefined for anything but a model made for today's inputs or for those of release 0.1. */
 export function toNetwork(model: unknown): Network | undefined {
   const { data } = modelSchema.safeParse(model);
   if (!data) return undefined;
-  const { centre, first, second, calibration } = data;
-  return { centre, first: new Matrix(first), second: new Matrix(second), calibration: new Matrix(calibration) };
+  const { inputs, centre, first, second, calibration } = migrated(data);
+  if (inputs.join() !== INPUT_NAMES.join()) return undefined;
+  return {
+    centre,
+    first: Float64Array.from(first[0]!.flatMap((_, unit) => first.map((row) => row[unit]!))),
+    second: Float64Array.from(second.flat()),
+    calibration: calibration.flat(),
+  };
+}
+
+export function networkOrShipped(model: unknown): Network {
+  return toNetwork(model) ?? toNetwork(shippedWeights)!;
 }
 
 export function toModel({ centre, first, second, calibration }: Network): Model {
-  const rounded = (values: number[]): number[] => values.map((value) => Number(value.toFixed(4)) + 0);
+  const rounded = (value: number): number => Number(value.toFixed(4)) + 0;
+  const table = (height: number, width: number, cell: (row: number, column: number) => number): number[][] =>
+    Array.from({ length: height }, (_, row) =>
+      Array.from({ length: width }, (_, column) => rounded(cell(row, column))),
+    );
+  const width = centre.length + 1;
   return {
-    inputs: INPUTS.map(({ name }) => name),
-    centre: rounded(centre),
-    first: first.to2DArray().map(rounded),
-    second: second.to2DArray().map(rounded),
-    calibration: calibration.to2DArray().map(rounded),
+    inputs: INPUT_NAMES,
+    centre: centre.map(rounded),
+    first: table(width, first.length / width, (input, unit) => first[unit * width + input]!),
+    second: table(second.length / OUTPUTS, OUTPUTS, (unit, output) => second[unit * OUTPUTS + output]!),
+    calibration: calibration.map((weight) => [rounded(weight)]),
   };
+}
+
+/**
+ * Release 0.1 had other inputs. `estimates` gives each of them, scaled, as a linear function of today's prepared inputs,
+ * fitted by ridge regression on the training histories. Folding that into the first layer keeps the rest of the model.
+ */
+function migrated(model: Model): Model {
+  const { from, to, centre, estimates } = firstRelease as {
+    from: string[];
+    to: string[];
+    centre: number[];
+    estimates: number[][];
+  };
+  if (model.inputs.join() !== from.join()) return model;
+  const constants = model.first.at(-1)!;
+  const first = Array.from({ length: to.length + 1 }, (_, input) =>
+    constants.map((constant, unit) => {
+      const isConstant = input === to.length;
+      return estimates.reduce(
+        (sum, estimate, old) =>
+          sum + (estimate[input]! - (isConstant ? model.centre[old]! : 0)) * model.first[old]![unit]!,
+        isConstant ? constant : 0,
+      );
+    }),
+  );
+  return { ...model, inputs: to, centre, first };
 }

@@ -1,112 +1,145 @@
+import { countBefore } from "../../history/count-before.js";
 import { byOpening } from "../../history/opening-order.js";
+import { isPerson } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
-import type { IndexView } from "../history-index.js";
+import type { HistoryIndex, IndexView } from "../history-index.js";
 import { OrderedLists } from "../ordered-lists.js";
-import { participationIn } from "./participation.js";
-import { pathKeys, peopleKeys, sizeOf, TRAITS, type Trait, type TraitKeys, writersOf } from "./traits.js";
-
-/** A position in `PullCatalogue.logins`. */
-type Person = number;
+import type { Query } from "../ranker.js";
+import { Entry, NEVER, type Participation, type Person } from "./entry.js";
+import { keysOf, TRAIT_COUNT, writersOf } from "./traits.js";
 
 /**
- * The numbers that make up a person's part in one pull request. A query reads thousands
- * of parts, so they lie in one run of numbers and not in objects.
+ * The pull requests since a query's horizon, filed under the keys of their traits and under the people who took part.
+ * A pull request is read when a query first needs it. Every answer is for the query last moved to, and leaves out that
+ * query's own pull request.
  */
-export const PART = {
-  person: 0,
-  reviewed: 1,
-  /** Reviewed or commented. */
-  joined: 2,
-  /** The logarithm of their comment count, if they reviewed. */
-  feedback: 3,
-  lastSeenAt: 4,
-  length: 5,
-} as const;
-
-/** A pull request boiled down to who took part. */
-export class Entry {
-  author: Person = 0;
-  writers: Person[] = [];
-  /** One `PART` after another. */
-  parts: number[] = [];
-  /** 1 if anyone reviewed it, else 0. */
-  reviewed = 0;
-  reviewers = 0;
-  size = 0;
-  /** When its latest reviewer came, or else when it opened. Its age counts from here. */
-  freshAt: Time = 0;
-  /** Its keys for each of `TRAITS`. */
-  readonly keys: string[][] = TRAITS.map(() => []);
-  /** Scratch space: its row in the neighbourhood being gathered, and -1 at all other times. */
-  row = -1;
-
-  constructor(
-    readonly number: number,
-    readonly createdAt: Time,
-  ) {}
-}
-
-/** Every pull request, filed under the keys of its traits. */
 export class PullCatalogue implements IndexView {
-  readonly logins: Login[] = [];
-  private readonly people = new Map<Login, Person>();
+  readonly people: Map<Login, Person> = new Map();
   private readonly entries = new Map<number, Entry>();
-  private readonly shelves = new Map(TRAITS.map((trait) => [trait, new OrderedLists<Entry>(byOpening)]));
+  private readonly shelves = Array.from({ length: TRAIT_COUNT }, () => new OrderedLists<Entry>(byOpening));
+  private readonly activity = new OrderedLists<Participation>(
+    (first, second) => first.lastSeenAt - second.lastSeenAt || first.entry.number - second.entry.number,
+  );
+  private readonly requests = new OrderedLists<Participation>(
+    (first, second) => first.askedAt - second.askedAt || first.entry.number - second.entry.number,
+  );
+  /** Every pull request opened since `horizon` is up to date here, unless it is in `changed`. */
+  private horizon: Time = Infinity;
+  private readonly changed = new Set<number>();
+  private own: Entry | undefined;
 
-  apply(pull: PullRequest, previous: PullRequest | undefined): void {
-    const entry = this.entries.get(pull.number) ?? new Entry(pull.number, pull.createdAt);
-    this.entries.set(pull.number, entry);
-    const participation = participationIn(pull);
-    entry.author = this.enrol(pull.author);
-    entry.writers = writersOf(pull).map((login) => this.enrol(login));
-    const parts: number[] = [];
-    for (const { login, reviewedAt, comments, lastSeenAt } of participation) {
-      const reviewed = reviewedAt === undefined ? 0 : 1;
-      parts.push(this.enrol(login), reviewed, 1, reviewed * Math.log1p(comments), lastSeenAt);
+  constructor(private readonly index: HistoryIndex) {}
+
+  apply(pull: PullRequest): void {
+    if (pull.createdAt >= this.horizon) this.changed.add(pull.number);
+  }
+
+  moveTo(query: Query): this {
+    const { index } = this;
+    const horizon = index.horizon(query);
+    for (const pull of index.pulls.slice(index.positionAt(horizon), index.positionAt(this.horizon))) this.read(pull);
+    for (const number of this.changed) {
+      const pull = index.get(number)!;
+      if (pull.createdAt >= horizon) this.read(pull);
     }
-    // A copy has no spare room.
-    entry.parts = parts.slice();
-    const reviewers = participation.filter(({ reviewedAt }) => reviewedAt !== undefined);
-    entry.reviewed = Math.min(1, reviewers.length);
-    entry.reviewers = reviewers.length;
-    entry.size = sizeOf(pull);
-    entry.freshAt = participation.reduce((latest, { reviewedAt = 0 }) => Math.max(latest, reviewedAt), pull.createdAt);
-    this.file(entry, peopleKeys(pull));
-    if (!previous || !samePaths(pull, previous)) this.file(entry, pathKeys(pull));
+    this.changed.clear();
+    this.horizon = horizon;
+    this.own = this.entries.get(query.pull.number);
+    return this;
   }
 
-  /** Oldest first. */
-  filedUnder(trait: Trait, key: string): readonly Entry[] {
-    return this.shelves.get(trait)!.get(key);
+  /** How many pull requests have a key, and the latest `most` of them, newest first. */
+  filedUnder(trait: number, key: string, most: number): { count: number; latest: Entry[] } {
+    const { own, horizon } = this;
+    const filed = this.shelves[trait]!.get(key);
+    const oldest = countBefore(filed, ({ createdAt }) => createdAt < horizon);
+    const latest: Entry[] = [];
+    for (let position = filed.length - 1; position >= oldest && latest.length < most; position--) {
+      if (filed[position] !== own) latest.push(filed[position]!);
+    }
+    const holdsOwn = own !== undefined && own.createdAt >= horizon && own.keys[trait]!.includes(key);
+    return { count: filed.length - oldest - Number(holdsOwn), latest };
   }
 
-  personOf(login: Login): Person | undefined {
-    return this.people.get(login);
+  /** The pull requests on which a person last did something, the most recent act first. */
+  latestActivity(login: Login, most: number): Participation[] {
+    return this.latestIn(this.activity.get(login), most);
+  }
+
+  /** The pull requests that a person was last asked to review, newest first. */
+  latestRequests(login: Login, most: number): Participation[] {
+    return this.latestIn(this.requests.get(login), most);
+  }
+
+  /** When a person finished with their first pull request since the horizon. */
+  firstSeenAt(login: Login): Time | undefined {
+    const list = this.activity.get(login);
+    let position = countBefore(list, ({ lastSeenAt }) => lastSeenAt < this.horizon);
+    while (position < list.length && !this.isVisible(list[position]!.entry)) position++;
+    return list[position]?.lastSeenAt;
+  }
+
+  private latestIn(list: readonly Participation[], most: number): Participation[] {
+    const latest: Participation[] = [];
+    for (let position = list.length - 1; position >= 0 && latest.length < most; position--) {
+      const participation = list[position]!;
+      if (Math.max(participation.lastSeenAt, participation.askedAt) < this.horizon) break;
+      if (this.isVisible(participation.entry)) latest.push(participation);
+    }
+    return latest;
+  }
+
+  private isVisible(entry: Entry): boolean {
+    return entry !== this.own && entry.createdAt >= this.horizon;
+  }
+
+  private read(pull: PullRequest): void {
+    const held = this.entries.get(pull.number);
+    const previous = held?.pull;
+    if (pull === previous) return;
+    const entry = held ?? new Entry(pull);
+    this.entries.set(pull.number, entry);
+    this.list(entry, "remove");
+    entry.read(pull, (login) => this.enrol(login));
+    this.list(entry, "add");
+    if (!previous || !hasSameKeys(pull, previous)) this.file(entry, keysOf(pull));
   }
 
   private enrol(login: Login): Person {
-    if (!this.people.has(login)) this.people.set(login, this.logins.push(login) - 1);
-    return this.people.get(login)!;
+    let person = this.people.get(login);
+    if (!person) {
+      person = { id: this.people.size, login, isHuman: isPerson(login) };
+      this.people.set(login, person);
+    }
+    return person;
   }
 
-  private file(entry: Entry, traitKeys: TraitKeys): void {
-    for (const [trait, keys] of traitKeys) {
-      const filed = entry.keys[TRAITS.indexOf(trait)]!;
-      if (sameStrings(filed, keys)) continue;
-      const shelf = this.shelves.get(trait)!;
-      for (const key of filed) shelf.remove(key, entry);
-      for (const key of keys) shelf.add(key, entry);
-      entry.keys[TRAITS.indexOf(trait)] = keys;
+  private list({ participations }: Entry, change: "add" | "remove"): void {
+    for (const participation of participations) {
+      const { person, lastSeenAt, askedAt } = participation;
+      if (lastSeenAt > NEVER) this.activity[change](person.login, participation);
+      if (askedAt > NEVER) this.requests[change](person.login, participation);
     }
+  }
+
+  private file(entry: Entry, keys: string[][]): void {
+    this.shelves.forEach((shelf, trait) => {
+      for (const key of entry.keys[trait] ?? []) shelf.remove(key, entry);
+      for (const key of keys[trait]!) shelf.add(key, entry);
+    });
+    entry.keys = keys;
   }
 }
 
-function samePaths(pull: PullRequest, previous: PullRequest): boolean {
+function hasSameKeys(pull: PullRequest, previous: PullRequest): boolean {
+  const formerPaths = ({ renames = [] }: PullRequest): string[] => renames.map(({ from }) => from);
   return (
-    pull.renames === previous.renames &&
+    pull.title === previous.title &&
+    sameStrings(writersOf(pull), writersOf(previous)) &&
     sameStrings(pull.files, previous.files) &&
-    sameStrings(pull.laterFiles, previous.laterFiles)
+    sameStrings(pull.laterFiles, previous.laterFiles) &&
+    sameStrings(formerPaths(pull), formerPaths(previous))
   );
 }
 

@@ -1,47 +1,37 @@
-import { linesIn } from "../../history/lines-changed.js";
 import { directoryOf, presentAndFormerPaths } from "../../history/paths.js";
-import { isPerson, peopleIn } from "../../history/people.js";
-import type { Commit, Login, PullRequest } from "../../history/types.js";
+import { isPerson } from "../../history/people.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { titleWords } from "../title-words.js";
 
 /** Of a wider pull request an even sample of this many paths says as much, in bounded time and memory. */
-const PATH_SAMPLE = 40;
-const USUAL_LINES = 30;
-const PREFIX_DEPTH = 6;
-const WORDS_IN_A_PATH = 12;
+const PATH_SAMPLE = 24;
+const MOST_PATH_WORDS = 40;
+const MOST_WRITERS = 5;
 
-/** The ways in which two pull requests can be alike: each gives keys, and sharing keys is likeness. */
-const PATH_TRAITS = {
-  file: (path) => [path],
-  directory: (path) => [directoryOf(path)],
-  prefix: (path) =>
-    path.split("/", PREFIX_DEPTH).map((_, depth, components) => components.slice(0, depth + 1).join("/")),
-  extension: (path) => [path.slice(Math.max(path.lastIndexOf("."), path.lastIndexOf("/")) + 1)],
-  word: (path) => (path.toLowerCase().match(/\p{L}{3,}/gu) ?? []).slice(-WORDS_IN_A_PATH),
-} satisfies Record<string, (path: string) => string[]>;
+/** The ways in which two pull requests can be alike. Each gives keys, and sharing keys is likeness. */
+export const TRAIT = { any: 0, writer: 1, title: 2, file: 3, directory: 4, word: 5 } as const;
+export const TRAIT_COUNT: number = Object.keys(TRAIT).length;
 
-const PEOPLE_TRAITS = {
-  any: () => [""],
-  author: (pull) => [pull.author],
-  writer: writersOf,
-  reviewer: (pull) => [...peopleIn(pull.reviews)],
-} satisfies Record<string, (pull: PullRequest) => string[]>;
-
-export type Trait = keyof typeof PATH_TRAITS | keyof typeof PEOPLE_TRAITS;
-export const TRAITS = [...Object.keys(PEOPLE_TRAITS), ...Object.keys(PATH_TRAITS)] as Trait[];
-
-export type TraitKeys = [trait: Trait, keys: string[]][];
-
-export function pathKeys(pull: PullRequest): TraitKeys {
-  const paths = evenSample([...new Set([...presentAndFormerPaths(pull), ...pull.laterFiles])], PATH_SAMPLE);
-  return Object.entries(PATH_TRAITS).map(([trait, keysOf]) => {
-    const keys = new Set<string>();
-    for (const path of paths) for (const key of keysOf(path)) keys.add(key);
-    return [trait as Trait, [...keys]];
-  });
+/** The keys of each trait, in the order of `TRAIT`. */
+export function keysOf(pull: PullRequest): string[][] {
+  const paths = evenSample(distinct([...presentAndFormerPaths(pull), ...pull.laterFiles]), PATH_SAMPLE);
+  const directories = distinct(paths.map(directoryOf));
+  return [[""], writersOf(pull), titleWords(pull.title), paths, directories, pathWords(paths, directories)];
 }
 
-export function peopleKeys(pull: PullRequest): TraitKeys {
-  return Object.entries(PEOPLE_TRAITS).map(([trait, keysOf]) => [trait as Trait, keysOf(pull)]);
+/** The words in each file's name and in the two directories above it. "RetryPolicy" is two. */
+function pathWords(paths: string[], directories: string[]): string[] {
+  const names = paths.map((path) => path.slice(path.lastIndexOf("/") + 1));
+  const text = [...names, ...directories.flatMap((directory) => directory.split("/").slice(-3))].join(" ");
+  const words = text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/\p{L}{3,}/gu);
+  return distinct(words ?? []).slice(0, MOST_PATH_WORDS);
+}
+
+function distinct(keys: string[]): string[] {
+  return [...new Set(keys)];
 }
 
 /** Sorted, and the same whatever order the paths came in. */
@@ -51,18 +41,12 @@ export function evenSample(paths: string[], size: number): string[] {
   return Array.from({ length: size }, (_, position) => sorted[Math.floor((position * sorted.length) / size)]!);
 }
 
-export function openingCommits(pull: PullRequest): Commit[] {
-  return pull.commits.filter((commit) => commit.at < pull.createdAt);
-}
-
-/** The logarithm of the lines changed at opening. An unknown size is taken to be the usual one, not nothing. */
-export function sizeOf(pull: PullRequest): number {
-  const lines = linesIn(openingCommits(pull));
-  return Math.log1p(lines > 0 ? lines : (pull.lines ?? USUAL_LINES));
+export function openingCommitters(pull: PullRequest): Login[] {
+  return distinct(pull.commits.filter(({ at }) => at < pull.createdAt).map(({ by }) => by));
 }
 
 /** The people whose change this is: the author or, behind a bot that opens backports, those who wrote the commits. */
 export function writersOf(pull: PullRequest): Login[] {
-  const committers = isPerson(pull.author) ? [] : openingCommits(pull).map((commit) => commit.by);
-  return committers.length > 0 ? [...new Set(committers)] : [pull.author];
+  const committers = isPerson(pull.author) ? [] : openingCommitters(pull);
+  return committers.length > 0 ? committers.slice(0, MOST_WRITERS) : [pull.author];
 }

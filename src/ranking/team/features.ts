@@ -1,13 +1,13 @@
-import { linesChanged } from "../../history/lines-changed.js";
+import { linesCommitted } from "../../history/lines-changed.js";
 import { presentAndFormerPaths } from "../../history/paths.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import type { Query } from "../ranker.js";
 import { sameLocationAsAuthor } from "./locations.js";
 import { mainModule } from "./modules.js";
+import { openPullsOf } from "./open-pulls.js";
 import { FileOwnership, Ownership } from "./ownership.js";
 import { authorTeam } from "./teams.js";
-import { workloads } from "./workload.js";
 
 export const TEAM_FEATURE_NAMES = [
   "fileReviewer",
@@ -44,21 +44,21 @@ export function teamFeatures(index: HistoryIndex, query: Query, logins: Iterable
   const teamModules = team ? ownership.modulesOf(team.members, context.ownersOf) : [];
   const teamReviewers = ownership.moduleReviewers.sum(teamModules);
   const teamAuthors = ownership.moduleAuthors.sum(teamModules);
-  const workloadOf = workloads(index, query);
+  const openPulls = openPullsOf(index, query);
   const sameLocation = sameLocationAsAuthor(index, query);
-  const lines = linesChanged(pull);
+  const lines = linesCommitted(pull);
 
   const features = new Map<Login, TeamFeatures>();
   for (const login of logins) {
-    const workload = workloadOf(login);
+    const open = openPulls(login);
     features.set(login, {
       fileReviewer: change ? (fileReviewers.get(login) ?? 0) : NaN,
       fileAuthor: change ? (fileAuthors.get(login) ?? 0) : NaN,
       moduleReviewer: change ? ownership.moduleReviewers.count(change.module, login) : NaN,
       moduleAuthor: change ? ownership.moduleAuthors.count(change.module, login) : NaN,
       isMaintainer: maintainers ? Number(maintainers.has(login)) : NaN,
-      authorWorkload: workload.authored,
-      reviewerWorkload: workload.reviewing,
+      authorWorkload: open.authored,
+      reviewerWorkload: open.reviewing,
       sameTeam: team?.knows(login) ? Number(team.members.has(login)) : NaN,
       sameLocation: sameLocation(login),
       teamReviewer: team ? (teamReviewers.get(login) ?? 0) : NaN,

@@ -33,7 +33,7 @@ export class Profiles implements IndexView {
     }
   }
 
-  stated<Field extends keyof Profile>(field: Field, login: Login, { pull, at }: Query): Profile[Field] {
+  stated<Key extends keyof Profile>(field: Key, login: Login, { pull, at }: Query): Profile[Key] {
     const own = pull.people?.[login]?.[field];
     const latest = this.statements[field].get(login)?.latest(at, 1, pull)[0];
     return latest && (own === undefined || byOpening(latest, pull) > 0) ? latest.profile[field] : own;

@@ -26,7 +26,7 @@ const UNTRAINED: LinearModel = {
   centres: TEAM_FEATURE_NAMES.map(() => 0),
 };
 
-/** `model` is what `trainTeamFeatures` returned. Without one there is a ranking, but no chance or feedback. */
+/** `model` is JSON from tuning. Without one there is a ranking, but no chance or feedback. */
 export function createTeamFeaturesRanker(index: HistoryIndex, model?: unknown): Ranker {
   const trained = isTeamModel(model) ? model : undefined;
   return { rank: (query: Query): Candidate[] => rankRows(candidateRows(index, query), trained) };

@@ -1,77 +1,68 @@
-import { Matrix } from "ml-matrix";
-import { sumSimple as sum } from "simple-statistics";
-import {
-  calibrationTerms,
-  chances,
-  FEEDBACK,
-  judge,
-  LOGIT,
-  type Network,
-  OUTPUTS,
-  type Verdict,
-} from "../../ranking/blend/network.js";
+import { FEEDBACK, forward, LOGIT, type Network, OUTPUTS } from "../../ranking/blend/network.js";
 import type { Example } from "./examples.js";
 
-export const LAYERS = ["first", "second", "calibration"] as const;
-export type Layers = Pick<Network, (typeof LAYERS)[number]>;
+export type Layers = Pick<Network, "first" | "second">;
 
 /** Feedback shares the hidden units with ranking, and must not take them over. */
 const FEEDBACK_WEIGHT = 0.05;
 
-/** The surprise at who reviewed: the cross-entropy of the shares, summed over the reviewers. */
-export function surprise(network: Network, { prepared, reviewed }: Example): number {
-  return judge(network, prepared).shares.reduce((total, share, seat) => total - reviewed[seat]! * Math.log(share), 0);
+/** The cross-entropy of the shares, summed over the reviewers, and weighted. */
+export function loss(network: Network, example: Example): number {
+  const { shares } = forward(network, example);
+  return (
+    weightOf(example) * shares.reduce((total, share, seat) => total - example.reviewed[seat]! * Math.log(share), 0)
+  );
 }
 
 /** The blend is judged by pull request, so one with four reviewers counts for two and not four. */
-export function weightOf({ reviewed }: Example): number {
-  return 1 / Math.sqrt(Math.max(1, sum(reviewed)));
+function weightOf(example: Example): number {
+  return 1 / Math.sqrt(Math.max(1, reviewersIn(example)));
 }
 
-/** The mean gradient of the weighted surprise plus the squared error of feedback. Calibration is a logistic fit on top. */
+function reviewersIn({ reviewed }: Example): number {
+  return reviewed.reduce((sum, each) => sum + each, 0);
+}
+
+/** The gradient of the batch's mean loss, plus that of the squared error of feedback. */
 export function gradient(network: Network, batch: Example[]): Layers {
-  // The first layer's is summed as its transpose: few long rows are cheaper to make, and idle units are skipped.
-  const first = new Matrix(network.first.columns, network.first.rows);
-  const second = new Matrix(network.second.rows, OUTPUTS);
-  const calibration = new Matrix(network.calibration.rows, 1);
-  for (const example of batch) {
-    const verdict = judge(network, example.prepared);
-    const errors = outputErrors(verdict, example);
-    first.add(errorsBeforeHidden(network, verdict, errors).transposeMultiply(example.prepared));
-    second.add(verdict.hidden.transposeMultiply(errors));
-    const terms = calibrationTerms(verdict.shares, example.reviewersPerPull);
-    const misses = chances(network, terms).map((chance, seat) => chance - example.reviewed[seat]!);
-    calibration.add(terms.transposeMultiply(Matrix.columnVector(misses)));
-  }
-  const { length } = batch;
-  return { first: first.transpose().div(length), second: second.div(length), calibration: calibration.div(length) };
+  const slopes = { first: new Float64Array(network.first.length), second: new Float64Array(network.second.length) };
+  for (const example of batch) addGradient(network, example, 1 / batch.length, slopes);
+  return slopes;
 }
 
-function outputErrors({ outputs, shares }: Verdict, example: Example): Matrix {
-  const { reviewed, feedback } = example;
-  const reviews = sum(reviewed);
-  const weight = weightOf(example);
-  const errors = new Matrix(shares.length, OUTPUTS);
-  shares.forEach((share, seat) => {
-    errors.set(seat, LOGIT, weight * (share * reviews - reviewed[seat]!));
-    if (reviewed[seat]! > 0)
-      errors.set(seat, FEEDBACK, FEEDBACK_WEIGHT * (outputs.get(seat, FEEDBACK) - feedback[seat]!));
-  });
-  return errors;
-}
-
-/** The output errors carried back to the first layer's sums. */
-function errorsBeforeHidden({ first, second }: Network, { hidden }: Verdict, errors: Matrix): Matrix {
-  const carried = new Matrix(hidden.rows, first.columns);
-  for (let seat = 0; seat < hidden.rows; seat++) {
-    for (let output = 0; output < OUTPUTS; output++) {
-      const error = errors.get(seat, output);
-      carried.set(seat, hidden.columns + output, error);
-      for (let unit = 0; unit < hidden.columns; unit++) {
-        if (hidden.get(seat, unit) > 0)
-          carried.set(seat, unit, carried.get(seat, unit) + error * second.get(unit, output));
-      }
+function addGradient(network: Network, example: Example, scale: number, { first, second }: Layers): void {
+  const { hidden, shares, feedback } = forward(network, example);
+  const { values } = example;
+  const width = network.centre.length + 1;
+  const units = second.length / OUTPUTS;
+  const reviewers = reviewersIn(example);
+  const weight = scale * weightOf(example);
+  for (let seat = 0; seat < shares.length; seat++) {
+    const logitError = weight * (shares[seat]! * reviewers - example.reviewed[seat]!);
+    const feedbackError = scale * FEEDBACK_WEIGHT * (feedback[seat]! - example.feedback[seat]! || 0);
+    for (let unit = 0; unit < units; unit++) {
+      const activation = hidden[seat * units + unit]!;
+      if (activation === 0) continue;
+      const toLogit = unit * OUTPUTS + LOGIT;
+      const toFeedback = unit * OUTPUTS + FEEDBACK;
+      second[toLogit]! += logitError * activation;
+      second[toFeedback]! += feedbackError * activation;
+      const error = logitError * network.second[toLogit]! + feedbackError * network.second[toFeedback]!;
+      addScaled(first, unit * width, values, seat * width, width, error);
     }
+    addScaled(first, (units + LOGIT) * width, values, seat * width, width, logitError);
+    addScaled(first, (units + FEEDBACK) * width, values, seat * width, width, feedbackError);
   }
-  return carried;
+}
+
+function addScaled(
+  to: Float64Array,
+  toStart: number,
+  from: Float32Array,
+  fromStart: number,
+  length: number,
+  factor: number,
+): void {
+  if (factor === 0) return;
+  for (let position = 0; position < length; position++) to[toStart + position]! += factor * from[fromStart + position]!;
 }

@@ -1,97 +1,133 @@
 import { DAY, type Time } from "../../history/time.js";
-import type { PullRequest } from "../../history/types.js";
-import type { Field } from "../../ranking/blend/inputs.js";
-import type { Network } from "../../ranking/blend/network.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { rankFeatures } from "../../ranking/blend/blend-ranker.js";
+import { measureFeatures } from "../../ranking/blend/features.js";
+import { type Model, networkOrShipped, toModel } from "../../ranking/blend/model.js";
+import { calibrationTerms, type Network } from "../../ranking/blend/network.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
-import type { Query } from "../../ranking/ranker.js";
+import type { Candidate, Query } from "../../ranking/ranker.js";
 import { seededRandom, weightedSampler } from "../sampling.js";
-import { type Example, type Question, toExample, toQuestion } from "./examples.js";
-import { surprise } from "./gradient.js";
-import { Learner, type Pace } from "./learner.js";
+import { CALIBRATED_PLACES, type CalibrationPoint, fitCalibration } from "./calibration.js";
+import { type Example, type Observation, toExample, toObservation } from "./examples.js";
+import { loss } from "./gradient.js";
+import { Optimiser, type StepSize } from "./optimiser.js";
 
-const WEEK = 7 * DAY;
-/** A pull request is studied once its reviewers have had this long to come. */
+/** A pull request is learned from once its reviewers have had this long to come. */
 const RIPE_AFTER = 2 * DAY;
+/** Chances count every reviewer who ever comes, so an open pull request tests them only after this long. */
+const SETTLED_AFTER = 14 * DAY;
 /** The latest pull requests that are kept to learn from. */
-export const STUDIED_PULLS: number = 3000;
+const KEPT_PULLS = 3000;
 const RECENCY_HALF_LIFE = 120 * DAY;
 const BATCH = 32;
 /** Examples drawn for each new one. */
 const PASSES = 3;
-const PACE: Pace = { rate: 0.0006, decay: 0.1 };
-/** The tuned network is judged on this many of the latest pull requests, and on no fewer than the minimum. */
+const STEP_SIZE: StepSize = { rate: 0.0004, decay: 2 };
+/** The tuned network is tried on this many of the latest pull requests, and on no fewer than the minimum. */
 const TRIAL_PULLS = 300;
 const FEWEST_TRIAL_PULLS = 30;
+/** In calibration, a pull request counts for half once this many more have settled. */
+const CALIBRATION_HALF_LIFE = 100;
+
+interface Ranked {
+  observation: Observation;
+  /** The first places of the ranking that was given. */
+  places: (CalibrationPoint & { login: Login })[];
+  /** The version of the pull request that `example` and `places` were last brought up to date with. */
+  pull?: PullRequest;
+  example?: Example;
+}
 
 /**
- * Tunes a network to one repository, a round each week. A pull request first tests the tuned network against the
- * starting one and only then teaches it, so the trial is always on pull requests that neither had seen.
+ * Tunes the blend to one repository, and calibrates it on the rankings that it gave there. A pull request first tests
+ * the tuned network against the starting one and only then teaches it, so the trial is on what neither had seen.
  */
-export class Tuner {
-  private readonly learner: Learner;
+export class BlendTuner {
+  private readonly start: Network;
+  private readonly optimiser: Optimiser;
   private readonly random = seededRandom(1);
-  private studied: Studied[] = [];
+  private inUse: Network;
+  private ranked: Ranked[] = [];
   private advantages: number[] = [];
-  private week = -Infinity;
 
   constructor(
     private readonly index: HistoryIndex,
-    private readonly start: Network,
+    weights?: unknown,
   ) {
-    this.learner = new Learner(start, start);
+    this.start = networkOrShipped(weights);
+    this.inUse = this.start;
+    this.optimiser = new Optimiser(this.start, this.start);
   }
 
-  /** The tuned network, if it did better than the starting one on the latest pull requests. */
-  get winner(): Network | undefined {
-    const advantage = this.advantages.reduce((sum, each) => sum + each, 0);
-    return this.advantages.length >= FEWEST_TRIAL_PULLS && advantage > 0 ? this.learner.network : undefined;
-  }
-
-  /** Remembers a field, to learn from once the index shows who reviewed. */
-  note(query: Query, field: Field): void {
-    this.studied.push({ question: toQuestion(query, field, this.start.centre) });
-  }
-
-  /** Runs a round if a new week has begun. */
-  advanceTo(at: Time): void {
-    const week = Math.floor(at / WEEK);
-    if (week > this.week) this.runRound(at);
-    this.week = week;
+  rank(query: Query): Candidate[] {
+    const features = measureFeatures(this.index, query);
+    const ranking = rankFeatures(this.index, query, features, this.inUse);
+    const places = ranking.slice(0, CALIBRATED_PLACES).map(({ login, score }) => ({
+      terms: calibrationTerms(score, features.reviewersPerPull),
+      reviewed: false,
+      weight: 0,
+      login,
+    }));
+    this.ranked.push({ observation: toObservation(query, features, this.start.centre), places });
+    return ranking;
   }
 
   runRound(at: Time): void {
-    this.studied = this.studied.slice(-STUDIED_PULLS);
-    const fresh = this.readOutcomes(at);
-    if (fresh.length === 0) return;
-    const advantages = fresh.map((example) => surprise(this.start, example) - surprise(this.learner.network, example));
-    this.advantages = [...this.advantages, ...advantages].slice(-TRIAL_PULLS);
+    this.ranked = this.ranked.slice(-KEPT_PULLS);
+    this.learn(this.readReviews(at), at);
+    if (this.advantages.length < FEWEST_TRIAL_PULLS) return;
+    const isBetter = this.advantages.reduce((sum, each) => sum + each, 0) > 0;
+    this.inUse = { ...(isBetter ? this.optimiser.network : this.start), calibration: this.calibrate(at) };
+  }
 
-    const examples = this.studied.flatMap(({ example }) => example ?? []);
-    const draw = weightedSampler(examples, (example) => 2 ** ((example.at - at) / RECENCY_HALF_LIFE), this.random);
-    const size = Math.min(BATCH, examples.length);
-    for (let drawn = 0; drawn < PASSES * fresh.length; drawn += BATCH) {
-      this.learner.step(Array.from({ length: size }, draw), PACE);
-    }
+  model(): Model | undefined {
+    return this.inUse === this.start ? undefined : toModel(this.inUse);
   }
 
   /** Brings every example up to date with the index, and returns those that are new. */
-  private readOutcomes(at: Time): Example[] {
+  private readReviews(at: Time): Example[] {
     const fresh: Example[] = [];
-    for (const item of this.studied) {
-      const outcome = this.index.get(item.question.number);
-      if (!outcome || outcome === item.outcome || at - item.question.at < RIPE_AFTER) continue;
-      const example = toExample(item.question, outcome);
+    for (const item of this.ranked) {
+      const pull = this.index.get(item.observation.number);
+      if (!pull || pull === item.pull || at - item.observation.at < RIPE_AFTER) continue;
+      const example = toExample(item.observation, pull);
       if (example && !item.example) fresh.push(example);
-      item.outcome = outcome;
+      item.pull = pull;
       item.example = example;
+      for (const place of item.places) place.reviewed = pull.reviews.some(({ by }) => by === place.login);
     }
     return fresh;
   }
-}
 
-interface Studied {
-  question: Question;
-  /** The version of the pull request that `example` was read from. */
-  outcome?: PullRequest;
-  example?: Example;
+  private learn(fresh: Example[], at: Time): void {
+    if (fresh.length === 0) return;
+    const tuned = this.optimiser.network;
+    const advantages = fresh.slice(-TRIAL_PULLS).map((example) => loss(this.start, example) - loss(tuned, example));
+    this.advantages = [...this.advantages, ...advantages].slice(-TRIAL_PULLS);
+
+    const examples = this.ranked.flatMap(({ example }) => example ?? []);
+    const fading = (example: Example): number => Math.exp((Math.LN2 * (example.at - at)) / RECENCY_HALF_LIFE);
+    const draw = weightedSampler(examples, fading, this.random);
+    const size = Math.min(BATCH, examples.length);
+    for (let drawn = 0; drawn < PASSES * fresh.length; drawn += BATCH) {
+      this.optimiser.step(Array.from({ length: size }, draw), STEP_SIZE);
+    }
+  }
+
+  private calibrate(at: Time): number[] {
+    const settled = this.ranked
+      .filter(
+        ({ pull }) => pull?.reviews.length && (pull.closedAt !== undefined || at - pull.createdAt >= SETTLED_AFTER),
+      )
+      .slice(-5 * CALIBRATION_HALF_LIFE);
+    const points: CalibrationPoint[] = [];
+    settled.forEach(({ places }, position) => {
+      const weight = 2 ** ((position + 1 - settled.length) / CALIBRATION_HALF_LIFE);
+      for (const place of places) {
+        place.weight = weight;
+        points.push(place);
+      }
+    });
+    return fitCalibration(points, this.start.calibration, this.inUse.calibration);
+  }
 }

@@ -12,6 +12,7 @@ import {
   percent,
   type Style,
 } from "../../policy/wording.js";
+import { feedbackTellsApart } from "../../ranking/ranker.js";
 import type { Repository } from "../../store/repositories.js";
 import { Badge, type Column, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
@@ -183,8 +184,9 @@ function scoreColumn({ candidates, picks }: RedactedDecision): Column<RedactedPe
 function forecastColumns({ candidates }: RedactedDecision): Column<RedactedPerson>[] {
   const columns: Column<RedactedPerson>[] = [
     { heading: "Chance of reviewing", cell: ({ chance }) => (chance === undefined ? undefined : percent(chance)) },
-    { heading: "Comments to expect", cell: ({ feedback }) => feedback?.toFixed(1) },
   ];
+  if (feedbackTellsApart(candidates))
+    columns.push({ heading: "Comments to expect", cell: ({ feedback }) => feedback?.toFixed(1) });
   return columns.filter(({ cell }) => candidates.some((candidate) => cell(candidate) !== undefined));
 }
 

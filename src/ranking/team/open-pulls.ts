@@ -22,22 +22,7 @@ abstract class UnclosedPulls extends SlidingWindow {
     const reviewers = peopleIn(pull.reviews);
     for (const request of pull.requests ?? []) if (request.removedAt === undefined) reviewers.add(request.reviewer);
     for (const reviewer of reviewers) this.work.add("reviewing", reviewer, sign);
-    for (const reviewer of approversOf(pull)) this.work.add("approved", reviewer, sign);
   }
-}
-
-/** Those whose latest verdict is an approval, and who have not been asked again. A mere comment is no verdict. */
-function approversOf({ reviews, requests = [] }: PullRequest): Set<Login> {
-  const approvers = new Set<Login>();
-  const lastReviewAt = new Map(reviews.map(({ by, at }) => [by, at]));
-  for (const { by, state } of reviews) {
-    if (state === "approved") approvers.add(by);
-    else if (state !== "commented") approvers.delete(by);
-  }
-  for (const { reviewer, at, removedAt } of requests) {
-    if (removedAt === undefined && at > (lastReviewAt.get(reviewer) ?? at)) approvers.delete(reviewer);
-  }
-  return approvers;
 }
 
 class UnclosedThisYear extends UnclosedPulls {
@@ -52,23 +37,20 @@ class UnclosedThisWeek extends UnclosedPulls {
   }
 }
 
-export interface Workload {
+export interface OpenPulls {
   authored: number;
   reviewing: number;
-  /** Of those being reviewed here, the ones that need nothing more from them. */
-  approved: number;
 }
 
 /** A person's open pull requests, here and across the organisation. */
-export function workloads(index: HistoryIndex, query: Query): (login: Login) => Workload {
+export function openPullsOf(index: HistoryIndex, query: Query): (login: Login) => OpenPulls {
   const year = index.view(UnclosedThisYear).moveTo(query);
   const { work } = year.closed > 0 ? year : index.view(UnclosedThisWeek).moveTo(query);
-  return (login: Login): Workload => {
+  return (login: Login): OpenPulls => {
     const elsewhere = query.context.elsewhere?.get(login);
     return {
       authored: work.count("authored", login) + (elsewhere?.openAuthored ?? 0),
       reviewing: work.count("reviewing", login) + (elsewhere?.openReviewing ?? 0),
-      approved: work.count("approved", login),
     };
   };
 }

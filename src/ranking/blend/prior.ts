@@ -1,5 +1,5 @@
 import { directoryOf, presentAndFormerPaths } from "../../history/paths.js";
-import { isPerson } from "../../history/people.js";
+import { isPersonIn } from "../../history/people.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Query } from "../ranker.js";
@@ -10,11 +10,11 @@ const DIRECTORY_SHARE = 0.05;
 const OWNED_PATH_SAMPLE = 200;
 
 /** Where the repository context keeps a weight however long the history: a new code owner must be able to come up. */
-const LEAST_SAY = 0.04;
+const LEAST_WEIGHT = 0.04;
 /** The number of recently reviewed pull requests that weigh as much as the context. */
 const EVEN_AT = 3;
-/** Those who have only written or commented here keep some of the say before anyone has reviewed. */
-const MOST_SAY = 0.9;
+/** Those who have only written or commented here keep some weight before anyone has reviewed. */
+const MOST_WEIGHT = 0.9;
 
 type Votes = Iterable<[Login, number]>;
 
@@ -22,7 +22,7 @@ type Votes = Iterable<[Login, number]>;
  * Shares, adding up to 1, for the people whom the context points to. No training history has these facts, so their
  * weights are set by hand: those about the changed files count for more than those about the repository.
  */
-export function sharesFromSurroundings(query: Query): Map<Login, number> {
+export function priorShares(query: Query): Map<Login, number> {
   const { maintainers = [], elsewhere = [] } = query.context;
   const sources: [weight: number, votes: Votes][] = [
     [4, ownerVotes(query)],
@@ -32,15 +32,17 @@ export function sharesFromSurroundings(query: Query): Map<Login, number> {
   ];
   return normalised(
     sources.flatMap(([weight, votes]) => {
-      const counted = [...votes].filter(([login, vote]) => vote > 0 && login !== query.pull.author && isPerson(login));
+      const counted = [...votes].filter(
+        ([login, vote]) => vote > 0 && login !== query.pull.author && isPersonIn(query.context, login),
+      );
       return [...normalised(counted)].map(([login, share]): [Login, number] => [login, weight * share]);
     }),
   );
 }
 
 /** The part of a ranking that the context decides, given how many recent reviews the model has to go on. */
-export function sayOfSurroundings(recentlyReviewed: number): number {
-  return Math.min(MOST_SAY, Math.max(LEAST_SAY, EVEN_AT / (EVEN_AT + recentlyReviewed)));
+export function priorWeight(recentlyReviewed: number): number {
+  return Math.min(MOST_WEIGHT, Math.max(LEAST_WEIGHT, EVEN_AT / (EVEN_AT + recentlyReviewed)));
 }
 
 function* ownerVotes({ pull, context }: Query): Votes {

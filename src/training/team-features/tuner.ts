@@ -1,39 +1,51 @@
 import { bisect, sum } from "simple-statistics";
-import { byOpening } from "../../history/opening-order.js";
-import { type Time, YEAR } from "../../history/time.js";
+import { DAY, type Time, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import type { Config } from "../../policy/config/schema.js";
-import type { RepositoryContext } from "../../ranking/ranker.js";
+import type { HistoryIndex } from "../../ranking/history-index.js";
+import type { Candidate, Query } from "../../ranking/ranker.js";
+import { candidateRows } from "../../ranking/team/candidates.js";
 import { type LinearModel, linearScore, MODEL_FEATURES, sigmoid, type TeamModel } from "../../ranking/team/model.js";
+import { rankRows } from "../../ranking/team/team-features-ranker.js";
 import { datasetAsOf, type Examples, undersample } from "./examples.js";
 import { canLearnFrom, gridSearch } from "./grid-search.js";
 import { fitLeastSquares, fitLogistic, LOGISTIC_REGRESSION } from "./learners/linear.js";
-import { type Lesson, replayLessons } from "./lessons.js";
+import type { Lesson } from "./lessons.js";
 
-export const MAX_LESSONS: number = 1000;
+const MAX_LESSONS = 1000;
+/** The paper retrains once a release, about every three months. */
+const RETRAIN_AFTER = 90 * DAY;
 const VALIDATION_SHARE = 0.25;
 /** The paper's best rate. */
 const UNDERSAMPLING_RATE = 0.25;
 
-/** Both models, as JSON, from cleaned pull requests as they stood before `at`. Undefined with too little history. */
-export function trainTeamFeatures(
-  pulls: readonly PullRequest[],
-  at: Time,
-  context: RepositoryContext,
-  config?: Config,
-): TeamModel | undefined {
-  const chosen = worthStudying(pulls.toSorted(byOpening), at);
-  const lessons = replayLessons(pulls, chosen, context, config);
-  const byNumber = new Map(chosen.map((pull) => [pull.number, pull]));
-  return trainOnLessons(lessons, (number) => byNumber.get(number), at);
+/** Trains both models afresh on the pull requests that it has ranked, as the index reveals who reviewed them. */
+export class TeamFeaturesTuner {
+  private lessons: Lesson[] = [];
+  private trained: { model: TeamModel; at: Time; lessons: number } | undefined;
+
+  constructor(private readonly index: HistoryIndex) {}
+
+  rank(query: Query): Candidate[] {
+    const rows = candidateRows(this.index, query);
+    this.lessons.push({ number: query.pull.number, createdAt: query.pull.createdAt, ...rows });
+    return rankRows(rows, this.trained?.model);
+  }
+
+  /** Training is slow, so a round keeps the model until it is old, or there is twice as much to learn from. */
+  runRound(at: Time): void {
+    const { trained } = this;
+    this.lessons = this.lessons.filter(({ createdAt }) => createdAt >= at - YEAR).slice(-MAX_LESSONS);
+    if (trained && at - trained.at < RETRAIN_AFTER && this.lessons.length < 2 * trained.lessons) return;
+    const model = trainOnLessons(this.lessons, (number) => this.index.get(number), at);
+    if (model) this.trained = { model, at, lessons: this.lessons.length };
+  }
+
+  model(): TeamModel | undefined {
+    return this.trained?.model;
+  }
 }
 
-/** The latest of those that opened in the year before `at`. */
-export function worthStudying<Item extends { createdAt: Time }>(items: readonly Item[], at: Time): Item[] {
-  return items.filter(({ createdAt }) => createdAt >= at - YEAR && createdAt < at).slice(-MAX_LESSONS);
-}
-
-export function trainOnLessons(
+function trainOnLessons(
   lessons: readonly Lesson[],
   pullOf: (number: number) => PullRequest | undefined,
   at: Time,

@@ -1,0 +1,140 @@
+import { DAY, HOUR, type Time, YEAR } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import { type Entry, NEVER, type Participation } from "./entry.js";
+import type { InputGroup, InputSet, InputSource } from "./input-set.js";
+import { openingCommitters, writersOf } from "./traits.js";
+
+const PULLS_READ = 48;
+
+/** The writers of the change being ranked, and what they have been doing. */
+interface Writers {
+  logins: Login[];
+  committers: Login[];
+  activity: Participation[];
+  entries: Set<Entry>;
+}
+
+/** One person's latest pull requests, summed up. Ages are from the query, and infinite for what never happened. */
+class ActivitySummary {
+  pulls = 0;
+  own = 0;
+  reviewed = 0;
+  /** Pull requests, fading over days and over weeks. */
+  days = 0;
+  weeks = 0;
+  /** Of the last 14. */
+  activeDays = 0;
+  /** Acts at the time of day that comes in the next 3 hours, and in the 6 after those. */
+  soon = 0;
+  later = 0;
+  sinceSeen = Infinity;
+  sinceReviewed = Infinity;
+  /** On the writers' pull requests, on others that the writers took part in, and the writers on this person's. */
+  sinceForWriters = Infinity;
+  sinceBesideWriters = Infinity;
+  sinceFromWriters = Infinity;
+  fromWriters = 0;
+  /** How far back these pull requests go, and how far back all of theirs do. */
+  span = 0;
+  readonly tenure: Time;
+  readonly committedHere: boolean;
+  readonly authorsReviewed: Set<number> = new Set();
+
+  constructor(login: Login, { catalogue, query: { at } }: InputSource, writers: Writers) {
+    this.tenure = Math.max(0, at - (catalogue.firstSeenAt(login) ?? at));
+    this.committedHere = writers.committers.includes(login);
+    for (const participation of catalogue.latestActivity(login, PULLS_READ)) this.add(participation, at, writers);
+    for (const { entry, lastSeenAt } of writers.activity) {
+      if (entry.author.login !== login) continue;
+      const age = Math.max(0, at - lastSeenAt);
+      this.sinceFromWriters = Math.min(this.sinceFromWriters, age);
+      this.fromWriters += faded(age, 30 * DAY);
+    }
+  }
+
+  /** They come newest first. */
+  private add({ entry, person, lastSeenAt, reviewedAt }: Participation, at: Time, writers: Writers): void {
+    const age = Math.max(0, at - lastSeenAt);
+    if (age < 14 * DAY && (this.pulls === 0 || Math.floor(age / DAY) > Math.floor(this.span / DAY))) this.activeDays++;
+    this.pulls++;
+    this.span = age;
+    this.sinceSeen = Math.min(this.sinceSeen, age);
+    this.days += faded(age, 3 * DAY);
+    this.weeks += faded(age, 30 * DAY);
+    this.addTimeOfDay(age);
+    if (entry.author === person) {
+      this.own++;
+      this.addTimeOfDay(Math.max(0, at - entry.createdAt));
+      return;
+    }
+    if (reviewedAt > NEVER) {
+      this.reviewed++;
+      this.sinceReviewed = Math.min(this.sinceReviewed, Math.max(0, at - reviewedAt));
+      this.addTimeOfDay(Math.max(0, at - reviewedAt));
+      this.authorsReviewed.add(entry.author.id);
+    }
+    if (writers.logins.includes(entry.author.login)) this.sinceForWriters = Math.min(this.sinceForWriters, age);
+    else if (age < this.sinceBesideWriters && writers.entries.has(entry)) this.sinceBesideWriters = age;
+  }
+
+  private addTimeOfDay(age: Time): void {
+    const days = age / DAY;
+    const hoursAhead = 24 * (Math.ceil(days) - days);
+    if (hoursAhead < 3) this.soon++;
+    else if (hoursAhead < 9) this.later++;
+  }
+}
+
+function faded(age: Time, scale: Time): number {
+  const root = 1 + age / scale;
+  return 1 / (root * root);
+}
+
+/** From 1 for this very moment down to 0 for two years ago or never. */
+function recency(age: Time): number {
+  return Math.max(0, 1 - Math.log(1 + age / (HOUR / 4)) / 11);
+}
+
+function count(value: number): number {
+  return Math.log(1 + value) / 3;
+}
+
+// Each ratio starts from a few imagined cases, so that a short record says little.
+const COLUMNS: [group: InputGroup, name: string, read: (person: ActivitySummary, source: InputSource) => number][] = [
+  ["activity", "last seen", ({ sinceSeen }) => recency(sinceSeen)],
+  ["activity", "last reviewed", ({ sinceReviewed }) => recency(sinceReviewed)],
+  ["activity", "pull requests, days", ({ days }) => count(days)],
+  ["activity", "pull requests, weeks", ({ weeks }) => count(weeks)],
+  ["activity", "active days", ({ activeDays }) => activeDays / 14],
+  ["activity", "days spanned", ({ span }) => count(span / DAY) / 2],
+  ["activity", "tenure", ({ tenure }) => count(Math.min(tenure, YEAR) / DAY) / 2],
+  ["activity", "next 3 hours", ({ soon, pulls }) => (soon + 1) / (pulls + 4)],
+  ["activity", "3 to 9 hours on", ({ later, pulls }) => (later + 1) / (pulls + 2) / 2],
+  ["activity", "own work", ({ own, pulls }) => (own + 1) / (pulls + 2)],
+  // Someone who reviews all comers is a better bet for a stranger's change than their share suggests.
+  ["activity", "authors per review", ({ authorsReviewed, reviewed }) => (authorsReviewed.size + 1) / (reviewed + 3)],
+  [
+    "activity",
+    "reviewed per joined",
+    ({ reviewed, pulls, own }, { tallies }) => (tallies.hasComments ? (reviewed + 1) / (pulls - own + 2) : NaN),
+  ],
+  ["author", "committed here", ({ committedHere }) => Number(committedHere)],
+  ["author", "last for writer", ({ sinceForWriters }) => recency(sinceForWriters)],
+  ["author", "last beside writer", ({ sinceBesideWriters }) => recency(sinceBesideWriters)],
+  ["author", "last from writer", ({ sinceFromWriters }) => recency(sinceFromWriters)],
+  ["author", "from writer, weeks", ({ fromWriters }) => count(fromWriters)],
+];
+
+/** What each person has been doing lately, when, and with whom. */
+export const ACTIVITY_INPUTS: InputSet = {
+  inputs: COLUMNS.map(([group, name]) => ({ group, name })),
+  measure(source: InputSource): number[][] {
+    const { catalogue, query, shortlist } = source;
+    const logins = writersOf(query.pull);
+    const activity = logins.flatMap((writer) => catalogue.latestActivity(writer, PULLS_READ));
+    const entries = new Set(activity.map(({ entry }) => entry));
+    const writers = { logins, committers: openingCommitters(query.pull), activity, entries };
+    const people = shortlist.map((login) => new ActivitySummary(login, source, writers));
+    return COLUMNS.map(([, , read]) => people.map((person) => read(person, source)));
+  },
+};

@@ -1,0 +1,109 @@
+import { DAY, type Time } from "../../history/time.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { writersOf } from "./traits.js";
+
+export const NEVER: Time = -Infinity;
+
+/** A request that stood this long without an answer was ignored. One that ended sooner says nothing. */
+const PATIENCE = 3 * DAY;
+
+export interface Person {
+  /** Counts from 0 in the order of arrival, so it may index an array but must not decide anything. */
+  id: number;
+  login: Login;
+  isHuman: boolean;
+}
+
+/** What one person did on one pull request, or was asked to. It makes no difference whether a bot did the asking. */
+export class Participation {
+  wrote = false;
+  merged = false;
+  /** Inline and conversation comments, on someone else's pull request. */
+  comments = 0;
+  /** Their first review. */
+  reviewedAt: Time = NEVER;
+  /** Their latest act of any kind. */
+  lastSeenAt: Time = NEVER;
+  /** When they were first asked to review, and when the last request was withdrawn or the pull request closed. */
+  askedAt: Time = NEVER;
+  askedUntil: Time = NEVER;
+
+  constructor(
+    readonly person: Person,
+    readonly entry: Entry,
+  ) {}
+
+  get reviewed(): boolean {
+    return this.reviewedAt > NEVER;
+  }
+
+  get answered(): boolean {
+    return this.reviewed || this.comments > 0 || this.merged;
+  }
+
+  ignoredRequestBy(at: Time): boolean {
+    return this.askedAt > NEVER && !this.answered && Math.min(at, this.askedUntil) - this.askedAt >= PATIENCE;
+  }
+}
+
+/** A pull request boiled down to who took part. */
+export class Entry {
+  readonly number: number;
+  readonly createdAt: Time;
+  author!: Person;
+  participations: Participation[] = [];
+  /** How many people reviewed it, and how many were asked to. */
+  reviewers = 0;
+  asked = 0;
+  hasComments = false;
+  /** When its latest reviewer came, or else when it opened. Its age counts from here. */
+  freshAt: Time = NEVER;
+  /** Its keys for each `TRAIT`. */
+  keys: string[][] = [];
+  /** Scratch space: its place among the neighbours being gathered, and -1 at all other times. */
+  place = -1;
+
+  constructor(public pull: PullRequest) {
+    this.number = pull.number;
+    this.createdAt = pull.createdAt;
+  }
+
+  read(pull: PullRequest, personOf: (login: Login) => Person): void {
+    const byLogin = new Map<Login, Participation>();
+    const partOf = (login: Login, seenAt: Time = NEVER): Participation => {
+      let participation = byLogin.get(login);
+      if (!participation) {
+        participation = new Participation(personOf(login), this);
+        byLogin.set(login, participation);
+      }
+      participation.lastSeenAt = Math.max(participation.lastSeenAt, seenAt);
+      return participation;
+    };
+    const { author, closedAt } = pull;
+    this.author = partOf(author, pull.createdAt).person;
+    for (const writer of writersOf(pull)) partOf(writer).wrote = true;
+    for (const { by, at } of pull.commits) partOf(by, at);
+    for (const { by, at } of pull.reviews) {
+      const participation = partOf(by, at);
+      if (by !== author && !participation.reviewed) participation.reviewedAt = at;
+    }
+    for (const comments of [pull.comments, pull.reviewComments]) {
+      for (const { by, at } of comments) partOf(by, at).comments += Number(by !== author);
+    }
+    if (pull.mergedBy !== undefined) partOf(pull.mergedBy, closedAt).merged = pull.mergedBy !== author;
+    for (const { reviewer, at, removedAt = Infinity } of pull.requests ?? []) {
+      if (reviewer === author) continue;
+      const participation = partOf(reviewer);
+      if (participation.askedAt === NEVER || at < participation.askedAt) participation.askedAt = at;
+      participation.askedUntil = Math.max(participation.askedUntil, Math.min(removedAt, closedAt ?? Infinity));
+    }
+
+    const participations = [...byLogin.values()];
+    this.pull = pull;
+    this.participations = participations;
+    this.reviewers = participations.filter(({ reviewed }) => reviewed).length;
+    this.asked = participations.filter(({ askedAt }) => askedAt > NEVER).length;
+    this.hasComments = pull.comments.length + pull.reviewComments.length > 0;
+    this.freshAt = participations.reduce((latest, { reviewedAt }) => Math.max(latest, reviewedAt), pull.createdAt);
+  }
+}
