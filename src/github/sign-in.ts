@@ -17,15 +17,6 @@ export interface SignedIn {
 
 const TIMEOUT = 10_000;
 
-/** For the calls that trade a code for credentials, and so have none yet. */
-export function viewerClient(urls: GitHubUrls): Client {
-  const client = plainClient(urls.apiUrl, undefined);
-  client.hook.before("request", (options) => {
-    options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT) };
-  });
-  return client;
-}
-
 export function authorizeUrl(app: OAuthApp, redirectUrl: string, state: string): string {
   return getWebFlowAuthorizationUrl({ ...flowOptions(app), redirectUrl, state }).url;
 }
@@ -49,6 +40,8 @@ export async function redeemCode(
 }
 
 function flowOptions(app: OAuthApp): { clientType: "github-app"; clientId: string; request: Client["request"] } {
-  const request = viewerClient(app).request.defaults({ baseUrl: app.webUrl });
+  const request = plainClient(app.webUrl, undefined).request.defaults({
+    request: { signal: AbortSignal.timeout(TIMEOUT) },
+  });
   return { clientType: "github-app", clientId: app.clientId, request };
 }

@@ -74,15 +74,18 @@ describe("what is waiting", () => {
 });
 
 describe("load", () => {
-  it("counts colleagues only: no passer-by, and nobody who has left", async () => {
-    const world = await scene({ config: "mode: off", people: ["ana", "bob", "cy", "contractor"] });
-    const pull = await world.open({ reviewers: ["bob"] });
-    for (const login of ["passer-by", "cy", "contractor"]) pull.review(login, "commented");
+  it("counts colleagues only: no passer-by, no bot, and nobody who has left", async () => {
+    const world = await scene({
+      config: "mode: off",
+      people: ["ana", "bob", "cy", "contractor", "jean-bot", "lint-bot"],
+    });
+    const pull = await world.open({ reviewers: ["bob", "jean-bot"] });
+    for (const login of ["passer-by", "cy", "contractor", "lint-bot"]) pull.review(login, "commented");
     await world.settle();
     world.repository.removeCollaborator("cy");
     world.organisation.removeMember("cy");
     await world.settle();
-    expect((await overview(world, "Open reviews")).rows).toEqual(["bob | 1", "contractor | 1"]);
+    expect((await overview(world, "Open reviews")).rows).toEqual(["bob | 1", "contractor | 1", "jean-bot | 1"]);
   });
 
   it("shows how evenly requests fell, with those who had none, and what rests on one person", async () => {

@@ -1,6 +1,6 @@
 import { frequencies } from "../../backtest/frequencies.js";
 import type { Services } from "../../bot/services.js";
-import { isBot } from "../../history/people.js";
+import { isApp } from "../../history/people.js";
 import type { Account } from "../../history/snapshot.js";
 import { HOUR } from "../../history/time.js";
 import type { Repository } from "../../store/repositories.js";
@@ -16,7 +16,7 @@ export interface Mention extends Account {
 const MOST_REPOSITORIES_READ = 20;
 
 /**
- * The ids of those mentioned who are members or collaborators today, which leaves out bots, passers-by and people who
+ * The ids of those mentioned who are members or collaborators today, which leaves out apps, passers-by and people who
  * have left. Where GitHub cannot be asked, having been requested stands in for having access.
  */
 export async function findColleagues(
@@ -24,7 +24,7 @@ export async function findColleagues(
   repositories: readonly Repository[],
   mentions: readonly Mention[],
 ): Promise<Set<number>> {
-  const people = mentions.filter(({ login }) => !isBot(login));
+  const people = mentions.filter(({ login }) => !isApp(login));
   if (people.length === 0) return new Set();
   const members = await directories.memberIds(repositories[0]!).catch(() => undefined);
   const others = people.filter(({ id }) => !members?.has(id));

@@ -2,6 +2,7 @@ import type { Child } from "hono/jsx";
 import { sum } from "simple-statistics";
 import { frequencies } from "../../backtest/frequencies.js";
 import type { Services } from "../../bot/services.js";
+import { isBot } from "../../history/people.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
@@ -30,7 +31,7 @@ const BUSIEST_SHOWN = 12;
 /** For each colleague who has lately had a part in these repositories, even if nobody asked them. Busiest first. */
 export async function readRequests(services: Services, repositories: readonly Repository[]): Promise<Requests[]> {
   const counts = await countRequests(services.database.sql, activeIds(repositories), services.clock(), MONTH);
-  const mentions = counts.map((count) => ({ ...count, wasAsked: count.latest + count.previous > 0 }));
+  const mentions = counts.map((count) => ({ ...count, wasAsked: count.latest + count.previous > 0 })).filter(({ login, wasAsked }) => wasAsked || !isBot(login));
   const colleagues = await findColleagues(services, repositories, mentions);
   const byId = new Map<number, Requests>();
   for (const { id, login, latest, previous } of counts.filter(({ id }) => colleagues.has(id))) {
