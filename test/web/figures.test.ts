@@ -75,8 +75,9 @@ it("draws the calibration that the backtest measures, and loads that add up", ()
         calibrationBins(predictions).map(({ count, stated, observed }) => count * Math.abs(stated - observed)),
       );
       expect(gap / (4 * scored.length)).toBeCloseTo(measure(predictions).overall.calibrationError!, 9);
-      for (const side of ["actual", "picked"])
-        expect(total(compareLoads(predictions).map((load) => load[side]))).toBeCloseTo(1, 9);
+      const loads = compareLoads({ replay: { rankers: [{ predictions }] } });
+      expect(total(loads.map(({ reviewed }) => reviewed))).toBe(scored.flatMap(({ reviewers }) => reviewers).length);
+      expect(total(loads.map(({ replayed }) => replayed))).toBe(scored.flatMap(({ picked }) => picked).length);
     }),
     SEEDED,
   );

@@ -31,7 +31,9 @@ const BUSIEST_SHOWN = 12;
 /** For each colleague who has lately had a part in these repositories, even if nobody asked them. Busiest first. */
 export async function readRequests(services: Services, repositories: readonly Repository[]): Promise<Requests[]> {
   const counts = await countRequests(services.database.sql, activeIds(repositories), services.clock(), MONTH);
-  const mentions = counts.map((count) => ({ ...count, wasAsked: count.latest + count.previous > 0 })).filter(({ login, wasAsked }) => wasAsked || !isBot(login));
+  const mentions = counts
+    .map((count) => ({ ...count, wasAsked: count.latest + count.previous > 0 }))
+    .filter(({ login, wasAsked }) => wasAsked || !isBot(login));
   const colleagues = await findColleagues(services, repositories, mentions);
   const byId = new Map<number, Requests>();
   for (const { id, login, latest, previous } of counts.filter(({ id }) => colleagues.has(id))) {
