@@ -14,17 +14,17 @@ import type { Factor, PickReason } from "./pick-reason.js";
 import type { PickBasis } from "./types.js";
 import { timeUntilAtWork } from "./working-time.js";
 
-// Merit is measured against knowing all the files best, which is worth 1.
+// Merit is measured against knowing all the files best, which is worth a little over 1.
 /** For the root of a person's share of the ranker's scores. */
 const RANK = 0.6;
 /** For having been seen here just now; each unanswered request cuts it. The knowledge of someone long gone keeps only part of its worth. */
-const PRESENCE = { worth: 0.15, halfLife: 14 * DAY, unanswered: 1 / 3, knowledgeKept: 1 / 3 };
+const PRESENCE = { worth: 0.12, halfLife: 14 * DAY, unanswered: 1 / 3, knowledgeKept: 1 / 3 };
 /** For each file that they would learn and that too few people who are likely to stay know. */
-const BACKUP = { worth: 0.1, mostFiles: 20, fewKnowers: 1.5 };
+const BACKUP = { worth: 0.07, mostFiles: 20, fewKnowers: 1.5 };
 /** The price of carrying the team's mean load, when the load is this uneven. It rises with the square of that. */
-const LOAD = { price: 0.33, atGini: 0.25, mostRise: 2.5 };
+const LOAD = { price: 0.35, atGini: 0.25, mostRise: 2.5 };
 /** The first of several reviewers pays less of it, so that the best match is usually one of them. */
-const FIRST_REVIEWER_PAYS = 0.5;
+const FIRST_REVIEWER_PAYS = 0.4;
 /** For being around and yet left out, fading to nothing at this part of the mean load. */
 const LEFT_OUT = { worth: 0.4, below: 0.75 };
 /** The most that is paid for having been asked a moment ago, and for being off work. Only near equals are this close. */

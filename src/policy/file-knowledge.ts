@@ -10,6 +10,8 @@ import type { Query } from "../ranking/ranker.js";
 /** Of more files than this, an even sample stands for the rest. */
 const MOST_FILES = 100;
 const MOST_CHANGES = 100;
+/** The gain, on top, of being the first reviewer to know any of the files. */
+const FIRST_TO_KNOW = 0.3;
 
 /** How many of the past year's changes to a path each person wrote or reviewed. */
 export type Knowers = ReadonlyMap<Login, number>;
@@ -71,21 +73,25 @@ export class FileKnowledge {
 }
 
 /**
- * How far each person raises what the reviewers know, from 0 to 1, as a mean over the files. Knowing a file at all is
- * worth half, and the other half goes by their changes to it against the best person's.
+ * How far each person raises what the reviewers know, as a mean over the files. Knowing a file at all is worth half,
+ * and the other half goes by their changes to it against the best person's. Until a reviewer knows one of the files
+ * themselves, those known only by their directory are left out.
  */
 export function knowledgeGains(
   files: readonly KnownFile[],
   isReviewing: (login: Login) => boolean,
 ): Map<Login, number> {
+  const direct = files.filter(({ path, knownAs }) => path === knownAs);
+  const isFirst = direct.length > 0 && !direct.some(({ knowers }) => [...knowers.keys()].some(isReviewing));
+  const counted = isFirst ? direct : files;
   const gains = new Map<Login, number>();
-  for (const file of files) {
-    const worth = (changes: number): number => (1 + Math.min(1, changes / file.most)) / 2;
+  for (const { knowers, most } of counted) {
+    const worth = (changes: number): number => (1 + Math.min(1, changes / most)) / 2;
     let held = 0;
-    for (const [login, changes] of file.knowers) if (isReviewing(login)) held = Math.max(held, worth(changes));
-    for (const [login, changes] of file.knowers) {
-      const gain = (worth(changes) - held) / files.length;
-      if (gain > 0) gains.set(login, (gains.get(login) ?? 0) + gain);
+    for (const [login, changes] of knowers) if (isReviewing(login)) held = Math.max(held, worth(changes));
+    for (const [login, changes] of knowers) {
+      const gain = (worth(changes) - held) / counted.length;
+      if (gain > 0) gains.set(login, (gains.get(login) ?? (isFirst ? FIRST_TO_KNOW : 0)) + gain);
     }
   }
   return gains;

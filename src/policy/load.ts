@@ -7,7 +7,7 @@ import { OrderedLists } from "../ranking/ordered-lists.js";
 
 /** An open pull request is abandoned once nobody has committed, reviewed, commented or been asked for this long. */
 export const ABANDONED_AFTER: number = 14 * DAY;
-const HALF_LIFE = 30 * DAY;
+const HALF_LIFE = 25 * DAY;
 /** Older requests have faded too far to matter. */
 export const LOAD_MEMORY: number = 4 * HALF_LIFE;
 const FRESH_HALF_LIFE = 10 * MINUTE;

@@ -89,14 +89,14 @@ describe("load from a history", () => {
   const loadOf = (...pulls) => workloadsIn(new HistoryIndex(pulls), NOW, 99).get("Bob");
 
   it("counts anybody's requests, once for each pull request but the one in question, and fades them", () => {
-    const old = { createdAt: NOW - 40 * DAY, closedAt: NOW - 1 };
+    const old = { createdAt: NOW - 60 * DAY, closedAt: NOW - 1 };
     expect(
       loadOf(
-        pull(1, { ...old, requests: [askedAt(old.createdAt), askedAt(NOW - 30 * DAY)] }),
+        pull(1, { ...old, requests: [askedAt(old.createdAt), askedAt(NOW - 50 * DAY)] }),
         pull(2, { createdAt, requests: [askedAt(NOW)] }),
         pull(99, { createdAt, requests: [askedAt(NOW)] }),
       ),
-    ).toEqual({ openReviews: 1, recentRequests: 1, fadedRequests: expect.closeTo(1.5), freshRequests: 1 });
+    ).toEqual({ openReviews: 1, recentRequests: 1, fadedRequests: expect.closeTo(1.25), freshRequests: 1 });
   });
 
   it("ends an open review with an approval, until they object or are asked again", () => {
