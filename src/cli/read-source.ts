@@ -13,9 +13,7 @@ export async function readSource(typed: string | undefined, given: GivenSettings
     const { openRepository, readGitHubSource } = await import("./github-source.js");
     return readGitHubSource(await openRepository(typed), given, { from });
   }
-  if (!existsSync(typed)) {
-    throw new InputError(`There is no file ${typed}. SOURCE is a history file, or a repository as OWNER/REPO.`);
-  }
+  requireFile(typed);
   const { readRawHistory } = await import("../history/history-file.js");
   const settings = { config: DEFAULT_CONFIG, ...given };
   const named = namedPeople(settings.config);
@@ -25,6 +23,11 @@ export async function readSource(typed: string | undefined, given: GivenSettings
     settings,
     notes: [],
   };
+}
+
+export function requireFile(path: string): void {
+  if (existsSync(path)) return;
+  throw new InputError(`There is no file ${path}. SOURCE is a history file, or a repository as OWNER/REPO.`);
 }
 
 /** Each reader is loaded only if its file is given. */

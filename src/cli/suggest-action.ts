@@ -10,7 +10,7 @@ import { redact } from "../policy/redact.js";
 import { HistoryIndex, MEMORY, reachOf } from "../ranking/history-index.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
 import { note } from "./printable.js";
-import { readGivenSettings, readSource } from "./read-source.js";
+import { readGivenSettings, readSource, requireFile } from "./read-source.js";
 import { isOnGitHub, type Source } from "./source.js";
 import type { SuggestOptions } from "./suggest.js";
 import { type Suggestion, suggestionJson, suggestionText } from "./suggest-output.js";
@@ -40,6 +40,7 @@ function suggestOffline({ index, pull, settings }: Scene, options: SuggestOption
 /** Apart from the decision, so that the uncleaned history can be freed before the rankers build theirs. */
 async function readScene(source: string | undefined, options: SuggestOptions): Promise<Scene> {
   const { author, files } = options;
+  if (!isOnGitHub(source)) requireFile(source!);
   const what = isOnGitHub(source) ? "--at" : "a history file";
   if (options.pr !== undefined) throw new InputError("--pr needs a repository, as OWNER/REPO or this clone's.");
   if (author === undefined || files === undefined) {

@@ -1,3 +1,4 @@
+import { describeReason } from "../policy/pick-reason.js";
 import type { RedactedDecision, RedactedPerson } from "../policy/redact.js";
 import type { ReviewerState } from "../policy/types.js";
 import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/wording.js";
@@ -54,8 +55,10 @@ function shown({ candidates, picks }: RedactedDecision): RedactedPerson[] {
     .filter(({ login }, place) => place < SHOWN_PLACES || picks.some((pick) => pick.login === login));
 }
 
-function reasonsFor({ login, evidence }: RedactedPerson, { picks }: RedactedDecision): string[] {
+function reasonsFor({ login, evidence, reason }: RedactedPerson, { picks }: RedactedDecision): string[] {
   const reasons = evidence.map((fact) => describeEvidence(fact));
   const role = describeRole(picks.find((pick) => pick.login === login)?.basis, evidence);
-  return role ? [...reasons, role] : reasons;
+  // It says why the picks are not simply the first in the list.
+  const choice = reason && reason.factor !== "rank" ? describeReason(reason) : undefined;
+  return [...reasons, ...[role, choice].filter((text) => text !== undefined)];
 }

@@ -29,14 +29,15 @@ export function addSuggestCommand(program: Command): void {
     .description("say who should review this branch, a pull request or some files")
     .argument("[source]", "OWNER/REPO or a history file (default: this clone's repository)")
     .addOption(pr.conflicts(["author", "files", "at", "title", "labels", "base"]))
-    .option("--full", "read all of the last two years first, however long it takes");
-  addOfflineOptions(command)
+    .option("--full", "read all of the last two years first, however long it takes")
     .optionsGroup("Describing a change:")
     .option("--files <paths...>", "the changed files, from the repository's root (default: this branch's)")
     .option("--author <login>", "who wrote it (default: whose token it is)")
     .option("--base <branch>", "its base branch (default: the repository's)")
     .option("--title <text>", "its title")
     .option("--labels <names...>", "its labels")
+    .optionsGroup("Options:");
+  addOfflineOptions(command)
     .optionsGroup(RESEARCH_OPTIONS)
     .option("--at <time>", "decide at this moment, from what happened before it", timeArgument)
     .option("--ranker <name>", "the ranker (default: the config's, else blend)", rankerArgument)

@@ -8,6 +8,7 @@ import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
 import {
   type DecisionRecord,
+  emptyDecision,
   type LoggedDecision,
   pickCount,
   type Round,
@@ -55,15 +56,7 @@ export async function runRound(
   if (earlier?.completed) return { record: earlier, waitsFor: [] };
   const { trigger, mode, goal } = earlier ?? round;
   if (goal.kind === "remind" || goal.kind === "escalate") {
-    const decision = {
-      ranker: config.ranker,
-      candidates: [],
-      picks: [],
-      teamPicks: [],
-      assignees: [],
-      warnings: [],
-      filesPartial: false,
-    };
+    const decision = emptyDecision(config.ranker);
     const record = earlier ?? (await log.save({ trigger, mode, goal, madeAt: context.clock(), decision }));
     await effects.comment(trigger, reminderComment(goal, context.pull));
     await log.complete(record);

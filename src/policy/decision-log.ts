@@ -65,6 +65,10 @@ export function withPresentLogins(
   }));
 }
 
+export function emptyDecision(ranker: Decision["ranker"] = "blend"): Decision {
+  return { ranker, candidates: [], picks: [], teamPicks: [], assignees: [], warnings: [], filesPartial: false };
+}
+
 export function pickCount(decision: Decision | undefined): number {
   return decision ? decision.picks.length + decision.teamPicks.length : 0;
 }

@@ -6,9 +6,9 @@ import type { ThreadComment } from "../github/thread.js";
 import type { Account } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import type { Audience } from "../policy/audience.js";
-import type { DecisionRecord, LoggedDecision } from "../policy/decision-log.js";
+import { type DecisionRecord, emptyDecision, type LoggedDecision } from "../policy/decision-log.js";
 import { redact } from "../policy/redact.js";
-import type { Decision, Goal } from "../policy/types.js";
+import type { Goal } from "../policy/types.js";
 
 export interface OwnComment {
   id: number;
@@ -95,16 +95,4 @@ function readLog(log: string): DecisionRecord[] {
   } catch {
     return [];
   }
-}
-
-export function emptyDecision(): Decision {
-  return {
-    ranker: "blend",
-    candidates: [],
-    picks: [],
-    teamPicks: [],
-    assignees: [],
-    warnings: [],
-    filesPartial: false,
-  };
 }

@@ -7,13 +7,14 @@ import type { Login } from "../history/types.js";
 import {
   AUTOMATIC,
   type DecisionRecord,
+  emptyDecision,
   type LoggedDecision,
   replacedIn,
   withPresentLogins,
 } from "../policy/decision-log.js";
 import type { FactsProvider } from "../policy/facts.js";
 import type { ReplacementReason } from "../policy/types.js";
-import { emptyDecision, type OwnComment } from "./comment-header.js";
+import type { OwnComment } from "./comment-header.js";
 import type { Session } from "./session.js";
 
 /** Those that this run has made, which outlive each look at the pull request. */

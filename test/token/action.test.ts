@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { OPERATOR } from "../../src/policy/audience.js";
-import { commentBody, emptyDecision } from "../../src/token/comment-header.js";
+import { emptyDecision } from "../../src/policy/decision-log.js";
+import { commentBody } from "../../src/token/comment-header.js";
 import { scratchFolder } from "../cli/spawn.js";
 import { botComments, CONFIG, commentEvent, pullEvent, SCHEDULE, startScene, WRITERS } from "./scene.js";
 

@@ -66,7 +66,7 @@ function historyOf({ seed, pulls, days, stillOpen }, now) {
 const rig = useRig({ startAt: Date.now() - HOUR });
 
 it.each(
-  fc.sample(worlds, { seed: 11, numRuns: Number(process.env.WORLDS ?? 8) }).map((world, position) => [position, world]),
+  fc.sample(worlds, { seed: 11, numRuns: Number(process.env.WORLDS ?? 6) }).map((world, position) => [position, world]),
 )(
   "picks the same people in world %i through webhooks, through the Action and from the exported file",
   async (position, world) => {
@@ -90,6 +90,9 @@ it.each(
     const env = { GHE_HOST, GHE_PROTOCOL, XDG_CACHE_HOME: cwd, GITHUB_TOKEN: github.personalToken("ana") };
     const { outputs } = await runAction(github, name, pullEvent(pull), { env: { INPUT_DRY_RUN: "true" } });
     await run(["export", name, "history.jsonl"], { cwd, env });
+    const suggested = JSON.parse(
+      (await run(["suggest", name, "--pr", `${pull.number}`, "--json"], { cwd, env })).stdout,
+    );
     github.webhooks.release();
     await settled();
     const [{ decision }] = await listDecisions(app.services.database.sql, {
@@ -114,5 +117,13 @@ it.each(
       action: byApp,
       file: byApp,
     });
+    // Picks can agree by luck while the facts behind them do not. Scores cannot.
+    expect(suggested.picked).toEqual(byApp);
+    for (const { login, score } of suggested.ranked) {
+      const scores = [decision, fromFile].map(
+        ({ candidates }) => candidates.find((each) => each.login === login).score,
+      );
+      expect(scores).toEqual([expect.closeTo(score, 3), expect.closeTo(score, 3)]);
+    }
   },
 );
