@@ -2,14 +2,18 @@
 // `run-obeyed.ts` is the other kind of backtest, in which the picks become the reviews.
 import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
+import { countBefore } from "../history/count-before.js";
+import type { Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import type { Decision, Situation } from "../policy/types.js";
+import type { FeatureMatrix } from "../ranking/blend/features.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Ranker } from "../ranking/ranker.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
+import { FeatureThread, isThreadWorthwhile } from "./feature-thread.js";
 import { measure } from "./metrics.js";
 import { monthlyRanker, PAPER_RANKERS } from "./paper-protocol.js";
 import type { BacktestResult, Prediction, ReplayProtocol } from "./result.js";
@@ -51,12 +55,13 @@ export function replay(plan: BacktestPlan): Prediction[][] {
   const cleaned = plan.pulls.map(cleanPull);
   const timeline = new Timeline(cleaned);
   const { index } = timeline;
+  let features: FeatureMatrix | undefined;
   const players = plan.contestants.map(
     (contestant, position): Player => ({
       ranker:
         plan.protocol === "paper" && PAPER_RANKERS.includes(contestant.ranker)
           ? monthlyRanker(contestant, cleaned, span)
-          : liveRanker(contestant, index, plan.weights),
+          : liveRanker(contestant, index, plan.weights, () => features),
       worlds: [config.spreadLoad, ...(position === 0 ? spreadLoads : [])].map((spreadLoad) => ({
         spreadLoad,
         world: new OfflineWorld(index, pastSettings(plan)),
@@ -64,21 +69,30 @@ export function replay(plan: BacktestPlan): Prediction[][] {
       predictions: [],
     }),
   );
-  const start = players.some(({ ranker }) => ranker.warmUp) ? warmUpStart(plan.pulls, span.from) : span.from;
-  const visited = plan.pulls.filter(({ createdAt }) => start <= createdAt && createdAt < span.to);
+  const from = players.some(({ ranker }) => ranker.warmUp) ? warmUpStart(plan.pulls, span.from) : span.from;
+  const positionAt = (time: Time): number => countBefore(plan.pulls, ({ createdAt }) => createdAt < time);
+  const [start, end] = [positionAt(from), positionAt(span.to)];
+  const hasThread = plan.contestants.some(({ ranker }) => ranker === "blend") && isThreadWorthwhile(end - start);
+  const thread = hasThread ? new FeatureThread(cleaned, start, end, pastSettings(plan)) : undefined;
 
-  visited.forEach((pull, position) => {
-    const at = pull.createdAt;
-    timeline.advanceTo(at);
-    const opened = pullAsOf(cleanPull(pull), at);
-    const facts = { number: pull.number, author: pull.author, createdAt: at };
-    const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
-    for (const player of players) {
-      if (at < span.from) player.ranker.warmUp?.(player.worlds[0]!.world.query(opened, at));
-      else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
+  try {
+    for (let position = start; position < end; position++) {
+      const pull = plan.pulls[position]!;
+      const at = pull.createdAt;
+      timeline.advanceTo(at);
+      features = thread?.take(position);
+      const opened = pullAsOf(cleaned[position]!, at);
+      const facts = { number: pull.number, author: pull.author, createdAt: at };
+      const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
+      for (const player of players) {
+        if (at < span.from) player.ranker.warmUp?.(player.worlds[0]!.world.query(opened, at));
+        else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
+      }
+      plan.onProgress?.(position + 1 - start, end - start);
     }
-    plan.onProgress?.(position + 1, visited.length);
-  });
+  } finally {
+    thread?.stop();
+  }
   return players.map(({ predictions }) => predictions);
 }
 

@@ -4,6 +4,7 @@ import type { WorldSettings } from "../policy/offline-world.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Ranker } from "../ranking/ranker.js";
+import type { Premeasured } from "../training/blend/tuner.js";
 import { isLearned, selfTuningRanker } from "../training/schedule.js";
 import type { Contestant } from "./result.js";
 
@@ -22,7 +23,12 @@ export function pastSettings({ config, codeowners, directory }: Trial): WorldSet
 }
 
 /** A contestant's ranker as the live app would run it, learning as it goes. */
-export function liveRanker({ ranker, hypergraph }: Contestant, index: HistoryIndex, weights: unknown): Ranker {
-  if (isLearned(ranker)) return selfTuningRanker(ranker, index, weights);
+export function liveRanker(
+  { ranker, hypergraph }: Contestant,
+  index: HistoryIndex,
+  weights: unknown,
+  premeasured?: Premeasured,
+): Ranker {
+  if (isLearned(ranker)) return selfTuningRanker(ranker, index, weights, premeasured);
   return createRanker(ranker, index, { hypergraph });
 }

@@ -14,6 +14,8 @@ const INVALID_LINE =
   "This line is skipped, as on GitHub. A rule is UTF-8 text: a pattern without ! or [ ], then owners with spaces between them, each @user, @org/team or an e-mail address.";
 
 export interface Codeowners {
+  /** Parses to the same owners, as another thread must. */
+  text: string;
   /** The owners on the last matching line, as written: `@user`, `@org/team` or an e-mail address. */
   ownersOf(path: string): string[];
   /** The pattern of that line, if it names any owner. */
@@ -51,6 +53,7 @@ export function parseCodeowners(text: string): Codeowners {
   const patterns = new PatternList(rules.map((rule) => rule.pattern));
   if (!patterns.isQuick) return refused(SLOW_PATTERNS);
   return {
+    text,
     ownersOf: (path: string) => rules[patterns.lastMatch(path)]?.owners ?? [],
     patternOf: (path: string): string | undefined => {
       const rule = rules[patterns.lastMatch(path)];
@@ -91,6 +94,7 @@ function parseRule(line: string): Omit<Rule, "line"> | undefined {
 
 function refused(fault: string): Codeowners {
   return {
+    text: "",
     ownersOf: () => [],
     patternOf: () => undefined,
     invalidLines: [],

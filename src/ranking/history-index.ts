@@ -1,6 +1,6 @@
 import { countBefore } from "../history/count-before.js";
 import { byOpening, type Opening } from "../history/opening-order.js";
-import { DAY, type Time, YEAR } from "../history/time.js";
+import { type Time, YEAR } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 
 /** No ranker looks further back, and the live app holds no more. */
@@ -9,14 +9,14 @@ export const MEMORY: number = 2 * YEAR;
 /** The hypergraph and the evidence read a whole year. All else reads only this many of the newest pull requests. */
 export const DETAILED_PULLS: number = 15_000;
 
-/** A view starts this much earlier than it was asked to, since queries do not come quite in time order. */
-const VIEW_MARGIN = 7 * DAY;
+/** How far back queries read: no pull request that opened before `since`, and none in detail before `horizon`. */
+export interface Reach {
+  since: Time;
+  horizon: Time;
+}
 
-/**
- * What is worth putting into an index for queries from `at` on: the pull requests opened since `since`, of which only
- * those since `horizon` are read in detail. `openings` are in order.
- */
-export function reachOf(openings: readonly Time[], at: Time): { since: Time; horizon: Time } {
+/** The reach of queries from `at` on, which is all that is worth putting into an index. `openings` are in order. */
+export function reachOf(openings: readonly Time[], at: Time): Reach {
   // One more, since a query's own pull request does not count.
   const position = countBefore(openings, (opening) => opening < at) - DETAILED_PULLS - 1;
   const horizon = Math.max(at - MEMORY, openings[position] ?? -Infinity);
@@ -39,7 +39,7 @@ export class HistoryIndex {
   /** Oldest first; ties by number. */
   readonly pulls: PullRequest[] = [];
   private readonly byNumber = new Map<number, PullRequest>();
-  private readonly views = new Map<ViewClass<IndexView>, { view: IndexView; since: Time }>();
+  private readonly views = new Map<ViewClass<IndexView>, IndexView>();
 
   constructor(pulls: readonly PullRequest[] = []) {
     for (const pull of pulls.toSorted(byOpening)) this.upsert(pull);
@@ -56,18 +56,18 @@ export class HistoryIndex {
     const position = this.positionOf(pull);
     if (previous || position === this.pulls.length) this.pulls[position] = pull;
     else this.pulls.splice(position, 0, pull);
-    for (const { view, since } of this.views.values()) if (pull.createdAt >= since) view.apply(pull, previous);
+    for (const view of this.views.values()) view.apply(pull, previous);
   }
 
-  /** The one shared instance of a view, built on first use. It may lack pull requests that opened before `since`. */
-  view<View extends IndexView>(viewClass: ViewClass<View>, since: Time = -Infinity): View {
-    let held = this.views.get(viewClass);
-    if (!held || held.since > since) {
-      held = { view: new viewClass(this), since: since - VIEW_MARGIN };
-      this.views.set(viewClass, held);
-      for (const pull of this.pulls.slice(this.positionAt(held.since))) held.view.apply(pull, undefined);
+  /** The one shared instance of a view, built on first use. */
+  view<View extends IndexView>(viewClass: ViewClass<View>): View {
+    let view = this.views.get(viewClass);
+    if (!view) {
+      view = new viewClass(this);
+      this.views.set(viewClass, view);
+      for (const pull of this.pulls) view.apply(pull, undefined);
     }
-    return held.view as View;
+    return view as View;
   }
 
   /** The earliest opening that a query reads in detail: within `MEMORY`, and among the newest `DETAILED_PULLS` but its own. */

@@ -6,7 +6,7 @@ import type { PullRequest } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Query, Ranker, RankerName, RepositoryContext } from "../ranking/ranker.js";
-import { BlendTuner } from "./blend/tuner.js";
+import { BlendTuner, type Premeasured } from "./blend/tuner.js";
 import { openings } from "./openings.js";
 import { TeamFeaturesTuner } from "./team-features/tuner.js";
 import { Timeline } from "./timeline.js";
@@ -23,7 +23,7 @@ interface Tuner {
 }
 
 const TUNERS = { blend: BlendTuner, "team-features": TeamFeaturesTuner } satisfies Partial<
-  Record<RankerName, new (index: HistoryIndex, weights?: unknown) => Tuner>
+  Record<RankerName, new (index: HistoryIndex, weights?: unknown, premeasured?: Premeasured) => Tuner>
 >;
 
 export type LearnedRankerName = keyof typeof TUNERS;
@@ -43,8 +43,13 @@ export interface SelfTuningRanker extends Required<Ranker> {
 }
 
 /** Queries must come in time order. `weights` are the blend's starting weights, in place of the shipped ones. */
-export function selfTuningRanker(name: LearnedRankerName, index: HistoryIndex, weights?: unknown): SelfTuningRanker {
-  const tuner: Tuner = new TUNERS[name](index, weights);
+export function selfTuningRanker(
+  name: LearnedRankerName,
+  index: HistoryIndex,
+  weights?: unknown,
+  premeasured?: Premeasured,
+): SelfTuningRanker {
+  const tuner: Tuner = new TUNERS[name](index, weights, premeasured);
   let lastWeek = -Infinity;
   const tunerAt = (at: Time): Tuner => {
     const week = Math.floor(at / TUNE_EVERY);

@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
-import { emptyIndex, fillIndex } from "../../src/bot/caches/fill-index.js";
+import { fillIndex } from "../../src/bot/caches/fill-index.js";
 import { PullCatalogue } from "../../src/ranking/blend/pull-catalogue.js";
 import { Changes } from "../../src/ranking/changes.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
@@ -17,7 +17,7 @@ const query = { pull: { ...pulls[0], number: 451, createdAt: NOW }, at: NOW, con
 
 it("lets other work run while it fills an index", async () => {
   const index = new HistoryIndex();
-  const filling = fillIndex(index, pulls);
+  const filling = fillIndex(index, pulls, NOW - MEMORY);
   await new Promise(setImmediate);
   expect(index.pulls.length).toBeLessThan(pulls.length);
   await filling;
@@ -25,11 +25,11 @@ it("lets other work run while it fills an index", async () => {
 });
 
 it("leaves the costly views built, and ranks as an index made in one go", async () => {
-  const index = emptyIndex(NOW - MEMORY);
-  await fillIndex(index, pulls.toReversed());
+  const index = new HistoryIndex();
+  await fillIndex(index, pulls.toReversed(), NOW - MEMORY);
   for (const view of [PullCatalogue, Changes]) {
     const apply = vi.spyOn(view.prototype, "apply");
-    index.view(view, index.horizon(query));
+    index.view(view);
     expect(apply).not.toHaveBeenCalled();
     apply.mockRestore();
   }

@@ -5,23 +5,6 @@ import { createRanker } from "../../src/ranking/create-ranker.js";
 import { DETAILED_PULLS, HistoryIndex, MEMORY, reachOf } from "../../src/ranking/history-index.js";
 import { day, pull, queryFor } from "./builders.js";
 
-class Numbers {
-  readonly seen = new Set<number>();
-  apply({ number }: { number: number }) {
-    this.seen.add(number);
-  }
-}
-
-it("builds a view only as far back as it is asked to, and again when asked for more", () => {
-  const index = new HistoryIndex([pull(1, 0), pull(2, 100)]);
-  const view = index.view(Numbers, day(50));
-  index.upsert(pull(3, 1));
-  index.upsert(pull(4, 101));
-  expect([...view.seen]).toEqual([2, 4]);
-  expect(index.view(Numbers, day(49))).toBe(view);
-  expect([...index.view(Numbers, day(0)).seen]).toEqual([1, 3, 2, 4]);
-});
-
 it("has a horizon of two years, or less in a very busy repository, whether or not it holds the query's own", () => {
   const pulls = Array.from({ length: DETAILED_PULLS + 10 }, (_, nth) => pull(nth + 1, nth / 100));
   const own = pull(99_999, 200);
@@ -43,5 +26,5 @@ it.each([100, DETAILED_PULLS + 2000, 3 * DETAILED_PULLS])("ranks the same on wha
   );
   expect(since).toBeLessThanOrEqual(at - YEAR);
   expect([whole!.horizon(query), part!.horizon(query)]).toEqual([horizon, horizon]);
-  expect(createRanker("hypergraph", part!).rank(query)).toEqual(createRanker("hypergraph", whole!).rank(query));
+  expect(createRanker("blend", part!).rank(query)).toEqual(createRanker("blend", whole!).rank(query));
 });

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type Time, YEAR } from "../../history/time.js";
 import { createRanker } from "../../ranking/create-ranker.js";
-import { DETAILED_PULLS, type HistoryIndex, MEMORY, reachOf } from "../../ranking/history-index.js";
+import { DETAILED_PULLS, HistoryIndex, MEMORY, type Reach, reachOf } from "../../ranking/history-index.js";
 import type { Ranker, RankerName } from "../../ranking/ranker.js";
 import type { Sql } from "../../store/database/database.js";
 import {
@@ -15,12 +15,10 @@ import {
 import { countPulls } from "../../store/history/pull-state.js";
 import { findModel } from "../../store/models.js";
 import type { Repository } from "../../store/repositories.js";
-import { emptyIndex, fillIndex } from "./fill-index.js";
+import { fillIndex } from "./fill-index.js";
 
-export interface Graph extends HistoryVersion {
+export interface Graph extends HistoryVersion, Reach {
   index: HistoryIndex;
-  /** It holds the pull requests opened since then. */
-  since: Time;
   /** Everyone whom the index names. */
   logins: Logins;
   /** The last ranker used, and the name and tuning time that it was made for. */
@@ -89,7 +87,8 @@ export class Graphs {
       this.graphs.delete(repositoryId);
       return this.update(repositoryId);
     }
-    for await (const page of readPulls(sql, repositoryId, numbers, last.logins)) await fillIndex(last.index, page);
+    for await (const page of readPulls(sql, repositoryId, numbers, last.logins))
+      await fillIndex(last.index, page, last.horizon);
     // A new object, since the cache measures a value only when it changes.
     const graph = { ...last, version, identityVersion };
     this.graphs.set(repositoryId, graph, { noUpdateTTL: true });
@@ -98,8 +97,8 @@ export class Graphs {
 
   private async emptyGraph(repositoryId: number): Promise<Graph> {
     const at = this.clock();
-    const { since, horizon } = reachOf(await listOpenings(this.sql, repositoryId, at - MEMORY, 2 * DETAILED_PULLS), at);
-    return { index: emptyIndex(horizon), since, logins: new Map(), version: 0, identityVersion: 0 };
+    const reach = reachOf(await listOpenings(this.sql, repositoryId, at - MEMORY, 2 * DETAILED_PULLS), at);
+    return { index: new HistoryIndex(), ...reach, logins: new Map(), version: 0, identityVersion: 0 };
   }
 }
 

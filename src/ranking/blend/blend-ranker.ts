@@ -41,8 +41,9 @@ export function rankFeatures(
   // The rest follow in the order of the screening, for a policy that must pick from a narrow pool.
   const least = (1 - weight) * Math.min(...shares);
   for (const { login, score } of others) add(login, (least * score) / others[0]!.score / 2);
-  const catalogue = index.view(PullCatalogue).moveTo(query);
+  let catalogue: PullCatalogue | undefined;
   for (const [login, share] of priorShares(query)) {
+    catalogue ??= index.view(PullCatalogue).moveTo(query);
     add(login, weight * share * responsivenessOf(catalogue, login, query.at));
   }
 

@@ -36,8 +36,13 @@ export class PullCatalogue implements IndexView {
   }
 
   moveTo(query: Query): this {
+    this.readSince(this.index.horizon(query));
+    this.own = this.entries.get(query.pull.number);
+    return this;
+  }
+
+  readSince(horizon: Time): void {
     const { index } = this;
-    const horizon = index.horizon(query);
     for (const pull of index.pulls.slice(index.positionAt(horizon), index.positionAt(this.horizon))) this.read(pull);
     for (const number of this.changed) {
       const pull = index.get(number)!;
@@ -45,8 +50,6 @@ export class PullCatalogue implements IndexView {
     }
     this.changed.clear();
     this.horizon = horizon;
-    this.own = this.entries.get(query.pull.number);
-    return this;
   }
 
   /** How many pull requests have a key, and the latest `most` of them, newest first. */

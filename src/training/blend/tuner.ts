@@ -1,7 +1,7 @@
 import { DAY, type Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
 import { rankFeatures } from "../../ranking/blend/blend-ranker.js";
-import { measureFeatures } from "../../ranking/blend/features.js";
+import { type FeatureMatrix, measureFeatures } from "../../ranking/blend/features.js";
 import { type Model, networkOrShipped, toModel } from "../../ranking/blend/model.js";
 import { calibrationTerms, type Network } from "../../ranking/blend/network.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
@@ -29,6 +29,9 @@ const FEWEST_TRIAL_PULLS = 30;
 /** In calibration, a pull request counts for half once this many more have settled. */
 const CALIBRATION_HALF_LIFE = 100;
 
+/** Gives the features of the query that is being ranked, if another thread has measured them. */
+export type Premeasured = () => FeatureMatrix | undefined;
+
 interface Ranked {
   observation: Observation;
   /** The first places of the ranking that was given. */
@@ -53,6 +56,7 @@ export class BlendTuner {
   constructor(
     private readonly index: HistoryIndex,
     weights?: unknown,
+    private readonly premeasured?: Premeasured,
   ) {
     this.start = networkOrShipped(weights);
     this.inUse = this.start;
@@ -60,7 +64,7 @@ export class BlendTuner {
   }
 
   rank(query: Query): Candidate[] {
-    const features = measureFeatures(this.index, query);
+    const features = this.premeasured?.() ?? measureFeatures(this.index, query);
     const ranking = rankFeatures(this.index, query, features, this.inUse);
     const places = ranking.slice(0, CALIBRATED_PLACES).map(({ login, score }) => ({
       terms: calibrationTerms(score, features.reviewersPerPull),
