@@ -17,8 +17,8 @@ const CLI = fileURLToPath(import.meta.resolve("#built/cli/main.js"));
 const ACTION = fileURLToPath(import.meta.resolve("#built/action/main.js"));
 /** GitHub's clock is this far behind, so that no run waits for requests that might trail an opening. */
 const LAG = 60_000;
-const WARM_RUNS = 5;
-const OWNER_REPOSITORIES = 8;
+const WARM_RUNS = 3;
+const OWNER_REPOSITORIES = 5;
 
 const run = promisify(execFile);
 
