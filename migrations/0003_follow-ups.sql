@@ -9,6 +9,9 @@ create table follow_ups (
   -- The earliest time at which a reviewer's silence could call for something.
   recheck_at timestamptz,
   fingerprint text,
+  is_skipped boolean not null default false,
+  -- When it last stopped being skipped, from which silence counts afresh.
+  resumed_at timestamptz,
   primary key (repository_id, number),
   foreign key (repository_id, number) references pull_requests on delete cascade
 );

@@ -13,7 +13,7 @@ import {
   unfilledIn,
 } from "../policy/decision-log.js";
 import type { PeopleFacts } from "../policy/facts.js";
-import { type Plan, plan } from "../policy/plan.js";
+import { type Plan, type PlanInput, plan } from "../policy/plan.js";
 import { skipReason } from "../policy/skip.js";
 import type { Skip } from "../policy/types.js";
 import type { PullContext } from "./pull-context.js";
@@ -30,9 +30,7 @@ export interface Waits {
 
 export const USUAL_WAITS: Waits = { openingWait: 2_000, codeownersWait: 8_000 };
 
-export interface EnsureOptions {
-  /** Whether it should have its first round, if it has had none and is not skipped. */
-  isDue: boolean;
+export interface EnsureOptions extends Pick<PlanInput, "isDue" | "resumedAt"> {
   /** Without them, nothing is waited for. `waited` is how long the caller has already held the event back. */
   waits?: Waits & { waited: number };
   /** The history is still being read, so a first round that finds nobody is postponed. */
@@ -45,6 +43,8 @@ export interface Progress extends Pick<Plan, "reliesOn" | "recheckAt"> {
   wait?: number;
   /** The first round found nobody in a partial history. */
   isPostponed: boolean;
+  /** Whether the bot has ever asked or suggested anyone here, or found that it need not. */
+  isFollowed: boolean;
   /** Those made or finished now, oldest first. */
   decisions: LoggedDecision[];
   /** Whether a place is left that nobody could fill. */
@@ -56,13 +56,20 @@ export interface Progress extends Pick<Plan, "reliesOn" | "recheckAt"> {
 const NOBODY: PeopleFacts = { directory: { teams: [] }, away: new Set() };
 
 export async function ensureReviewers(context: PullContext, config: Config, options: EnsureOptions): Promise<Progress> {
-  const { isDue, waits, isHistoryPartial } = options;
+  const { isDue, resumedAt, waits, isHistoryPartial } = options;
   const { made, decisions } = await finishInterrupted(context, config);
-  const progress: Progress = { decisions: made, isPostponed: false, isShort: false, reliesOn: [], waitsFor: [] };
+  const progress: Progress = {
+    decisions: made,
+    isFollowed: isFollowed(decisions),
+    isPostponed: false,
+    isShort: false,
+    reliesOn: [],
+    waitsFor: [],
+  };
   const { pull } = context;
   // Most events need no facts to be told that nothing is owed, and reading them can cost quota.
-  const isServed = decisions.some(({ mode }) => mode === "request" || mode === "suggest");
-  const mayBeOwed = pull.closedAt === undefined && (isDue || isServed) && !skipReason(config, pull, pull.draft);
+  const mayBeOwed =
+    pull.closedAt === undefined && (isDue || progress.isFollowed) && !skipReason(config, pull, pull.draft);
   let people = mayBeOwed ? await context.facts.people(pull) : NOBODY;
   let isFresh = false;
 
@@ -70,11 +77,20 @@ export async function ensureReviewers(context: PullContext, config: Config, opti
   const tried = new Set<string>();
   const kindOf = ({ goal }: Round): string => (goal.kind === "replace" ? goal.reason : goal.kind);
   for (;;) {
-    const { rounds, ...outlook } = plan({ pull: context.pull, config, people, decisions, now: context.clock(), isDue });
+    const { rounds, ...outlook } = plan({
+      pull: context.pull,
+      config,
+      people,
+      decisions,
+      now: context.clock(),
+      isDue,
+      resumedAt,
+    });
     const round = rounds.find((owed) => !tried.has(kindOf(owed)));
     if (!round) {
       const { vacancies, replacements } = unfilledIn(decisions);
-      return { ...progress, ...outlook, isShort: rounds.length > 0 && vacancies.length + replacements.length > 0 };
+      const isShort = rounds.length > 0 && vacancies.length + replacements.length > 0;
+      return { ...progress, ...outlook, isShort, isFollowed: isFollowed(decisions) };
     }
     // In a cached directory, someone who was renamed looks like someone who left.
     if (!isFresh && findsAccessLost(round, decisions)) {
@@ -98,6 +114,10 @@ export async function ensureReviewers(context: PullContext, config: Config, opti
     if (record) for (const list of [decisions, made]) list.push(record);
     else if (round.trigger === AUTOMATIC) progress.isPostponed = true;
   }
+}
+
+function isFollowed(decisions: readonly LoggedDecision[]): boolean {
+  return decisions.some(({ mode }) => mode === "request" || mode === "suggest");
 }
 
 /** A round that was cut off before it changed anything is dropped, so that it starts afresh from how things stand. */

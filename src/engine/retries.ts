@@ -3,6 +3,7 @@
 import type { Reviewers } from "../github/review-requests.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { type LoggedDecision, pickCount, replacedIn } from "../policy/decision-log.js";
+import { peopleWanted } from "../policy/reviewer-set.js";
 import type { Decision, Goal } from "../policy/types.js";
 
 const CANDIDATES_RECORDED = 30;
@@ -47,7 +48,7 @@ export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | un
     case "refill":
       return { ...goal, places: Math.max(0, goal.places - done) };
     case "command": {
-      const count = goal.count ?? (goal.team === undefined ? undefined : 1);
+      const count = peopleWanted(goal);
       if (count === undefined) return goal;
       return done < count ? { ...goal, count: count - done } : undefined;
     }

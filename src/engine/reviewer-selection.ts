@@ -13,6 +13,7 @@ import {
   type PeopleFacts,
   type Subject,
 } from "../policy/facts.js";
+import { withPrompterAsAuthor } from "../policy/reviewer-state.js";
 import type { Decision, Directory, Goal, ReviewerState } from "../policy/types.js";
 import type { FactsSource } from "./pull-context.js";
 
@@ -114,11 +115,12 @@ export class ReviewerSelection {
 async function readFacts(
   { facts }: FactsSource,
   config: Config,
-  { pull }: Subject,
+  subject: Subject,
   fresh: boolean,
 ): Promise<PeopleFacts & HistoryFacts> {
   // People first, since reading them can reveal a rename, which the history must then reflect.
-  return { ...(await facts.people(pull, { fresh })), ...(await facts.history(pull, config)) };
+  const people = await facts.people(subject.pull, { fresh });
+  return { ...people, ...(await facts.history(withPrompterAsAuthor(subject), config)) };
 }
 
 /** The picks, and the best `count` of those who could be asked. */

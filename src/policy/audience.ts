@@ -19,6 +19,8 @@ export interface Audience {
   readers: Readers;
   /** Whether they can open every file that the config comes from. */
   seesConfig: boolean;
+  /** Whether they may know how often people are asked, which counts the whole organisation. */
+  seesLoad: boolean;
   /** Lower-case slugs of the teams that are secret today. */
   secretTeams: ReadonlySet<string>;
   /** Then being excluded, or away, can follow from being in it. */
@@ -32,6 +34,7 @@ export interface Audience {
 export const OPERATOR: Audience = {
   readers: "operator",
   seesConfig: true,
+  seesLoad: true,
   secretTeams: new Set(),
   configNamesSecretTeam: false,
   poolIsSecret: false,
@@ -46,6 +49,7 @@ export function audienceOf(
   return {
     readers,
     seesConfig,
+    seesLoad: readers === "members" || readers === "operator",
     secretTeams,
     configNamesSecretTeam: allTeams(config).some((name) => secretTeams.has(slugOf(name))),
     poolIsSecret: listsSecretTeam(config.pool, config, directory),
@@ -59,8 +63,10 @@ export function repositoryAudience(
   directory: Directory,
 ): Audience {
   const isPublic = !place.repository.private;
-  const seesConfig = !(isPublic && place.hasPrivateDefaults);
-  return audienceOf({ readers: isPublic ? "public" : "members", seesConfig }, config, directory);
+  const isInternal = !isPublic && !directory.hasOutsiders;
+  const seesConfig = isInternal || !place.hasPrivateDefaults;
+  const audience = audienceOf({ readers: isPublic ? "public" : "members", seesConfig }, config, directory);
+  return { ...audience, seesLoad: isInternal };
 }
 
 /** Whether listing the people that these names stand for would show someone who is there only through a secret team. */

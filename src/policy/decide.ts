@@ -12,6 +12,7 @@ import { groupOf, NameResolver } from "./name-resolver.js";
 import { type Picking, pickReviewers } from "./picking.js";
 import { buildQuery } from "./query.js";
 import { ReviewerSet } from "./reviewer-set.js";
+import { withPrompterAsAuthor } from "./reviewer-state.js";
 import { skipReason } from "./skip.js";
 import type { Considered, Decision, Situation } from "./types.js";
 import { type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
@@ -62,7 +63,8 @@ function rankAndPick(input: DecisionInput): {
   outcome: ReturnType<typeof pickReviewers>;
 } {
   const { index, ranker, config, codeowners, situation } = input;
-  const query = buildQuery(index, config, situation, codeowners);
+  const asPrompted = { ...situation, pull: withPrompterAsAuthor(situation) };
+  const query = buildQuery(index, config, asPrompted, codeowners);
   const ranking = ranker.rank(query);
   const resolver = new NameResolver(config, situation.directory);
   const candidatePool = new CandidatePool(config, situation, resolver, ranking);
@@ -73,7 +75,7 @@ function rankAndPick(input: DecisionInput): {
     codeowners,
     eligibility: candidatePool.eligibility,
   });
-  const chooser = new Chooser({ index, query, config, situation, candidatePool });
+  const chooser = new Chooser({ index, query, config, situation: asPrompted, candidatePool });
   const picking = {
     config,
     situation,

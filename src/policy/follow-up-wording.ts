@@ -4,13 +4,14 @@ import type { Redacted, RedactedReplacement, RedactedVacancy } from "./redact.js
 import type { Exclusion, PickBasis, Replacement, Vacancy } from "./types.js";
 import { describeBasis, type Style } from "./wording.js";
 
+// In the past tense, since the comment is not rewritten when someone comes back or answers after all.
 const REASONS: Record<Replacement["reason"], string> = {
   reroll: "was to be replaced",
   declined: "declined",
-  away: "is away",
-  "no-access": "can no longer review here",
-  silent: "has not answered",
-  unavailable: "is not available here now",
+  away: "was away",
+  "no-access": "lost access",
+  silent: "did not answer in time",
+  unavailable: "was not available",
 };
 
 const OBSTACLES: Partial<Record<Exclusion, string>> = {
@@ -62,5 +63,5 @@ function placeOf(basis: Redacted<PickBasis>, style: Style): string {
 function obstacles({ basis, exclusions }: Vacancy): string {
   const words = exclusions.flatMap((exclusion) => OBSTACLES[exclusion] ?? []);
   const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...new Set(words)].sort());
-  return list ? `: everyone who might is ${list}` : basis.kind === "rank" ? "" : ": there is no other member";
+  return list ? `: everyone who might is ${list}` : basis.kind === "rank" ? "" : ": it has nobody else";
 }

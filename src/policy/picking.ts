@@ -9,7 +9,7 @@ import type { Config } from "./config/schema.js";
 import { isTemporary } from "./eligibility.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
 import { type ReviewerGroup, teamBasis } from "./reviewer-groups.js";
-import type { ReviewerSet } from "./reviewer-set.js";
+import { isWholeRound, type ReviewerSet } from "./reviewer-set.js";
 import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "./types.js";
 
 export interface Picking {
@@ -40,19 +40,33 @@ export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "r
     return {};
   }
 
-  if (reviewerSet.isWholeRound)
+  if (isWholeRound(goal))
     for (const each of reviewerSet.teamsToRequest) if (reviewerSet.hasRoom) reviewerSet.addTeam(each);
   const required = reviewerSet.groups.filter((group) => group.required);
-  for (const group of required) {
-    while (reviewerSet.hasRoom && reviewerSet.isShort(group) && addFrom(picking, group, choicesIn(picking, group)));
-  }
+  fillGroups(picking, required);
   while (reviewerSet.hasRoom && reviewerSet.openPlaces > 0 && addAnyone(picking));
-  if (!reviewerSet.isWholeRound) return {};
+  if (!isWholeRound(goal)) return {};
 
   const vacancies = required.filter((group) => reviewerSet.isShort(group)).map((group) => vacancyIn(picking, group));
   if (reviewerSet.openPlaces > 0) vacancies.push({ ...vacancyIn(picking, undefined), places: reviewerSet.openPlaces });
   if (goal.kind !== "refill") addLearner(picking);
   return { vacancies };
+}
+
+/** Under the cap, every group's first person comes before any group's second. */
+function fillGroups(picking: Picking, groups: readonly ReviewerGroup[]): void {
+  const { reviewerSet } = picking;
+  const isEmpty = ({ members }: ReviewerGroup): boolean => reviewerSet.countIn(members) === 0;
+  const reserved = (): number =>
+    groups.filter((other) => isEmpty(other) && choicesIn(picking, other).length > 0).length;
+  // One person can serve several groups, so the second pass hands out the room that was reserved and not needed.
+  for (const group of [...groups, ...groups]) {
+    while (
+      reviewerSet.isShort(group) &&
+      reviewerSet.room > (isEmpty(group) ? 0 : reserved()) &&
+      addFrom(picking, group, choicesIn(picking, group))
+    );
+  }
 }
 
 /** Like for like. A swap adds nobody, so the cap does not stand in its way. */
@@ -61,11 +75,11 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
   const isExcused = reason !== "reroll" && !reviewerSet.needsReviewFrom(login);
   const groups = reviewerSet.groupsServedBy(login);
   const known = reviewerSet.picks.length;
+  const stays = situation.reviewers.requested.includes(login) && reason !== "no-access";
   const unfilled = (group: ReviewerGroup | undefined): Replacement => {
     if (stays) reviewerSet.people.add(nameKey(login));
     return { login, reason, substitutes: [], vacancy: vacancyIn(picking, group), ...(stays && { stays }) };
   };
-  const stays = situation.reviewers.requested.includes(login) && reason !== "no-access";
   reviewerSet.people.delete(nameKey(login));
   if (isExcused || (reason === "declined" && reviewerSet.isCoveredWithout(login)))
     return { login, reason, substitutes: [] };

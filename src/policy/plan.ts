@@ -10,11 +10,11 @@ import { AUTOMATIC, type LoggedDecision, type Round, standingPicks, unfilledIn }
 import { Eligibility } from "./eligibility.js";
 import type { PeopleFacts } from "./facts.js";
 import { NameResolver } from "./name-resolver.js";
-import { ReviewerSet } from "./reviewer-set.js";
+import { isWholeRound, ReviewerSet } from "./reviewer-set.js";
 import { reviewerState } from "./reviewer-state.js";
 import { skipReason } from "./skip.js";
 import { findStalls } from "./stalls.js";
-import type { Goal, ReplacementReason, Skip } from "./types.js";
+import type { Goal, ReplacementReason, ReviewerState, Skip } from "./types.js";
 
 /** A pull request that has been idle for this long is left alone until someone touches it. */
 export const GIVEN_UP_AFTER: number = 60 * DAY;
@@ -31,6 +31,8 @@ export interface PlanInput {
   now: Time;
   /** Whether it should have its first round, if it has had none and is not skipped. */
   isDue: boolean;
+  /** When it last stopped being skipped, if that is known. */
+  resumedAt?: Time;
 }
 
 export interface Plan {
@@ -46,31 +48,32 @@ export interface Plan {
 
 export function plan(input: PlanInput): Plan {
   const { pull, config, people, decisions, now, isDue } = input;
+  const { mode } = config;
   const nothing: Plan = { rounds: [], reliesOn: [] };
-  if (pull.closedAt !== undefined || config.mode === "off") return nothing;
+  if (pull.closedAt !== undefined || mode === "off") return nothing;
   const skip = skipReason(config, pull, pull.draft, people.directory);
   if (skip) return { ...nothing, skip };
-  const first = decisions.find(({ trigger }) => trigger === AUTOMATIC);
-  const firstRound: Round[] =
-    !first && isDue ? [{ trigger: AUTOMATIC, mode: config.mode, goal: { kind: "fill" } }] : [];
-  const hasAsked = decisions.some(({ mode }) => mode === "request");
-  // A first round in another mode was never acted on, and people have made their own arrangements since.
-  const followsFirst = first?.mode === config.mode;
-  if (config.mode === "shadow" || pull.updatedAt < now - GIVEN_UP_AFTER || !(hasAsked || followsFirst))
+  const owesFirst = isDue && !decisions.some(({ trigger }) => trigger === AUTOMATIC);
+  const firstRound: Round[] = owesFirst ? [{ trigger: AUTOMATIC, mode, goal: { kind: "fill" } }] : [];
+  // A round in another mode was never acted on, and people have made their own arrangements since.
+  const keepsPlaces = decisions.some((earlier) => earlier.mode === mode && isWholeRound(earlier.goal));
+  const hasAsked = decisions.some((earlier) => earlier.mode === "request");
+  if (mode === "shadow" || pull.updatedAt < now - GIVEN_UP_AFTER || !(hasAsked || keepsPlaces))
     return { ...nothing, rounds: firstRound };
 
   const trigger = `follow-up:${decisions.filter((earlier) => earlier.trigger.startsWith("follow-up:")).length + 1}`;
-  const { reviewerSet, eligibility } = placesFor(input, "request", { kind: "command" });
+  const places = placesFor(input, "request", { kind: "command" });
+  const { reviewerSet, eligibility } = places;
   const picks = standingPicks(pull, decisions);
-  const needed = picks.filter((login) => reviewerSet.needsReviewFrom(login));
   const stalls = findStalls({ ...input, reviewerSet, eligibility, picks });
+  const needed = isAbandoned(input)
+    ? []
+    : [...picks, ...droppedPicks(pull, places.reviewers)].filter((login) => reviewerSet.needsReviewFrom(login));
+  const standing = needed.filter((login) => picks.includes(login));
   const leaving: [ReplacementReason, Login[]][] = [
-    ["declined", decliners(input, reviewerSet)],
-    [
-      "no-access",
-      unansweredPicks(input).filter((login) => eligibility.lacksAccess(login) && reviewerSet.needsReviewFrom(login)),
-    ],
-    ["away", needed.filter((login) => eligibility.isAway(login))],
+    ["declined", decliners(input, places, keepsPlaces && mode === "request")],
+    ["no-access", needed.filter((login) => eligibility.lacksAccess(login))],
+    ["away", standing.filter((login) => eligibility.isAway(login))],
     ["silent", stalls.toReplace],
   ];
   const named = new Set<Login>();
@@ -78,30 +81,41 @@ export function plan(input: PlanInput): Plan {
     const people = logins.filter((login) => !named.has(login) && named.add(login));
     return people.length > 0 ? [{ trigger, mode: "request", goal: { kind: "replace", people, reason } }] : [];
   });
-  const refill = followsFirst && refillGoal(input, config.mode);
+  const refill = keepsPlaces && refillGoal(input, mode);
   const reminders = stalls.reminders.map((goal): Round => ({ trigger, mode: "request", goal }));
   return {
-    rounds: [
-      ...replacements,
-      ...firstRound,
-      ...(refill ? [{ trigger, mode: config.mode, goal: refill }] : []),
-      ...reminders,
-    ],
-    reliesOn: needed.filter((login) => !named.has(login)),
+    rounds: [...replacements, ...firstRound, ...(refill ? [{ trigger, mode, goal: refill }] : []), ...reminders],
+    reliesOn: standing.filter((login) => !named.has(login)),
     recheckAt: stalls.recheckAt,
   };
 }
 
-function placesFor(
-  { pull, config, people, decisions, now }: PlanInput,
-  mode: Round["mode"],
-  goal: Goal,
-): { reviewerSet: ReviewerSet; eligibility: Eligibility } {
+/** Handing a request on is an update too, which alone would take a forgotten pull request round the whole team. */
+function isAbandoned({ pull, decisions, now, resumedAt = 0 }: PlanInput): boolean {
+  const byPeople = [...pull.requests, ...pull.teamRequests].filter(({ automatic }) => !automatic);
+  const signsOfLife = [
+    pull.readyAt,
+    resumedAt,
+    ...decisions.filter(({ trigger }) => trigger === AUTOMATIC).map(({ madeAt }) => madeAt),
+    ...[...pull.commits, ...pull.reviews, ...pull.comments, ...byPeople].map(({ at }) => at),
+  ];
+  return signsOfLife.every((at) => at < now - GIVEN_UP_AFTER);
+}
+
+interface Places {
+  reviewers: ReviewerState;
+  reviewerSet: ReviewerSet;
+  eligibility: Eligibility;
+}
+
+function placesFor({ pull, config, people, decisions, now }: PlanInput, mode: Round["mode"], goal: Goal): Places {
   const { directory, away, codeowners } = people;
-  const situation = { at: now, goal, pull, directory, away, reviewers: reviewerState(pull, decisions, { mode, goal }) };
+  const reviewers = reviewerState(pull, decisions, { mode, goal });
+  const situation = { at: now, goal, pull, directory, away, reviewers };
   const resolver = new NameResolver(config, directory);
   const eligibility = new Eligibility(config, situation, resolver);
-  return { eligibility, reviewerSet: new ReviewerSet({ config, situation, resolver, codeowners, eligibility }) };
+  const reviewerSet = new ReviewerSet({ config, situation, resolver, codeowners, eligibility });
+  return { reviewers, eligibility, reviewerSet };
 }
 
 /** For a group that has nobody, and for places that were left open or no longer are. */
@@ -113,41 +127,42 @@ function refillGoal(input: PlanInput, mode: Round["mode"]): Goal | undefined {
   return isShort || vacancies.length > 0 || reviewerSet.teamsToRequest.length > 0 ? goal : undefined;
 }
 
-/** Those who stepped down and have not been replaced: by removing their own request, or by a command that found nobody. */
-function decliners({ pull, decisions, people }: PlanInput, reviewerSet: ReviewerSet): Login[] {
-  const { replaced, earlierPicks } = reviewerState(pull, decisions);
-  const firstAt = decisions.find(({ trigger }) => trigger === AUTOMATIC)?.madeAt ?? Infinity;
+/**
+ * Those who stepped down and have not been replaced: by removing their own request, or by a command that found nobody.
+ * Someone whom a person chose leaves a place only where the bot `fillsPlaces`, and had counted on them.
+ */
+function decliners({ pull, decisions, people }: PlanInput, places: Places, fillsPlaces: boolean): Login[] {
+  const { reviewers, reviewerSet } = places;
+  const leavesPlace = (login: Login): boolean =>
+    wasPicked(login, reviewers) ||
+    (fillsPlaces &&
+      (people.directory.access?.has(login) ?? true) &&
+      !reviewers.withdrawn?.includes(login) &&
+      reviewerSet.needsReviewFrom(login) &&
+      !reviewerSet.isCoveredWithout(login));
   const latest = new Map(pull.requests.map((request) => [request.reviewer, request]));
-  const steppedDown = [...latest.values()].filter(({ reviewer, removedBy, removedAt }) => {
-    if (
-      removedBy !== reviewer ||
-      !isPersonIn(pull, reviewer) ||
-      replaced?.includes(reviewer) ||
-      reviewerSet.has(reviewer)
-    )
-      return false;
-    if (earlierPicks?.some(({ login }) => login === reviewer)) return true;
-    // Someone whom a person chose leaves a place only if the first round had counted on them.
-    const isKnown = people.directory.access?.has(reviewer) ?? true;
-    return (
-      isKnown &&
-      removedAt! >= firstAt &&
-      reviewerSet.needsReviewFrom(reviewer) &&
-      !reviewerSet.isCoveredWithout(reviewer)
-    );
-  });
+  const steppedDown = [...latest.keys()].filter(
+    (login) =>
+      latest.get(login)!.removedBy === login &&
+      isPersonIn(pull, login) &&
+      !reviewers.replaced?.includes(login) &&
+      !reviewerSet.has(login) &&
+      leavesPlace(login),
+  );
   const stayed = unfilledIn(decisions).replacements.filter(
     ({ login, reason, madeAt }) =>
-      reason === "declined" && pull.requested.includes(login) && latest.get(login)!.at <= madeAt,
+      reason === "declined" && pull.requested.includes(login) && (latest.get(login)?.at ?? 0) <= madeAt,
   );
-  return [...steppedDown.map(({ reviewer }) => reviewer), ...stayed.map(({ login }) => login)];
+  return [...steppedDown, ...stayed.map(({ login }) => login)];
 }
 
 /** GitHub may drop the request of someone who loses access, and leave no trace of doing so. */
-function unansweredPicks({ pull, decisions }: PlanInput): Login[] {
-  const { removed, replaced, earlierPicks = [] } = reviewerState(pull, decisions);
-  const vanished = removed.filter(
-    (login) => !pull.removed.includes(login) && earlierPicks.some((pick) => pick.login === login),
+function droppedPicks(pull: PullSnapshot, reviewers: ReviewerState): Login[] {
+  return reviewers.removed.filter(
+    (login) => wasPicked(login, reviewers) && !pull.removed.includes(login) && !reviewers.replaced?.includes(login),
   );
-  return [...standingPicks(pull, decisions), ...vanished].filter((login) => !replaced?.includes(login));
+}
+
+function wasPicked(login: Login, { earlierPicks = [] }: ReviewerState): boolean {
+  return earlierPicks.some((pick) => pick.login === login);
 }

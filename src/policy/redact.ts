@@ -156,7 +156,7 @@ export function hidesWhoWasPassedOver(audience: Audience): boolean {
 }
 
 function redactReason(reason: PickReason, audience: Audience): Redacted<PickReason> {
-  const load = isOutside(audience) ? undefined : reason.load;
+  const load = audience.seesLoad ? reason.load : undefined;
   return mark({
     picked: reason.picked,
     factor: reason.factor === "hours" && !audience.seesConfig ? "rank" : reason.factor,

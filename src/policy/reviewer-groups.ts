@@ -29,7 +29,8 @@ export interface GroupSource {
 /** The groups of the rules that apply, and the teams that those rules request as teams. */
 export function ruleGroups({ config, situation, resolver }: GroupSource): { groups: ReviewerGroup[]; teams: Team[] } {
   const teams = new Set<Team>();
-  const groups = applyingRules(config, situation.pull, resolver).flatMap(({ rule, match }): ReviewerGroup[] => {
+  const rules = applyingRules(config, situation.pull, resolver, situation.reviewers.prompter);
+  const groups = rules.flatMap(({ rule, match }): ReviewerGroup[] => {
     const names = rule.reviewers.filter((name) => {
       const team = rule.requestTeams && isTeamName(name) ? resolver.team(name) : undefined;
       // GitHub takes a request only for a visible team with access. Any other team is asked through its members.

@@ -39,12 +39,16 @@ export class ReviewerSet {
     this.wanted = peopleWanted(situation.goal);
   }
 
-  /** Whether the cap, and the goal, allow one more request. A team that is requested whole counts as one reviewer. */
-  get hasRoom(): boolean {
+  /** How many more requests the cap, and the goal, allow. A team that is requested whole counts as one reviewer. */
+  get room(): number {
     const { config, situation } = this.source;
     const requested = new Set([...situation.reviewers.requestedTeams, ...this.teamPicks].map(slugOf));
     const teams = this.wholeTeams.filter(({ slug }) => requested.has(slugOf(slug))).length;
-    return this.people.size + teams < config.maxReviewers && this.picks.length < (this.wanted ?? Infinity);
+    return Math.min(config.maxReviewers - this.people.size - teams, (this.wanted ?? Infinity) - this.picks.length);
+  }
+
+  get hasRoom(): boolean {
+    return this.room > 0;
   }
 
   /** The places that belong to no group and that the goal would fill, were there room. */
@@ -54,11 +58,6 @@ export class ReviewerSet {
     const open = Math.max(0, config.count - this.filledPlaces());
     if (situation.goal.kind !== "refill") return open;
     return this.isApproved ? 0 : Math.max(0, Math.min(open, situation.goal.places - this.picks.length));
-  }
-
-  /** Whether this is a whole round, and not a request for a given number of people. */
-  get isWholeRound(): boolean {
-    return this.wanted === undefined;
   }
 
   get isApproved(): boolean {
@@ -106,14 +105,14 @@ export class ReviewerSet {
       const members = resolver.expand([resolver.isConfigTeam(basis.team) ? basis.team : `/${slugOf(basis.team)}`]);
       if (members.size > 0) theirs.push({ members, count: 1, basis, teams: [], required: false });
     }
-    return theirs.filter(
-      ({ members, count }) => [...this.people].filter((other) => other !== key && members.has(other)).length < count,
-    );
+    const passersBy = passersByOn(situation);
+    const others = [...this.people].filter((other) => other !== key && !passersBy.has(other));
+    return theirs.filter(({ members, count }) => others.filter((other) => members.has(other)).length < count);
   }
 
   /** Whether a review is still wanted in this person's place, should they give none. */
   needsReviewFrom(login: Login): boolean {
-    if (this.basisOf(login)?.kind === "learner") return false;
+    if (this.basisOf(login)?.kind === "learner" || login === this.source.situation.reviewers.prompter) return false;
     return !this.isApproved || this.groupsServedBy(login).some((group) => !this.hasApprovalsOf(group));
   }
 
@@ -122,9 +121,10 @@ export class ReviewerSet {
     const { config, situation } = this.source;
     const requests = situation.pull.requests ?? [];
     const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
-    const chosenByHand = requests.slice(theirs).some(({ by }) => !isBot(by));
+    const isReplacedByHand = requests.slice(theirs).some(({ by }) => !isBot(by));
+    if (this.basisOf(login) && !isReplacedByHand) return false;
     const others = this.people.size - Number(this.has(login));
-    return chosenByHand && others >= Math.max(1, config.count) && this.groupsServedBy(login).length === 0;
+    return others >= Math.max(1, config.count) && this.groupsServedBy(login).length === 0;
   }
 
   add(login: Login, basis: PickBasis): void {
@@ -155,7 +155,14 @@ export class ReviewerSet {
   }
 }
 
-function peopleWanted(goal: Goal): number | undefined {
+/** Whether a goal goes through all the places, and is not for a given number of people. */
+export function isWholeRound(goal: Goal): boolean {
+  return (
+    goal.kind === "fill" || goal.kind === "refill" || (goal.kind === "command" && peopleWanted(goal) === undefined)
+  );
+}
+
+export function peopleWanted(goal: Goal): number | undefined {
   if (goal.kind === "command") return goal.count ?? (goal.team === undefined ? undefined : 1);
   return goal.kind === "replace" ? goal.people.length : undefined;
 }
@@ -186,8 +193,19 @@ function placeHolders({ situation: { goal, pull, reviewers }, eligibility }: Sou
   // first round, that goes for the bot's picks alone: people may still be making up their minds about their own.
   const keepsPlace = (login: Login): boolean =>
     !reviewers.replaced?.includes(login) &&
-    (goal.kind === "refill" || (goal.kind === "fill" && !onlyPeopleAsked(pull, login)));
+    ((goal.kind === "refill" && !reviewers.withdrawn?.includes(login)) ||
+      (goal.kind === "fill" && !onlyPeopleAsked(pull, login)));
   return groupOf([...present, ...reviewers.removed.filter(keepsPlace)].filter(holdsPlace));
+}
+
+/** Those who were never asked, and have reviewed without a verdict. They may never come back to give one. */
+function passersByOn({ pull, reviewers }: Source["situation"]): Group {
+  const committed = groupOf([
+    ...reviewers.requested,
+    ...(pull.requests ?? []).map(({ reviewer }) => reviewer),
+    ...pull.reviews.filter(({ state }) => state !== "commented").map(({ by }) => by),
+  ]);
+  return groupOf(pull.reviews.map(({ by }) => by).filter((login) => !committed.has(nameKey(login))));
 }
 
 function onlyPeopleAsked(pull: PullRequest, login: Login): boolean {

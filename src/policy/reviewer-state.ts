@@ -1,9 +1,10 @@
 import { isPerson } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
-import type { Login } from "../history/types.js";
+import type { Login, PullRequest } from "../history/types.js";
 import { type LoggedDecision, type Round, replacedIn } from "./decision-log.js";
-import type { ReviewerState } from "./types.js";
+import { isWholeRound } from "./reviewer-set.js";
+import type { ReviewerState, Situation } from "./types.js";
 
 /** Apps that open pull requests at a person's prompt. Others, such as Dependabot, request people whom they only list. */
 const CODING_AGENT =
@@ -27,6 +28,7 @@ export function reviewerState(
     removed: removedFrom(pull),
     removedTeams: teamsEverAsked.filter((slug) => !pull.requestedTeams.includes(slug)),
     replaced: inMode("request").flatMap(replacedIn),
+    withdrawn: withdrawnFrom(pull, decisions.find(({ goal }) => isWholeRound(goal))?.madeAt),
     refused: inMode("request").flatMap(({ candidates }) =>
       candidates.flatMap(({ login, exclusion }) => (exclusion === "refused" ? [login] : [])),
     ),
@@ -41,6 +43,19 @@ export function reviewerState(
 function removedFrom({ removed, requests, requested, reviews }: PullSnapshot): Login[] {
   const present = new Set([...requested, ...reviews.map(({ by }) => by)]);
   return [...new Set([...removed, ...requests.map(({ reviewer }) => reviewer).filter((login) => !present.has(login))])];
+}
+
+function withdrawnFrom({ removed, requests }: PullSnapshot, firstRoundAt: Time = Infinity): Login[] {
+  return removed.filter((login) =>
+    requests.every(
+      ({ reviewer, automatic, removedAt = Infinity }) => reviewer !== login || (!automatic && removedAt < firstRoundAt),
+    ),
+  );
+}
+
+/** For finding who knows the author's work: that is the prompter's, and not their agent's. */
+export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull" | "reviewers">): PullRequest {
+  return reviewers.prompter ? { ...pull, author: reviewers.prompter } : pull;
 }
 
 /** A coding agent assigns whoever prompted it, and requests them when it is done. */

@@ -22,7 +22,13 @@ export interface ApplyingRule {
 }
 
 /** The rules whose conditions all hold, in the config's order. `minLines` does not hold where the size is unknown. */
-export function applyingRules(config: Config, pull: PullRequest, resolver: NameResolver): ApplyingRule[] {
+export function applyingRules(
+  config: Config,
+  pull: PullRequest,
+  resolver: NameResolver,
+  prompter?: Login,
+): ApplyingRule[] {
+  const openers = prompter ? [pull.author, prompter] : [pull.author];
   const patterns = selectingPatterns(
     config.rules.map((rule) => rule.paths),
     presentAndFormerPaths(pull),
@@ -32,7 +38,7 @@ export function applyingRules(config: Config, pull: PullRequest, resolver: NameR
     const match: RuleMatch = {};
     // A rule for every pull request also holds for one that changes no files.
     if (paths.join() !== "*") match.pattern = patterns[position];
-    if (authors) match.author = resolver.namesAuthor(authors, pull.author) ? pull.author : undefined;
+    if (authors) match.author = openers.find((login) => resolver.namesAuthor(authors, login));
     if (labels) match.label = labelAmong(labels, pull.labels);
     if (minLines !== undefined) match.minLines = linesChanged(pull) >= minLines ? minLines : undefined;
     const met = Object.values(match);

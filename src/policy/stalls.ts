@@ -19,6 +19,7 @@ interface StallInput {
   people: PeopleFacts;
   decisions: readonly LoggedDecision[];
   now: Time;
+  resumedAt?: Time;
   reviewerSet: ReviewerSet;
   eligibility: Eligibility;
   /** Those who are requested on the bot's word alone. */
@@ -34,7 +35,7 @@ export interface Stalls {
 
 /** What silence calls for now. It counts in each person's own working days, from their latest request. */
 export function findStalls(input: StallInput): Stalls {
-  const { pull, config, decisions, now, reviewerSet, eligibility, picks } = input;
+  const { pull, config, decisions, now, resumedAt = 0, reviewerSet, eligibility, picks } = input;
   const { remindAfterWorkingDays: remindAfter, replaceAfterWorkingDays: replaceAfter } = config;
   const resolver = new NameResolver(config, input.people.directory);
   const replacements = decisions.flatMap(({ decision }) => decision.replacements ?? []);
@@ -50,10 +51,10 @@ export function findStalls(input: StallInput): Stalls {
   for (const { login, askedAt } of pull.draft ? [] : silentReviewers(pull)) {
     const isRequestedAgain = pull.reviews.some(({ by }) => by === login);
     if (eligibility.standingExclusionOf(login) || !(isRequestedAgain || reviewerSet.needsReviewFrom(login))) continue;
-    // Looking once a day also notices a change to the options, and without them the first catch-up after one does.
+    // So that the first catch-up after an option is switched on looks at it. Until then, nothing does.
     if (remindAfter === undefined && replaceAfter === undefined) rechecks.push(now);
     const silence = (until: Time): number =>
-      workingDaysBetween(Math.max(askedAt, pull.readyAt), until, resolver.settingsOf(login));
+      workingDaysBetween(Math.max(askedAt, pull.readyAt, resumedAt), until, resolver.settingsOf(login));
     const check = (list: Login[], allowed: number | undefined): void => {
       if (allowed === undefined) return;
       const overdue = silence(now) - allowed;

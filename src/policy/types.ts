@@ -28,6 +28,8 @@ export interface Directory {
   /** GitHub's ids of everyone in `access`, where picks can be checked with GitHub. */
   ids?: ReadonlyMap<Login, number>;
   teams: readonly Team[];
+  /** Whether someone in `access` is no member of the owning organisation, where that is known. */
+  hasOutsiders?: boolean;
   /** Collaborators' present logins, by the lower-case ones that they had before. */
   formerLogins?: ReadonlyMap<string, Login>;
   /** Logins by lower-case e-mail address, for CODEOWNERS. */
@@ -45,6 +47,8 @@ export interface ReviewerState {
   removed: readonly Login[];
   /** Those of `removed` whom the bot swapped for someone else. */
   replaced?: readonly Login[];
+  /** Those of `removed` whom only people had asked, and who were off again before the bot first filled the places. */
+  withdrawn?: readonly Login[];
   /** Those that were requested and no longer are. */
   removedTeams: readonly string[];
   /** Those of `requestedTeams` that GitHub asked as code owners. Without it, all of them. */

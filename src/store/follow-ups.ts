@@ -14,17 +14,21 @@ export interface FollowUp extends PullKey {
   recheckAt: Time | null;
 }
 
-export async function saveFollowUp(
-  sql: Sql,
-  { repositoryId, number }: PullKey,
-  followUp: Pick<FollowUp, "reliesOn" | "waitsFor" | "isShort"> & { recheckAt?: Time; fingerprint: string },
-): Promise<void> {
-  const { reliesOn, waitsFor, isShort, recheckAt, fingerprint } = followUp;
+interface LastPlan extends Pick<FollowUp, "reliesOn" | "waitsFor" | "isShort"> {
+  recheckAt?: Time;
+  fingerprint: string;
+  isSkipped: boolean;
+  resumedAt?: Time;
+}
+
+export async function saveFollowUp(sql: Sql, { repositoryId, number }: PullKey, plan: LastPlan): Promise<void> {
+  const { reliesOn, waitsFor, isShort, recheckAt, fingerprint, isSkipped, resumedAt } = plan;
   const keys = (logins: Login[]): string[] => logins.map((login) => login.toLowerCase());
+  const date = (time: Time | undefined): Date | null => (time === undefined ? null : new Date(time));
   await sql(
     `with saved as (
-       insert into follow_ups values ($1, $2, $3, $4, $5) on conflict (repository_id, number)
-       do update set is_short = $3, recheck_at = $4, fingerprint = $5
+       insert into follow_ups values ($1, $2, $3, $4, $5, $8, $9) on conflict (repository_id, number)
+       do update set is_short = $3, recheck_at = $4, fingerprint = $5, is_skipped = $8, resumed_at = $9
      ),
      named as (select id, lower(login) <> all($6) as awaited from people where lower(login) = any($6::text[] || $7::text[])),
      dropped as (
@@ -36,12 +40,23 @@ export async function saveFollowUp(
       repositoryId,
       number,
       isShort,
-      recheckAt === undefined ? null : new Date(recheckAt),
+      date(recheckAt),
       fingerprint,
       keys(reliesOn),
       keys(waitsFor),
+      isSkipped,
+      date(resumedAt),
     ],
   );
+}
+
+/** When a pull request last stopped being skipped. If it was still skipped at the last look, that is `now` at best. */
+export async function findResumedAt(sql: Sql, { repositoryId, number }: PullKey, now: Time): Promise<Time | undefined> {
+  const [row] = await sql<{ isSkipped: boolean; resumedAt: Time | null }>(
+    `select is_skipped as "isSkipped", resumed_at as "resumedAt" from follow_ups where (repository_id, number) = ($1, $2)`,
+    [repositoryId, number],
+  );
+  return row?.isSkipped ? now : (row?.resumedAt ?? undefined);
 }
 
 export async function dropFollowUp(sql: Sql, { repositoryId, number }: PullKey): Promise<void> {

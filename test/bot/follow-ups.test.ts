@@ -101,7 +101,7 @@ describe("someone who leaves", () => {
     await say(pulls[0], "bob", `${GO} away`);
     expect(pulls.map(pinged)).toEqual([["bob", "cy"], ["bob", "cy"], ["bob"], []]);
     expect(pulls.map(({ requested }) => requested)).toEqual([["cy"], ["cy"], [], ["bob"]]);
-    expect(commentOn(pulls[0])).toContain("`bob` is away, and was replaced by `cy`.");
+    expect(commentOn(pulls[0])).toContain("`bob` was away, and was replaced by `cy`.");
     expect(commentOn(pulls[1])).not.toContain("away");
   });
 
@@ -273,7 +273,7 @@ describe("like for like", () => {
       await catchUp();
     }
     expect([people(pull), (await decisions(pull)).length]).toEqual([["kim"], 2]);
-    expect(commentOn(pull)).toContain("`kim` has not answered, and stays requested.");
+    expect(commentOn(pull)).toContain("`kim` did not answer in time, and stays requested.");
   });
 
   it("keeps a place that a command gave to a team within that team", async () => {

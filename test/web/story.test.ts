@@ -56,7 +56,7 @@ describe("a pull request's page", () => {
     world.github.notifications.length = 0;
     const path = `/repos/${world.repository.fullName}`;
     expect(withoutTimes((await readSection(world, `${path}/pull/${pull.number}`, STORY)).rows).slice(2)).toEqual([
-      "Round 2: bob is away, and was replaced by cy.",
+      "Round 2: bob was away, and was replaced by cy.",
       "Round 3, to fill a place that came open: requested fay.",
       "A reminder, after a silence: reminded cy, fay.",
     ]);

@@ -169,7 +169,9 @@ export class Directories {
     const unknown = collaborators.filter(({ id }) => !logins.has(id));
     if (unknown.length > 0) await saveAccounts(this.sql, unknown);
     const teams = organisation.teams.map((team) => ({ ...team, members: team.members.filter(isKept) }));
-    return { ...toDirectory(repository, collaborators, teams), formerLogins };
+    const members = new Set(organisation.members.map(({ id }) => id));
+    const hasOutsiders = repository.isOrganisation && ids.some((id) => !members.has(id));
+    return { ...toDirectory(repository, collaborators, teams), formerLogins, hasOutsiders };
   }
 
   /** Spaces out what any number of repositories can ask for, and costs a reading of the whole organisation. */

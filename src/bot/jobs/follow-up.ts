@@ -7,7 +7,7 @@ import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { type Config, DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { Eligibility, isTemporary } from "../../policy/eligibility.js";
-import { isTeamName, NameResolver } from "../../policy/name-resolver.js";
+import { NameResolver } from "../../policy/name-resolver.js";
 import { GIVEN_UP_AFTER } from "../../policy/plan.js";
 import { listAbsences } from "../../store/absences.js";
 import { findLastValidConfig } from "../../store/configs.js";
@@ -34,7 +34,7 @@ export async function followUp(
     const pulls = all.filter(({ repositoryId }) => repositoryId === repository.id);
     if (pulls.length === 0 || repository.archived) continue;
     const config = (await findLastValidConfig(database.sql, repository.id)) ?? DEFAULT_CONFIG;
-    const { hasLeft, isBack } = await readAvailability(services, repository, config, { pulls, away, accessChanged });
+    const { hasLeft, isBack } = await readAvailability(services, repository, config, pulls, away);
     const watchesStalls = (config.remindAfterWorkingDays ?? config.replaceAfterWorkingDays) !== undefined;
     const due = pulls.filter(
       ({ reliesOn, waitsFor, isShort, recheckAt }) =>
@@ -51,14 +51,14 @@ async function readAvailability(
   { database, directories, github, clock }: Services,
   repository: Repository,
   config: Config,
-  { pulls, away, accessChanged }: { pulls: FollowUp[]; away: Set<Login>; accessChanged: boolean },
+  pulls: readonly FollowUp[],
+  away: ReadonlySet<Login>,
 ): Promise<Record<"hasLeft" | "isBack", (login: Login) => boolean>> {
   const { installationId, id: repositoryId } = repository;
   const at = clock();
   const awaited = [...new Set(pulls.flatMap(({ waitsFor }) => waitsFor))];
-  const needsDirectory =
-    accessChanged || config.absences.some(({ who }) => isTeamName(who) || Object.hasOwn(config.teams, who));
-  // This looks at every repository, so it reads again only what an event has outdated.
+  const needsDirectory = awaited.length > 0 || pulls.some(({ reliesOn }) => reliesOn.length > 0);
+  // This looks at every repository, so it reads again only what an event has outdated, or is a day old.
   const directory = needsDirectory ? await directories.of(repository, DAY) : { teams: [] };
   const loads =
     awaited.length > 0 ? await listLoads(database.sql, { installationId, repositoryId, number: 0 }, at) : [];

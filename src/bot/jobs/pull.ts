@@ -1,6 +1,6 @@
 import { ensureReviewers } from "../../engine/ensure-reviewers.js";
 import { MINUTE } from "../../history/time.js";
-import { dropFollowUp, saveFollowUp } from "../../store/follow-ups.js";
+import { dropFollowUp, findResumedAt, saveFollowUp } from "../../store/follow-ups.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
 import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { job, later, type Payloads } from "../job-catalogue.js";
@@ -47,8 +47,10 @@ export async function servePull(services: Services, context: AppPullContext, eve
 
   // The job for an opening was already queued that much later.
   const waited = event.invitedAt === undefined ? 0 : pacing.openingWait;
+  const resumedAt = await findResumedAt(sql, event, clock());
   const progress = await ensureReviewers(context, config, {
     isDue,
+    resumedAt,
     waits: event.waited ? undefined : { ...pacing, waited },
     isHistoryPartial: repository.syncedAt === null,
   });
@@ -56,9 +58,9 @@ export async function servePull(services: Services, context: AppPullContext, eve
   if (progress.isPostponed)
     return queue.add(later(job("pull", { ...event, awaitsBackfill: true }), pacing.backfillWait));
   if (progress.skip && !state.served) await markHeld(sql, repository.id, [pull.number]);
-  const isFollowed = state.served || progress.decisions.length + progress.reliesOn.length > 0;
-  if (!isFollowed || pull.closedAt !== undefined) return dropFollowUp(sql, event);
-  await saveFollowUp(sql, event, { ...progress, fingerprint: fingerprintOf(context.pull) });
+  if (!progress.isFollowed || pull.closedAt !== undefined) return dropFollowUp(sql, event);
+  const isSkipped = progress.skip !== undefined;
+  await saveFollowUp(sql, event, { ...progress, isSkipped, resumedAt, fingerprint: fingerprintOf(context.pull) });
 }
 
 /** Tools open a whole stack at once, and each layer takes its reviewers from the one below, so that must go first. */

@@ -4,7 +4,6 @@ import type { Config } from "../../policy/config/schema.js";
 import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/decision-log.js";
 import { describeReplacement } from "../../policy/follow-up-wording.js";
 import { redact } from "../../policy/redact.js";
-import { prompterOf } from "../../policy/reviewer-state.js";
 import { skipReason } from "../../policy/skip.js";
 import type { Goal } from "../../policy/types.js";
 import { styleFor } from "../messages/markdown.js";
@@ -56,9 +55,7 @@ async function goalOf(call: Call, config: Config, change: Change, decisions: Log
   const { closedAt, requested } = pull;
   const own = pull.accounts.find(({ id }) => id === call.person.id)?.login ?? call.person.login;
   const isReviewer =
-    !isAuthor &&
-    own !== prompterOf(pull) &&
-    (peopleIn(pull.reviews).has(own) || pull.requests.some(({ reviewer }) => reviewer === own));
+    !isAuthor && (peopleIn(pull.reviews).has(own) || pull.requests.some(({ reviewer }) => reviewer === own));
   if (change.kind === "decline" || (change.kind === "reroll" && change.people.length === 0 && isReviewer)) {
     if (closedAt !== undefined) return REFUSALS.closed;
     return requested.includes(own) ? { kind: "replace", people: [own], reason: "declined" } : REFUSALS.notRequested;

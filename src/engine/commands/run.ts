@@ -8,6 +8,7 @@ import { DAY, type Time } from "../../history/time.js";
 import { commandTeam } from "../../policy/candidate-pool.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
+import { prompterOf } from "../../policy/reviewer-state.js";
 import {
   addressedTo,
   helpReply,
@@ -48,7 +49,8 @@ export async function runCommand(
 
   const trigger = triggerOf(comment);
   const isWriter = (await readPermission(client, repository, person)) === "write";
-  const isAuthor = pull.accounts.some(({ id, login }) => id === person.id && login === pull.author);
+  const author = prompterOf(pull) ?? pull.author;
+  const isAuthor = pull.accounts.some(({ id, login }) => id === person.id && login === author);
   const answer = await carryOut({ ...comment, context, trigger, isWriter, isAuthor }, saveAbsence);
   await react(client, repository, commentId, answer.refused ? "confused" : "+1");
   // Everyone without write access shares one reply, edited in place, so they cannot flood the thread.

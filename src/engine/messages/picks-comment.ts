@@ -3,19 +3,20 @@ import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
 import type { Audience } from "../../policy/audience.js";
 import {
+  type DecisionMode,
   type DecisionRecord,
   type LoggedDecision,
   pickCount,
   replacedIn,
   unfilledIn,
 } from "../../policy/decision-log.js";
-import { describeReplacement, describeVacancy } from "../../policy/follow-up-wording.js";
-import { type RedactedDecision, type RedactedPick, type RedactedReplacement, redact } from "../../policy/redact.js";
+import { describeReplacement } from "../../policy/follow-up-wording.js";
+import { type RedactedDecision, type RedactedPick, redact } from "../../policy/redact.js";
 import { prompterOf } from "../../policy/reviewer-state.js";
 import { describeEvidence, describeRole, type Style } from "../../policy/wording.js";
 import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
-import { notesOn } from "./replies.js";
+import { describeVacancies, notesOn } from "./replies.js";
 
 const FACTS_EACH = 2;
 // Keeps the comment readable, and far below GitHub's 65,536 characters.
@@ -41,28 +42,17 @@ export function picksComment(
 ): string {
   const latest = decisions.at(-1)!;
   const style = styleFor(place.repository);
-  const rounds = decisions.filter(({ mode }) => mode === latest.mode).map(({ decision }) => redact(decision, audience));
-  const lines = new Map<string, string>();
-  const changes = new Map<Login, RedactedReplacement>();
-  for (const decision of rounds) {
-    for (const replacement of decision.replacements ?? []) {
-      const { login, reason, stays } = replacement;
-      if (!stays) lines.delete(login);
-      if (!stays || reason !== "reroll") changes.set(login, replacement);
-    }
-    for (const pick of decision.picks)
-      lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, style)}`);
-    for (const slug of decision.teamPicks) lines.set(`/${slug}`, `- The team **${code(slug)}**, as the config asks`);
-  }
-  const shown = [...lines.values()].slice(0, MAX_LINES);
-  if (lines.size > MAX_LINES) shown.push(`- and ${lines.size - MAX_LINES} more`);
-  const heading = latest.mode === "request" ? "Asked to review:" : "Suggested reviewers:";
-  const stillTrue = [...changes.values()].filter(({ login, stays }) => !stays || place.pull.requested.includes(login));
-  const vacancies = (rounds.findLast((round) => round.vacancies)?.vacancies ?? []).filter(({ isMinor }) => !isMinor);
+  // What was suggested before a command asked anyone has been overtaken.
+  const lastRequest = decisions.findLastIndex(({ mode }) => mode === "request");
+  const inMode = (mode: DecisionMode, from: number): RedactedDecision[] =>
+    decisions.slice(from).flatMap((round) => (round.mode === mode ? [redact(round.decision, audience)] : []));
+  const [asked, suggested] = [inMode("request", 0), inMode("suggest", lastRequest + 1)];
+  const rounds = [...asked, ...suggested];
   const paragraphs = [
-    ...(shown.length > 0 ? [heading, shown.join("\n")] : []),
-    ...stillTrue.slice(-MAX_LINES).map((replacement) => describeReplacement(replacement, style)),
-    ...new Set(vacancies.slice(0, MAX_LINES).map((vacancy) => describeVacancy(vacancy, style))),
+    ...listPicks("Asked to review:", asked, style),
+    ...listPicks("Suggested reviewers:", suggested, style),
+    ...describeReplacements(rounds, place.pull, style),
+    ...describeVacancies(rounds.findLast(({ vacancies }) => vacancies)?.vacancies, style),
     ...(rounds.some((round) => round.takesOneReviewer) ? [ONE_REVIEWER] : []),
     ...notesOn(rounds.at(-1)!, style),
   ];
@@ -71,6 +61,31 @@ export function picksComment(
     ...(paragraphs.length > 0 ? paragraphs : ["This pull request has its reviewers."]),
     `<sub>${details}${code(`${COMMAND} help`)} lists the commands.</sub>`,
   ].join("\n\n");
+}
+
+/** The heading and its list, or nothing. Those who were replaced are left out. */
+function listPicks(heading: string, rounds: readonly RedactedDecision[], style: Style): string[] {
+  const lines = new Map<string, string>();
+  for (const decision of rounds) {
+    for (const { login, stays } of decision.replacements ?? []) if (!stays) lines.delete(login);
+    for (const pick of decision.picks)
+      lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, style)}`);
+    for (const slug of decision.teamPicks) lines.set(`/${slug}`, `- The team **${code(slug)}**, as the config asks`);
+  }
+  const shown = [...lines.values()].slice(0, MAX_LINES);
+  if (lines.size > MAX_LINES) shown.push(`- and ${lines.size - MAX_LINES} more`);
+  return shown.length > 0 ? [heading, shown.join("\n")] : [];
+}
+
+/** The latest word on each person, if it still holds. A reroll that found nobody was told so in a reply. */
+function describeReplacements(rounds: readonly RedactedDecision[], pull: PullSnapshot, style: Style): string[] {
+  const told = rounds
+    .flatMap(({ replacements = [] }) => replacements)
+    .filter(({ stays, reason }) => !stays || reason !== "reroll");
+  return [...new Map(told.map((replacement) => [replacement.login, replacement])).values()]
+    .filter(({ login, stays }) => !stays || pull.requested.includes(login))
+    .slice(-MAX_LINES)
+    .map((replacement) => describeReplacement(replacement, style));
 }
 
 function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, style: Style): string {
@@ -90,6 +105,7 @@ export function reminderComment(
     return `${mentions}: this is waiting for your review. If you cannot take it, ${code(`${COMMAND} decline`)} asks someone else.`;
   }
   const author = prompterOf(pull) ?? pull.author;
-  const silent = goal.people.map((login) => code(login)).join(", ");
-  return `${isPerson(author) ? `@${author}: ` : ""}${silent} took over this review, and has not answered either. Ask them directly, or write ${code(`${COMMAND} reroll ${goal.people.join(" ")}`)}.`;
+  const silent = new Intl.ListFormat("en-GB").format(goal.people.map((login) => code(login)));
+  const verb = goal.people.length > 1 ? "have" : "has";
+  return `${isPerson(author) ? `@${author}: ` : ""}${silent} took over this review, and ${verb} not answered either. Ask them directly, or write ${code(`${COMMAND} reroll ${goal.people.join(" ")}`)}.`;
 }

@@ -1,7 +1,9 @@
 import { formatDay } from "../../history/parse-time.js";
 import type { RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
-import type { RedactedDecision } from "../../policy/redact.js";
+import { describeVacancy } from "../../policy/follow-up-wording.js";
+import type { RedactedDecision, RedactedVacancy } from "../../policy/redact.js";
+import { isWholeRound } from "../../policy/reviewer-set.js";
 import type { Goal, Skip } from "../../policy/types.js";
 import { describeSkip, describeWarning, type Style } from "../../policy/wording.js";
 import type { FileProblem } from "../config-in-force.js";
@@ -10,6 +12,7 @@ import { listProblems } from "./config-check.js";
 import { code, styleFor, table } from "./markdown.js";
 
 const MAX_WARNINGS = 5;
+const MAX_VACANCIES = 20;
 
 const usage = (words: string): string => code(`${COMMAND} ${words}`.trim());
 
@@ -91,13 +94,20 @@ export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Sty
   ];
 }
 
+/** One paragraph for each that is worth telling. */
+export function describeVacancies(vacancies: readonly RedactedVacancy[] | undefined, style: Style): string[] {
+  const told = (vacancies ?? []).filter(({ isMinor }) => !isMinor).slice(0, MAX_VACANCIES);
+  return [...new Set(told.map((vacancy) => describeVacancy(vacancy, style)))];
+}
+
 export function nobodyAddedReply(decision: RedactedDecision, goal: Goal, style: Style): string {
   const couldBeAsked = decision.candidates.some(({ exclusion }) => !exclusion);
-  const isWholeRound = goal.kind === "command" && goal.count === undefined && goal.team === undefined;
-  const full = isWholeRound
+  const full = isWholeRound(goal)
     ? `There are enough reviewers already. ${usage("request 1")} adds one more.`
     : "This pull request has as many reviewers as the config allows.";
-  return [couldBeAsked ? full : NOBODY_FOUND, ...notesOn(decision, style)].join("\n\n");
+  const vacancies = describeVacancies(decision.vacancies, style);
+  const verdict = couldBeAsked ? (vacancies.length > 0 ? [] : [full]) : [NOBODY_FOUND];
+  return [...verdict, ...vacancies, ...notesOn(decision, style)].join("\n\n");
 }
 
 export function skippedReply(skip: Skip, repository: RepositoryFacts): string {
