@@ -5,12 +5,12 @@ import { parseCodeowners } from "../policy/codeowners.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import { measureFeatures } from "../ranking/blend/features.js";
 import { Timeline } from "../training/timeline.js";
-import type { FeatureOrder, MeasuredFeatures } from "./feature-thread.js";
+import { type FeatureOrder, toMessage } from "./feature-thread.js";
 
 /** Once the replay has caught up, this thread skips so far ahead, and leaves those in between to it. */
 const LEAD = 12;
 /** Features that wait to be taken use memory. */
-const MOST_AHEAD = 500;
+const MOST_AHEAD = 200;
 const PAUSE = 20;
 
 const { pulls, config, directory, codeownersText, reached, port } = workerData as FeatureOrder;
@@ -26,5 +26,5 @@ for (let position = 0; ; position++) {
   const at = pull.createdAt;
   timeline.advanceTo(at);
   const features = measureFeatures(timeline.index, world.query(pullAsOf(pull, at), at));
-  port.postMessage({ position, features } satisfies MeasuredFeatures);
+  port.postMessage(toMessage(position, features));
 }

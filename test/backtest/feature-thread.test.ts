@@ -29,7 +29,8 @@ it("measures in a thread what the replay would", { timeout: 60_000 }, async () =
   const at = pulls[position].createdAt;
   timeline.advanceTo(at);
   const query = new OfflineWorld(timeline.index, settings).query(pullAsOf(pulls[position], at), at);
-  expect(features).toEqual(measureFeatures(timeline.index, query));
+  const own = measureFeatures(timeline.index, query);
+  expect(features).toEqual({ ...own, others: own.others.map(({ login, score }) => ({ login, score })) });
 });
 
 it("predicts the same compiled, with the thread, as from the sources, without it", { timeout: 60_000 }, () => {
