@@ -31,7 +31,8 @@ const UNLOCK_DELAYS = [4, 25, 150];
  * retired and another takes its place: once its heartbeat stops, those locks are released.
  */
 export class Lane {
-  private readonly pools = new Set<WorkerPool>();
+  /** By id, each with the promise of its end. */
+  private readonly pools = new Map<string, Promise<unknown>>();
   private turnstile = new Turnstile();
   private readonly stopping = new AbortController();
   private readonly supervising: Promise<void>;
@@ -45,7 +46,7 @@ export class Lane {
   }
 
   get workerIds(): string[] {
-    return [...this.pools].map((pool) => pool.id);
+    return [...this.pools.keys()];
   }
 
   runs(task: string): boolean {
@@ -60,7 +61,7 @@ export class Lane {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.supervising;
-    await Promise.allSettled([...this.pools].map((pool) => pool.promise));
+    await Promise.all(this.pools.values());
   }
 
   private async supervise(): Promise<void> {
@@ -114,8 +115,16 @@ export class Lane {
       turnstile.wake();
       for (const delay of UNLOCK_DELAYS) setTimeout(() => this.wake(), delay).unref();
     });
-    this.pools.add(pool);
-    pool.promise.catch(() => {}).finally(() => this.pools.delete(pool));
+    // Once a job's end has gone unrecorded, graphile-worker miscounts its pending writes and may never settle the promise.
+    const brokeAndDrained = Promise.all([
+      once(events, "pool:fatalError"),
+      once(events, "pool:gracefulShutdown:complete"),
+    ]);
+    const ended = Promise.race([pool.promise.catch(() => {}), brokeAndDrained]);
+    this.pools.set(
+      pool.id,
+      ended.then(() => this.pools.delete(pool.id)),
+    );
     return pool;
   }
 }
