@@ -59,7 +59,16 @@ function snapshotOf({ github }: Site, pull: PullRequest): PullSnapshot {
     events.map((event, position) => ({ ...event, id: `${pull.number}-${position}` }));
   const updatedAt = lastChangeAt(pull);
   return {
-    ...{ title: "", lines: 0, ...pull, labels: [], baseBranch: "main", draft: false, headSha: "", filesPartial: false },
+    ...{
+      ...pull,
+      title: pull.title ?? "",
+      lines: pull.lines ?? 0,
+      labels: [],
+      baseBranch: "main",
+      draft: false,
+      headSha: "",
+      filesPartial: false,
+    },
     ...{ readyAt: pull.createdAt, updatedAt, fetchedAt: updatedAt },
     ...{
       requests: [],
