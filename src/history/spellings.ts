@@ -21,17 +21,6 @@ export function unifySpellings(pulls: readonly PullRequest[]): void {
   for (const pull of pulls) rewriteLogins(pull, (typed) => spellings.get(typed)!);
 }
 
-/** How a history spells a login that someone typed. One that it does not know only loses its @. */
-export function spellingIn(pulls: readonly PullRequest[], typed: string): Login {
-  const key = nameKey(typed);
-  for (const pull of pulls) {
-    const events = [...pull.commits, ...pull.reviews, ...pull.comments, ...pull.reviewComments];
-    const known = [pull.author, ...events.map(({ by }) => by)].find((login) => login.toLowerCase() === key);
-    if (known) return known;
-  }
-  return typed.trim().replace(/^@/, "");
-}
-
 export function rewriteLogins(pull: PullRequest, rewrite: (login: Login) => Login): void {
   pull.author = rewrite(pull.author);
   if (pull.mergedBy) pull.mergedBy = rewrite(pull.mergedBy);

@@ -1,3 +1,5 @@
+// A repository's past as plain data: pull requests, and who did what on them and when. This folder reads and writes
+// it as a file, cleans it, and says what could be known of it at a given moment.
 import type { Time } from "./time.js";
 
 /** A GitHub login. Within one history a person has exactly one spelling, so logins compare with `===`. */

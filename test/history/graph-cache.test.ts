@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Graphs } from "../../src/bot/caches/graphs.js";
+import { loadHistory } from "../../src/store/history/load-history.js";
 import { erasePerson, findAccount, saveAccounts } from "../../src/store/people.js";
 import { configured, installed } from "../operations/support/scenes.js";
 import { useRig } from "../support/rig.js";
@@ -46,4 +47,24 @@ describe("a graph in memory", () => {
     expect((await here.index()).pulls).toMatchObject([{ reviews: [] }]);
     expect(await there.index()).toBe(there.before);
   });
+});
+
+it("loads many pages whole, and in the order of opening", async () => {
+  const { repository } = await installed(rig(), { ...configured("mode: off"), pulls: 0 });
+  // The higher the number, the earlier the opening.
+  await database().sql(
+    `with added as (
+       insert into pull_requests (repository_id, number, title, lines, base_branch, labels, draft, created_at,
+         updated_at, fetched_at, merged, first_version, version)
+       select $1, number, '', 0, 'main', array['a "b"', number::text], false, now() - number * interval '1 minute',
+         now(), now(), false, 1, 1
+       from generate_series(1, 2100) number
+     )
+     insert into pull_files select $1, number, 'file-' || number, null, true, true from generate_series(1, 2100) number`,
+    [repository.id],
+  );
+  const numbers = Array.from({ length: 2100 }, (_, position) => 2100 - position);
+  expect(await loadHistory(database().sql, repository.id, 0)).toMatchObject(
+    numbers.map((number) => ({ number, files: [`file-${number}`], labels: ['a "b"', `${number}`] })),
+  );
 });

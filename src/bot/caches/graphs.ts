@@ -29,7 +29,7 @@ export interface Graph extends HistoryVersion, Reach {
 const MAX_PULLS_HELD = 30_000;
 // A larger repository counts as no more than this, or it and the others would keep pushing each other out.
 const MAX_SIZE = 12_000;
-// About half a second of loading.
+// A few tenths of a second of loading.
 const WORTH_LOADING_AHEAD = 5_000;
 // An empty repository's structures weigh about as much as this many pull requests.
 const BASE_SIZE = 100;

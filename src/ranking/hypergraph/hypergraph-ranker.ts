@@ -1,3 +1,5 @@
+// MIRRec: pull requests and people are the vertices of a hypergraph, and relevance spreads from the new pull request to
+// the people near it. `live-graph.ts` and `paper-graph.ts` weigh the edges in two ways, and `solver.ts` serves both.
 import { peopleIn } from "../../history/people.js";
 import type { Span } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";

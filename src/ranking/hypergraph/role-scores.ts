@@ -3,16 +3,15 @@ import type { HistoryIndex } from "../history-index.js";
 import type { Query } from "../ranker.js";
 import type { Hypergraph } from "./hypergraph.js";
 import { LiveGraph } from "./live-graph.js";
-import { type HypergraphOptions, LIVE_OPTIONS, type Role } from "./options.js";
+import { LIVE_OPTIONS, type Role } from "./options.js";
 import { solve } from "./solver.js";
 
 export type RoleScores = Map<Login, Record<Role, number>>;
 
 /** How relevant each person in the live hypergraph is to a pull request, in each role: 0 or more, and mostly under 1. */
-export function roleScores(index: HistoryIndex, query: Query, options: Partial<HypergraphOptions> = {}): RoleScores {
-  const settings = { ...LIVE_OPTIONS, ...options };
-  const problem = index.view(LiveGraph).pose(query, settings);
-  return scoresByPerson(problem.graph, solve(problem, settings.mu, settings.tolerance));
+export function roleScores(index: HistoryIndex, query: Query): RoleScores {
+  const problem = index.view(LiveGraph).pose(query, LIVE_OPTIONS);
+  return scoresByPerson(problem.graph, solve(problem, LIVE_OPTIONS.mu, LIVE_OPTIONS.tolerance));
 }
 
 export function scoresByPerson({ vertices }: Hypergraph, solution: Float64Array): RoleScores {
