@@ -28,9 +28,10 @@ export interface DecisionRecord extends Round {
 export interface LoggedDecision extends DecisionRecord {
   id: number;
   /** People have GitHub's id where the log keeps it, by which they are followed through a rename. */
-  decision: Omit<Decision, "candidates" | "picks"> & {
+  decision: Omit<Decision, "candidates" | "picks" | "replacements"> & {
     candidates: (Considered & { id?: number })[];
     picks: (ReviewerPick & { id?: number })[];
+    replacements?: (Replacement & { id?: number })[];
   };
   /** Whether everything that it calls for has been done on GitHub. */
   completed: boolean;
@@ -46,8 +47,9 @@ export function withPresentLogins(
     ...person,
     login: loginById.get(person.id ?? 0) ?? person.login,
   });
-  const everyone = decisions.flatMap(({ decision }) => decision.candidates);
-  const presentLogins = new Map(everyone.map((person) => [person.login, respell(person).login]));
+  const everyone = decisions.flatMap(({ decision }) => [...decision.candidates, ...(decision.replacements ?? [])]);
+  const renamed = everyone.filter((person) => respell(person).login !== person.login);
+  const presentLogins = new Map(renamed.map((person) => [person.login, respell(person).login]));
   const present = (login: Login): Login => presentLogins.get(login) ?? login;
   return decisions.map(({ goal, decision, ...logged }) => ({
     ...logged,

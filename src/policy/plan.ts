@@ -1,6 +1,7 @@
 // What a pull request is still owed. Every event, command and catch-up asks this one pure function, which looks only
 // at how things stand now and at the bot's earlier decisions. Once its rounds have run, it has nothing new to say.
 
+import { isDeepStrictEqual } from "node:util";
 import { isPersonIn } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { DAY, type Time } from "../history/time.js";
@@ -10,6 +11,7 @@ import { AUTOMATIC, type LoggedDecision, type Round, standingPicks, unfilledIn }
 import { Eligibility } from "./eligibility.js";
 import type { PeopleFacts } from "./facts.js";
 import { NameResolver } from "./name-resolver.js";
+import type { ReviewerGroup } from "./reviewer-groups.js";
 import { isWholeRound, ReviewerSet } from "./reviewer-set.js";
 import { reviewerState } from "./reviewer-state.js";
 import { skipReason } from "./skip.js";
@@ -57,7 +59,9 @@ export function plan(input: PlanInput): Plan {
   const firstRound: Round[] = owesFirst ? [{ trigger: AUTOMATIC, mode, goal: { kind: "fill" } }] : [];
   // A round in another mode was never acted on, and people have made their own arrangements since.
   const keepsPlaces = decisions.some((earlier) => earlier.mode === mode && isWholeRound(earlier.goal));
-  const hasAsked = decisions.some((earlier) => earlier.mode === "request");
+  const hasAsked = decisions.some(
+    (earlier) => earlier.mode === "request" && (mode === "request" || earlier.trigger.startsWith("command:")),
+  );
   if (mode === "shadow" || pull.updatedAt < now - GIVEN_UP_AFTER || !(hasAsked || keepsPlaces))
     return { ...nothing, rounds: firstRound };
 
@@ -123,8 +127,12 @@ function refillGoal(input: PlanInput, mode: Round["mode"]): Goal | undefined {
   const { vacancies } = unfilledIn(input.decisions);
   const goal: Goal = { kind: "refill", places: vacancies.reduce((sum, { places = 0 }) => sum + places, 0) };
   const { reviewerSet } = placesFor(input, mode, goal);
-  const isShort = reviewerSet.groups.some((group) => group.required && reviewerSet.isShort(group));
-  return isShort || vacancies.length > 0 || reviewerSet.teamsToRequest.length > 0 ? goal : undefined;
+  // A group that has given everyone it had is done. A rule for `all` would otherwise be short for ever.
+  const spent = vacancies.filter(({ isMinor, places }) => isMinor && places === undefined);
+  const isSpent = ({ basis, members }: ReviewerGroup): boolean =>
+    reviewerSet.countIn(members) > 0 && spent.some((vacancy) => isDeepStrictEqual(vacancy.basis, basis));
+  const isShort = reviewerSet.groups.some((group) => group.required && reviewerSet.isShort(group) && !isSpent(group));
+  return isShort || vacancies.length > spent.length || reviewerSet.teamsToRequest.length > 0 ? goal : undefined;
 }
 
 /**
@@ -141,12 +149,15 @@ function decliners({ pull, decisions, people }: PlanInput, places: Places, fills
       reviewerSet.needsReviewFrom(login) &&
       !reviewerSet.isCoveredWithout(login));
   const latest = new Map(pull.requests.map((request) => [request.reviewer, request]));
+  // An earlier review without an approval settles nothing, or they would not have been asked again.
+  const hasAnswered = (login: Login): boolean =>
+    pull.reviews.some(({ by, at, state }) => by === login && (state === "approved" || at > latest.get(login)!.at));
   const steppedDown = [...latest.keys()].filter(
     (login) =>
       latest.get(login)!.removedBy === login &&
       isPersonIn(pull, login) &&
       !reviewers.replaced?.includes(login) &&
-      !reviewerSet.has(login) &&
+      !hasAnswered(login) &&
       leavesPlace(login),
   );
   const stayed = unfilledIn(decisions).replacements.filter(

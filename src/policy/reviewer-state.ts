@@ -28,7 +28,7 @@ export function reviewerState(
     removed: removedFrom(pull),
     removedTeams: teamsEverAsked.filter((slug) => !pull.requestedTeams.includes(slug)),
     replaced: inMode("request").flatMap(replacedIn),
-    withdrawn: withdrawnFrom(pull, decisions.find(({ goal }) => isWholeRound(goal))?.madeAt),
+    withdrawn: withdrawnFrom(pull, decisions),
     refused: inMode("request").flatMap(({ candidates }) =>
       candidates.flatMap(({ login, exclusion }) => (exclusion === "refused" ? [login] : [])),
     ),
@@ -45,7 +45,8 @@ function removedFrom({ removed, requests, requested, reviews }: PullSnapshot): L
   return [...new Set([...removed, ...requests.map(({ reviewer }) => reviewer).filter((login) => !present.has(login))])];
 }
 
-function withdrawnFrom({ removed, requests }: PullSnapshot, firstRoundAt: Time = Infinity): Login[] {
+function withdrawnFrom({ removed, requests }: PullSnapshot, decisions: readonly LoggedDecision[]): Login[] {
+  const firstRoundAt = decisions.find(({ mode, goal }) => mode !== "answer" && isWholeRound(goal))?.madeAt ?? Infinity;
   return removed.filter((login) =>
     requests.every(
       ({ reviewer, automatic, removedAt = Infinity }) => reviewer !== login || (!automatic && removedAt < firstRoundAt),

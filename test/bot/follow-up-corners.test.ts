@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
-import { changes, useScenes, WRITERS } from "./scene.js";
+import { CONFIG, changes, useScenes, WRITERS } from "./scene.js";
 
 const scene = useScenes();
 const GO = "/suggest-reviewers";
@@ -39,7 +39,45 @@ describe("whoever prompted a coding agent", () => {
   });
 });
 
+describe("someone who steps down", () => {
+  it("is replaced after a review that settled nothing, but not after an approval", async () => {
+    const { open, settle } = await scene({ config: BEST });
+    const pull = await open();
+    pull.review("bob", "changes_requested");
+    pull.review("cy");
+    await settle();
+    pull.request(["bob", "cy"]);
+    await settle();
+    pull.removeOwnRequest("bob").removeOwnRequest("cy");
+    await settle();
+    expect(pull.requested).toEqual(["dee"]);
+  });
+
+  it("is replaced once, though they have no history and are then renamed", async () => {
+    const { open, settle, github } = await scene({ config: `${ONE}pool: [bob, cy]`, people: [...WRITERS, "newbie"] });
+    const pull = await open({ reviewers: ["newbie"] });
+    pull.removeOwnRequest("newbie");
+    await settle();
+    pull.removeRequest("bob");
+    github.user("newbie").rename("veteran");
+    pull.push();
+    await settle();
+    expect(pull.requested).toEqual([]);
+  });
+});
+
 describe("suggest mode", () => {
+  it("hands on the picks of a command, and not those from before it was switched on", async () => {
+    const { open, say, settle, repository } = await scene({ config: ONE });
+    const earlier = await open();
+    repository.push({ by: "ana", files: { [CONFIG]: `${ONE}mode: suggest` } });
+    const commanded = await open();
+    await say(commanded, "ana", `${GO} request`);
+    for (const pull of [earlier, commanded]) pull.removeOwnRequest(pull.requested[0]);
+    await settle();
+    expect([earlier.requested.length, commanded.requested.length]).toEqual([0, 1]);
+  });
+
   it("requests nobody when someone whom a person chose steps down", async () => {
     const { open, settle, pinged } = await scene({ config: `${ONE}mode: suggest` });
     const pull = await open({ reviewers: ["fay"] });
@@ -120,6 +158,19 @@ describe("a group", () => {
     expect(people(await open({ files: ["api/a.ts", "auth/a.ts"] }))).toEqual(["bob", "cy", "gus"]);
   });
 
+  it("that has given everyone it had does not bring a newcomer to every open pull request", async () => {
+    const config = "count: 0\nrules: [{ reviewers: [ORG/auth], count: all }]";
+    const { open, organisation, settle, github } = await scene({ config, teams });
+    const pull = await open();
+    const before = github.calls.length;
+    organisation.team("auth").addMember("fay");
+    await settle();
+    expect(github.calls.slice(before).filter(({ body }) => body?.variables?.number === pull.number)).toEqual([]);
+    pull.push();
+    await settle();
+    expect(pull.requested).toEqual(["gus", "hal", "ivy"]);
+  });
+
   it("that has nobody to give is named in the reply to a command", async () => {
     const { open, say } = await scene({ config: `${ONE}rules: [{ paths: [api/], reviewers: [ana] }]` });
     const { reply } = await say(await open(), "ana", `${GO} request`);
@@ -177,7 +228,7 @@ it("keeps private defaults and load figures out of comments that an outside coll
   const { open, say, repository, settle } = await scene({
     private: true,
     privateDefaults: true,
-    defaults: { ".github/reviewgraph.yml": 'rules: [{ paths: ["{api,secret-project}/"], reviewers: [fay] }]' },
+    defaults: { [CONFIG]: 'rules: [{ paths: ["{api,secret-project}/"], reviewers: [fay] }]' },
   });
   const everythingSaid = async () => {
     const pull = await open();

@@ -27,13 +27,8 @@ export async function answerSuggest({ context, trigger }: Call, config: Config, 
   const goal: Goal = { kind: "command", count, team: wanted.team };
   const { directory } = await facts.people(pull);
   const audience = repositoryAudience(context, config, directory);
-  const { team } = wanted;
-  if (
-    team &&
-    Object.hasOwn(config.teams, team) &&
-    audience.readers === "public" &&
-    listsSecretTeam([team], config, directory)
-  )
+  const configTeams = wanted.team && Object.hasOwn(config.teams, wanted.team) ? [wanted.team] : [];
+  if (audience.readers === "public" && listsSecretTeam(configTeams, config, directory))
     return refusal(REFUSALS.unlistable);
   // People who are already requested keep their row, so that the table shows where they stand.
   const reviewers = reviewerState(pull);
