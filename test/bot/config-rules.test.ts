@@ -22,9 +22,10 @@ describe("a rule", () => {
       [{ author: "dependabot[bot]" }, ["dee"], "the rule for the author `dependabot[bot]`"],
       [{ author: "fay" }, ["dee"], "the rule for the author `fay`"],
       [{ labels: ["bug", "security"] }, ["fay"], "the rule for the label `security`"],
-      [sized("api/b.tsx", 400), ["cy"], "the rule for `api/*.{ts,tsx}` and changes of 400 lines or more"],
       [sized("api/b.tsx", 399), ["bob"], "reviewed"],
       [sized("api/b.go", 400), ["bob"], "reviewed"],
+      // Last, since the ranker favours whoever is awaited on the author's latest change to a file.
+      [sized("api/b.tsx", 400), ["cy"], "the rule for `api/*.{ts,tsx}` and changes of 400 lines or more"],
     ];
     for (const [fields, requested, reason] of cases) {
       const pull = await open(fields);

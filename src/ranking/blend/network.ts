@@ -29,7 +29,8 @@ export interface NetworkInput {
 
 /** What the network makes of a shortlist, one person after another. */
 export interface NetworkOutput {
-  hidden: number[];
+  /** Valid until the next call of `forward`. */
+  hidden: Float64Array;
   feedback: number[];
   /** The softmax of the logits. */
   shares: number[];
@@ -48,10 +49,13 @@ export function prepare(inputs: number[][], factors: number[], centre: number[])
   return { values, offsets: factors.map(Math.log) };
 }
 
+let spare = new Float64Array(0);
+
 export function forward({ centre, first, second }: Network, { values, offsets }: NetworkInput): NetworkOutput {
   const width = centre.length + 1;
   const units = second.length / OUTPUTS;
-  const hidden: number[] = [];
+  if (spare.length < offsets.length * units) spare = new Float64Array(offsets.length * units);
+  const hidden = spare;
   const logits: number[] = [];
   const feedback: number[] = [];
   const sums = new Float64Array(units + OUTPUTS);
@@ -60,8 +64,9 @@ export function forward({ centre, first, second }: Network, { values, offsets }:
     let logit = offsets[person]! + sums[units + LOGIT]!;
     let comments = sums[units + FEEDBACK]!;
     for (let unit = 0; unit < units; unit++) {
-      const activation = Math.max(0, sums[unit]!);
-      hidden.push(activation);
+      // The rectifier, without a branch that the processor could not predict.
+      const activation = (sums[unit]! + Math.abs(sums[unit]!)) / 2;
+      hidden[person * units + unit] = activation;
       logit += activation * second[unit * OUTPUTS + LOGIT]!;
       comments += activation * second[unit * OUTPUTS + FEEDBACK]!;
     }
