@@ -16,15 +16,15 @@ import { timeUntilAtWork } from "./working-time.js";
 
 // Merit is measured against knowing all the files best, which is worth a little over 1.
 /** For the root of a person's share of the ranker's scores. */
-const RANK = 0.6;
+const RANK = 0.65;
+/** Several reviewers can cover the files and the load between them, so rank counts this many times over. */
+const RANK_AMONG_SEVERAL = { first: 3, later: 1.5 };
 /** For having been seen here just now; each unanswered request cuts it. The knowledge of someone long gone keeps only part of its worth. */
-const PRESENCE = { worth: 0.12, halfLife: 14 * DAY, unanswered: 1 / 3, knowledgeKept: 1 / 3 };
+const PRESENCE = { worth: 0.08, halfLife: 14 * DAY, unanswered: 1 / 3, knowledgeKept: 1 / 3 };
 /** For each file that they would learn and that too few people who are likely to stay know. */
 const BACKUP = { worth: 0.07, mostFiles: 20, fewKnowers: 1.5 };
 /** The price of carrying the team's mean load, when the load is this uneven. It rises with the square of that. */
-const LOAD = { price: 0.35, atGini: 0.25, mostRise: 2.5 };
-/** The first of several reviewers pays less of it, so that the best match is usually one of them. */
-const FIRST_REVIEWER_PAYS = 0.4;
+const LOAD = { price: 0.34, atGini: 0.25, mostRise: 2.5 };
 /** For being around and yet left out, fading to nothing at this part of the mean load. */
 const LEFT_OUT = { worth: 0.4, below: 0.75 };
 /** The most that is paid for having been asked a moment ago, and for being off work. Only near equals are this close. */
@@ -128,7 +128,10 @@ export class Chooser {
     const files = knowledge.knownTo((login) => inRunning.has(login) || isReviewing(login));
     const gains = knowledgeGains(files, isReviewing);
     const unbacked = this.filesToBackUp(files, team, isReviewing);
-    const priceOf = this.loadPrices(team, reviewing);
+    const wanted = (situation.goal.kind === "command" && situation.goal.count) || config.count;
+    const emphasis = reviewing.size > 0 ? RANK_AMONG_SEVERAL.later : wanted > 1 ? RANK_AMONG_SEVERAL.first : 1;
+    const turnPrice = TURN.price * Math.sqrt(emphasis);
+    const priceOf = this.loadPrices(team, turnPrice);
     const scores = people.map((login) => candidatePool.candidate(login).score);
     const reviewersScores = Array.from(reviewing, (key) => candidatePool.candidate(key).score);
     const totalScore = [...scores, ...reviewersScores].reduce((sum, score) => sum + score, Number.MIN_VALUE);
@@ -145,12 +148,12 @@ export class Chooser {
         const gain = gains.get(login) ?? 0;
         const learnt = team.has(login) ? unbacked.filter((path) => !knowledge.knowersOf(path).has(login)).length : 0;
         const merits = {
-          rank: RANK * Math.sqrt(scores[place]! / totalScore),
+          rank: RANK * emphasis * Math.sqrt(scores[place]! / totalScore),
           knowledge: gain,
           activity: PRESENCE.worth * presence - (1 - kept) * gain,
           backup: learnt && BACKUP.worth * Math.min(learnt, BACKUP.mostFiles) * kept * participants.steadiness(login),
           load: -config.spreadLoad * priceOf(login, presence),
-          hours: -TURN.price * Math.min(1, (waits[place]! - soonest) / TURN.longestWait),
+          hours: -turnPrice * Math.min(1, (waits[place]! - soonest) / TURN.longestWait),
         };
         return [login, merits];
       }),
@@ -175,15 +178,16 @@ export class Chooser {
   }
 
   /** Someone outside the team pays as much as its busiest member, so that load never favours them. */
-  private loadPrices(team: ReadonlyMap<Login, number>, reviewing: Group): (login: Login, presence: number) => number {
-    const { config, situation, resolver } = this.setting;
-    const wanted = (situation.goal.kind === "command" && situation.goal.count) || config.count;
-    const price = LOAD.price * (reviewing.size === 0 && wanted > 1 ? FIRST_REVIEWER_PAYS : 1);
+  private loadPrices(team: ReadonlyMap<Login, number>, turnPrice: number): (login: Login, presence: number) => number {
+    const { resolver } = this.setting;
     // Everyone starts at one request, or the first of a quiet month would look like a flood.
     const loads = new Map(
       Array.from(team, ([login, share]) => [login, 1 + this.workloadOf(login).fadedRequests / share]),
     );
-    const all = [...loads.values()];
+    // A newcomer's small share is a trial, and says nothing of how even the team is.
+    const all = [...loads].flatMap(([login, load]) =>
+      team.get(login) === (resolver.settingsOf(login).share ?? 1) ? load : [],
+    );
     const [mean, highest] = [meanOf(all, (load) => load), Math.max(...all)];
     const usualRise = Math.min(LOAD.mostRise, (gini(all) / LOAD.atGini) ** 2);
     const leastFresh = Math.min(...Array.from(team.keys(), (login) => this.workloadOf(login).freshRequests));
@@ -194,7 +198,7 @@ export class Chooser {
       const rise = (resolver.settingsOf(login).share ?? 1) === 1 ? usualRise : LOAD.mostRise;
       const leftOut = presence * Math.max(0, 1 - part / LEFT_OUT.below);
       const turn = Math.min(1, Math.max(0, freshRequests - leastFresh));
-      return price * rise * (part - 1) - LEFT_OUT.worth * leftOut + TURN.price * turn;
+      return LOAD.price * rise * (part - 1) - LEFT_OUT.worth * leftOut + turnPrice * turn;
     };
   }
 

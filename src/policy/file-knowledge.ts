@@ -10,7 +10,7 @@ import type { Query } from "../ranking/ranker.js";
 /** Of more files than this, an even sample stands for the rest. */
 const MOST_FILES = 100;
 const MOST_CHANGES = 100;
-/** The gain, on top, of being the first reviewer to know any of the files. */
+/** The gain, on top, of knowing any file that no reviewer knows. */
 const FIRST_TO_KNOW = 0.3;
 
 /** How many of the past year's changes to a path each person wrote or reviewed. */
@@ -85,15 +85,18 @@ export function knowledgeGains(
   const isFirst = direct.length > 0 && !direct.some(({ knowers }) => [...knowers.keys()].some(isReviewing));
   const counted = isFirst ? direct : files;
   const gains = new Map<Login, number>();
+  const firstToKnow = new Set<Login>();
   for (const { knowers, most } of counted) {
     const worth = (changes: number): number => (1 + Math.min(1, changes / most)) / 2;
     let held = 0;
     for (const [login, changes] of knowers) if (isReviewing(login)) held = Math.max(held, worth(changes));
     for (const [login, changes] of knowers) {
       const gain = (worth(changes) - held) / counted.length;
-      if (gain > 0) gains.set(login, (gains.get(login) ?? (isFirst ? FIRST_TO_KNOW : 0)) + gain);
+      if (gain > 0) gains.set(login, (gains.get(login) ?? 0) + gain);
+      if (held === 0) firstToKnow.add(login);
     }
   }
+  for (const login of firstToKnow) gains.set(login, gains.get(login)! + FIRST_TO_KNOW);
   return gains;
 }
 
