@@ -45,8 +45,6 @@ export interface Progress extends Pick<Plan, "reliesOn" | "recheckAt"> {
   isPostponed: boolean;
   /** Whether the bot has ever asked or suggested anyone here, or found that it need not. */
   isFollowed: boolean;
-  /** Those made or finished now, oldest first. */
-  decisions: LoggedDecision[];
   /** Whether a place is left that nobody could fill. */
   isShort: boolean;
   /** Those who could fill it once they are available again. */
@@ -57,9 +55,8 @@ const NOBODY: PeopleFacts = { directory: { teams: [] }, away: new Set() };
 
 export async function ensureReviewers(context: PullContext, config: Config, options: EnsureOptions): Promise<Progress> {
   const { isDue, resumedAt, waits, isHistoryPartial } = options;
-  const { made, decisions } = await finishInterrupted(context, config);
+  const decisions = await finishInterrupted(context, config);
   const progress: Progress = {
-    decisions: made,
     isFollowed: isFollowed(decisions),
     isPostponed: false,
     isShort: false,
@@ -111,7 +108,7 @@ export async function ensureReviewers(context: PullContext, config: Config, opti
     const { record, waitsFor } = await runRound(context, config, round, isWorthKeeping);
     people = await context.facts.people(pull);
     progress.waitsFor.push(...waitsFor);
-    if (record) for (const list of [decisions, made]) list.push(record);
+    if (record) decisions.push(record);
     else if (round.trigger === AUTOMATIC) progress.isPostponed = true;
   }
 }
@@ -120,21 +117,17 @@ function isFollowed(decisions: readonly LoggedDecision[]): boolean {
   return decisions.some(({ mode }) => mode === "request" || mode === "suggest");
 }
 
-/** A round that was cut off before it changed anything is dropped, so that it starts afresh from how things stand. */
-async function finishInterrupted(
-  context: PullContext,
-  config: Config,
-): Promise<{ made: LoggedDecision[]; decisions: LoggedDecision[] }> {
-  const made: LoggedDecision[] = [];
+/** Returns the completed decisions. A round that was cut off before it changed anything is dropped, to start afresh. */
+async function finishInterrupted(context: PullContext, config: Config): Promise<LoggedDecision[]> {
   const decisions: LoggedDecision[] = [];
   for (const decision of await decisionsOn(context)) {
     if (decision.completed) decisions.push(decision);
     else if (decision.mode !== "answer" && hasBegun(decision, context.pull)) {
       const { record } = await runRound(context, config, decision);
-      for (const list of [decisions, made]) list.push(record!);
+      decisions.push(record!);
     } else await context.log.discard(decision);
   }
-  return { made, decisions };
+  return decisions;
 }
 
 function findsAccessLost({ goal }: Round, decisions: readonly LoggedDecision[]): boolean {

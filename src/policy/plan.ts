@@ -74,24 +74,33 @@ export function plan(input: PlanInput): Plan {
     ? []
     : [...picks, ...droppedPicks(pull, places.reviewers)].filter((login) => reviewerSet.needsReviewFrom(login));
   const standing = needed.filter((login) => picks.includes(login));
-  const leaving: [ReplacementReason, Login[]][] = [
+  const replacements = replacementGoals([
     ["declined", decliners(input, places, keepsPlaces && mode === "request")],
     ["no-access", needed.filter((login) => eligibility.lacksAccess(login))],
     ["away", standing.filter((login) => eligibility.isAway(login))],
     ["silent", stalls.toReplace],
-  ];
-  const named = new Set<Login>();
-  const replacements = leaving.flatMap(([reason, logins]): Round[] => {
-    const people = logins.filter((login) => !named.has(login) && named.add(login));
-    return people.length > 0 ? [{ trigger, mode: "request", goal: { kind: "replace", people, reason } }] : [];
-  });
+  ]);
   const refill = keepsPlaces && refillGoal(input, mode);
-  const reminders = stalls.reminders.map((goal): Round => ({ trigger, mode: "request", goal }));
+  const asRequest = (goal: Goal): Round => ({ trigger, mode: "request", goal });
   return {
-    rounds: [...replacements, ...firstRound, ...(refill ? [{ trigger, mode, goal: refill }] : []), ...reminders],
-    reliesOn: standing.filter((login) => !named.has(login)),
+    rounds: [
+      ...replacements.map(asRequest),
+      ...firstRound,
+      ...(refill ? [{ trigger, mode, goal: refill }] : []),
+      ...stalls.reminders.map(asRequest),
+    ],
+    reliesOn: standing.filter((login) => !replacements.some((goal) => goal.people.includes(login))),
     recheckAt: stalls.recheckAt,
   };
+}
+
+/** Each person is replaced for the first reason that names them. */
+function replacementGoals(leaving: [ReplacementReason, Login[]][]): Extract<Goal, { kind: "replace" }>[] {
+  const named = new Set<Login>();
+  return leaving.flatMap(([reason, logins]) => {
+    const people = logins.filter((login) => !named.has(login) && named.add(login));
+    return people.length > 0 ? [{ kind: "replace", people, reason }] : [];
+  });
 }
 
 /** Handing a request on is an update too, which alone would take a forgotten pull request round the whole team. */

@@ -412,6 +412,13 @@ describe("stalls", () => {
     expect(pull.appComments.at(-1).body).toContain("`cy` took over this review");
   });
 
+  it("of two replacements are brought to the author in one sentence", async () => {
+    const stage = await scene({ config: `${BEST}replaceAfterWorkingDays: 1` });
+    const pull = await stage.open();
+    expect([await wait(stage, DAY), await wait(stage, DAY)]).toEqual([[], ["ana"]]);
+    expect(pull.appComments.at(-1).body).toContain("`dee` and `fay` took over this review, and have not answered");
+  });
+
   it("are mentioned once even if the job is cut off after the comment", async () => {
     const stage = await scene({ config: `${ONE}remindAfterWorkingDays: 1` });
     await stage.open();
