@@ -1,6 +1,7 @@
 // Finds the pull requests whose plan may have changed though nothing happened to them: time has passed, or someone has
 // left or come back. It goes by stored data, so that only those pull requests cost quota.
 
+import { orElse } from "../../github/client/optional.js";
 import { listBusy } from "../../github/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import { DAY } from "../../history/time.js";
@@ -9,6 +10,7 @@ import { type Config, DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { Eligibility, isTemporary } from "../../policy/eligibility.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { GIVEN_UP_AFTER } from "../../policy/plan.js";
+import type { Directory } from "../../policy/types.js";
 import { listAbsences } from "../../store/absences.js";
 import { findLastValidConfig } from "../../store/configs.js";
 import { type FollowUp, findFingerprints, listFollowUps } from "../../store/follow-ups.js";
@@ -18,6 +20,7 @@ import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { fingerprintOf } from "./owed.js";
 
+const UNKNOWN: Directory = { teams: [] };
 const NO_PULL = { author: "", reviews: [] };
 const NO_REVIEWERS = { requested: [], requestedTeams: [], removed: [], removedTeams: [], refused: [] };
 
@@ -58,8 +61,9 @@ async function readAvailability(
   const at = clock();
   const awaited = [...new Set(pulls.flatMap(({ waitsFor }) => waitsFor))];
   const needsDirectory = awaited.length > 0 || pulls.some(({ reliesOn }) => reliesOn.length > 0);
-  // This looks at every repository, so it reads again only what an event has outdated, or is a day old.
-  const directory = needsDirectory ? await directories.of(repository, DAY) : { teams: [] };
+  // This looks at every repository, so it reads again only what an event has outdated, or is a day old. One that
+  // cannot be read must not hold up the others.
+  const directory = needsDirectory ? await orElse<Directory>(directories.of(repository, DAY), UNKNOWN) : UNKNOWN;
   const loads =
     awaited.length > 0 ? await listLoads(database.sql, { installationId, repositoryId, number: 0 }, at) : [];
   const eligibility = new Eligibility(
