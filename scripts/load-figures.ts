@@ -13,7 +13,7 @@ import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
 import { heldOutWeights, historyPath, scoredSpan } from "./blend/histories.js";
 import { printTable } from "./blend/markdown.js";
 
-/** The constants of `chooser.ts` and `participants.ts` were settled on these, and then adjusted once on all twelve. */
+/** The constants of `merit.ts` and `participants.ts` were settled on these, and then adjusted once on all twelve. */
 const SETTLED_ON = ["bmcweb", "comm", "fdio-vpp", "gitlab-runner", "meta-rocksdb", "onap-cps"];
 const PROJECTS = ["bitcoin", "django", "electron", "react", "scala", "secp256k1"];
 

@@ -1,29 +1,13 @@
 // Who joins a review to learn: someone with `learning` for its paths, or with `learner` anyone where only one knows.
 import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
-import type { Query } from "../ranking/ranker.js";
-import type { CandidatePool } from "./candidate-pool.js";
-import type { Config } from "./config/schema.js";
-import { areaOf, type FileKnowledge } from "./file-knowledge.js";
-import { NO_WORKLOAD } from "./load.js";
-import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
-import type { Participants } from "./participants.js";
+import { areaOf } from "./file-knowledge.js";
+import { loadOf, type Setting } from "./merit.js";
+import { type Group, groupOf } from "./name-resolver.js";
 import { pathFilter } from "./patterns/path-filter.js";
-import type { Situation } from "./types.js";
 
 /** Up to this many idle collaborators may be new hires, or as many as work here. More means that everybody has access. */
 const FEW_IDLE = 3;
-
-/** What one decision knows of the pull request and the people. */
-export interface Setting {
-  query: Query;
-  config: Config;
-  situation: Situation;
-  candidatePool: CandidatePool;
-  resolver: NameResolver;
-  participants: Participants;
-  knowledge: FileKnowledge;
-}
 
 export interface Learner {
   login: Login;
@@ -57,7 +41,7 @@ function namedLearner(setting: Setting, reviewing: Group, teamLoad: () => number
   for (const login of leastLoadedFirst(setting, candidatePool.choices(resolver.expand(named)))) {
     const isWanted = selects(resolver.settingsOf(login).learning ?? []);
     const file = taught.find(({ path }) => isWanted(path));
-    if (file && !reviewing.has(nameKey(login)) && loadOf(setting, login) <= teamLoad()) {
+    if (file && !reviewing.has(nameKey(login)) && loadForShare(setting, login) <= teamLoad()) {
       return { login, path: areaOf(file) };
     }
   }
@@ -95,11 +79,11 @@ function possibleLearners({ situation, candidatePool, participants }: Setting, c
 }
 
 function leastLoadedFirst(setting: Setting, people: readonly Login[]): Login[] {
-  return people.toSorted((first, second) => loadOf(setting, first) - loadOf(setting, second));
+  return people.toSorted((first, second) => loadForShare(setting, first) - loadForShare(setting, second));
 }
 
-function loadOf({ situation, resolver }: Setting, login: Login): number {
-  return (situation.workloads.get(login) ?? NO_WORKLOAD).fadedRequests / (resolver.settingsOf(login).share ?? 1);
+function loadForShare(setting: Setting, login: Login): number {
+  return loadOf(setting, login).fadedRequests / (setting.resolver.settingsOf(login).share ?? 1);
 }
 
 function selects(patterns: readonly string[]): (path: string) => boolean {

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
 import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
 import { listLoads } from "../../src/store/workloads.js";
-import { useScenes } from "./scene.js";
+import { changes, useScenes } from "./scene.js";
 
 const scene = useScenes();
 
@@ -28,6 +28,18 @@ it("frees someone from their limit while a pull request is a draft or abandoned"
   held.comment("ana", "Back on this.");
   await settle();
   expect(await nextPick()).toEqual(["cy"]);
+});
+
+it.each([1, 2])("spreads three pull requests in a minute over three equals, with count: %i", async (count) => {
+  const equals = ["bob", "cy", "dee"];
+  const history = changes(["api/a.ts"], { bob: 12 }).map((pull, age) => {
+    const reviewer = equals[age % 3];
+    const requests = [{ by: "ana", reviewer, at: pull.createdAt }];
+    return { ...pull, requests, reviews: [{ ...pull.reviews[0], by: reviewer }] };
+  });
+  const { open } = await scene({ config: `count: ${count}`, history });
+  const requested = [await open(), await open(), await open()].flatMap((pull) => pull.requested);
+  expect(requested.sort()).toEqual(equals.flatMap((login) => Array(count).fill(login)));
 });
 
 it("reads the same load from the database as from the history", async () => {

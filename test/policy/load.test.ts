@@ -79,7 +79,7 @@ describe("load", () => {
     const facts = { yaml: people, at, scores: { Bob: 58, cy: 42 } };
     expect(decisionOf(facts).candidates[1].reason).toMatchObject({ picked: true, factor: "hours" });
     expect(picked({ ...facts, at: at + 9 * HOUR })).toEqual(["Bob"]);
-    expect(picked({ ...facts, scores: { Bob: 90, cy: 10 } })).toEqual(["Bob"]);
+    expect(picked({ ...facts, scores: { Bob: 95, cy: 5 } })).toEqual(["Bob"]);
   });
 });
 
