@@ -18,7 +18,7 @@ import {
   unannounced,
 } from "./support/scenes.js";
 import { storedPulls, wholeDatabase } from "./support/stored.js";
-import { until } from "./support/waiting.js";
+import { until, untilIdle } from "./support/waiting.js";
 
 const rig = useRig({ standIn: { enterprise: true } });
 const sql = (text, values?) => rig().app.services.database.sql(text, values);

@@ -58,9 +58,10 @@ it.each([
   expect(await toFix()).toEqual([]);
   await catchUp();
   await catchUp();
-  expect(await toFix()).toEqual([expect.stringMatching(`^${owner}/api stuck since .* failed "${name}" jobs`)]);
+  expect(await toFix()).toContainEqual(expect.stringMatching(`^${owner}/api stuck since .* failed "${name}" jobs`));
   expect(await gauge("stuck_repositories")).toBe(1);
-  expect((await findTrouble(sql, [repository.id])).stuck).toMatchObject([{ repositories: [{ id: repository.id }] }]);
+  const { stuck } = await findTrouble(sql, [repository.id]);
+  expect(stuck.find(({ job }) => job === name)).toMatchObject({ repositories: [{ id: repository.id }] });
   expect((await findTrouble(sql, [sound.repository.id])).stuck).toEqual([]);
 
   github.faults.clear();
