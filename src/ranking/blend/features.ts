@@ -1,10 +1,10 @@
-import { isPerson, isPersonIn } from "../../history/people.js";
+import { isPersonIn } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import { bestFirst, type Candidate, type Query } from "../ranker.js";
 import { ACTIVITY_INPUTS } from "./activity-inputs.js";
-import type { Input, InputSet, InputSource } from "./input-set.js";
+import type { Input } from "./input-set.js";
 import { HYPERGRAPH_INPUTS, TEAM_INPUTS } from "./paper-inputs.js";
 import { PullCatalogue } from "./pull-catalogue.js";
 import { SHARE_INPUTS } from "./share-inputs.js";
@@ -24,20 +24,7 @@ const REQUEST_HALF_LIFE = 30 * DAY;
 /** Everyone starts as if they had answered this many requests. */
 const BENEFIT_OF_DOUBT = 3;
 
-const FACTS: Record<string, (source: InputSource) => number> = {
-  "opened by a bot": ({ query }) => Number(!isPerson(query.pull.author)) / 2,
-  "comments are known": ({ tallies }) => Number(tallies.hasComments) / 2,
-  "requests are known": ({ tallies }) => Number(tallies.hasRequests) / 2,
-  "usual reviewers": ({ tallies }) => Math.log(tallies.reviewersPerPull(WEIGHTING.overall)) / 2,
-};
-
-/** The same for every candidate. They tell the model which other inputs to trust. */
-const CONTEXT_INPUTS: InputSet = {
-  inputs: Object.keys(FACTS).map((name) => ({ group: "context", name })),
-  measure: (source) => Object.values(FACTS).map((fact) => new Array<number>(source.rows.length).fill(fact(source))),
-};
-
-const INPUT_SETS = [SHARE_INPUTS, ACTIVITY_INPUTS, CONTEXT_INPUTS, HYPERGRAPH_INPUTS, TEAM_INPUTS];
+const INPUT_SETS = [SHARE_INPUTS, ACTIVITY_INPUTS, HYPERGRAPH_INPUTS, TEAM_INPUTS];
 
 export const INPUTS: Input[] = INPUT_SETS.flatMap(({ inputs }) => inputs);
 

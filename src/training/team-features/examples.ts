@@ -4,7 +4,7 @@ import { isBot, peopleIn } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import { subsetSampler } from "../sampling.js";
-import type { Lesson } from "./lessons.js";
+import type { Observation } from "./observations.js";
 
 const MAX_LINES = 5000;
 const MAX_REVIEW_LENGTH = 30 * DAY;
@@ -30,23 +30,23 @@ function passesFilters(pull: PullRequest): boolean {
   return !(linesChanged(pull) > MAX_LINES) && end - pull.createdAt <= MAX_REVIEW_LENGTH;
 }
 
-/** The examples that lessons give, from what had happened before `moment`. */
+/** The examples that observations give, from what had happened before `moment`. */
 export function datasetAsOf(
-  lessons: readonly Lesson[],
+  observations: readonly Observation[],
   pullOf: (number: number) => PullRequest | undefined,
   moment: Time,
 ): Dataset {
   const participation: Examples = { rows: [], targets: [], missed: 0 };
   const feedback: Examples = { rows: [], targets: [], missed: 0 };
-  for (const lesson of lessons) {
-    const latest = pullOf(lesson.number);
+  for (const observation of observations) {
+    const latest = pullOf(observation.number);
     const pull = latest && pullAsOf(latest, moment);
     if (!pull || !passesFilters(pull)) continue;
     if (pull.closedAt === undefined && moment - pull.createdAt < SETTLING_TIME) continue;
     const reviewers = peopleIn(pull.reviews);
     const comments = [...pull.comments, ...pull.reviewComments];
-    lesson.logins.forEach((login, position) => {
-      const row = lesson.rows[position]!;
+    observation.logins.forEach((login, position) => {
+      const row = observation.rows[position]!;
       const reviewed = reviewers.delete(login);
       participation.rows.push(row);
       participation.targets.push(Number(reviewed));

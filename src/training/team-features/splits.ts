@@ -7,10 +7,10 @@ import type { RepositoryContext } from "../../ranking/ranker.js";
 import { subsetSampler } from "../sampling.js";
 import { type Dataset, datasetAsOf } from "./examples.js";
 import { canLearnFrom, type Split } from "./grid-search.js";
-import { type Lesson, replayLessons } from "./lessons.js";
+import { type Observation, replayObservations } from "./observations.js";
 
-const MAX_LESSONS = 4000;
-const MAX_TEST_LESSONS = 400;
+const MAX_OBSERVATIONS = 4000;
+const MAX_TEST_OBSERVATIONS = 400;
 const TEST_PERIODS = 5;
 const VALIDATION_FOLDS = 3;
 
@@ -18,16 +18,16 @@ const VALIDATION_FOLDS = 3;
 export class Splits {
   readonly periods: Span[];
   readonly folds: Split[];
-  private readonly lessons: Lesson[];
+  private readonly observations: Observation[];
   private readonly pulls: Map<number, PullRequest>;
 
   constructor(pulls: readonly PullRequest[], span: Span, context: RepositoryContext) {
     const studied = pulls.filter(
       (pull) => within({ from: span.from - YEAR, to: span.to }, pull) && pull.files.length > 0 && !isBot(pull.author),
     );
-    const chosen = subsetSampler()(studied.toSorted(byOpening), MAX_LESSONS).sort(byOpening);
+    const chosen = subsetSampler()(studied.toSorted(byOpening), MAX_OBSERVATIONS).sort(byOpening);
     this.pulls = new Map(chosen.map((pull) => [pull.number, pull]));
-    this.lessons = replayLessons(pulls, chosen, context);
+    this.observations = replayObservations(pulls, chosen, context);
     this.periods = equalParts(
       { from: span.from, to: Math.min(span.to, (chosen.at(-1)?.createdAt ?? 0) + 1) },
       TEST_PERIODS,
@@ -44,8 +44,8 @@ export class Splits {
 
   /** Trains on the `length` before a period and tests on the period. Undefined if either holds too little. */
   split(length: number, period: Span, outcomesBefore: Time = Infinity): Split | undefined {
-    const training = this.dataset({ from: period.from - length, to: period.from }, period.from, MAX_LESSONS);
-    const test = this.dataset(period, outcomesBefore, MAX_TEST_LESSONS);
+    const training = this.dataset({ from: period.from - length, to: period.from }, period.from, MAX_OBSERVATIONS);
+    const test = this.dataset(period, outcomesBefore, MAX_TEST_OBSERVATIONS);
     return canLearnFrom(training) && test.feedback.rows.length > 1 ? { training, test } : undefined;
   }
 
@@ -59,8 +59,8 @@ export class Splits {
   }
 
   private dataset(period: Span, moment: Time, limit: number): Dataset {
-    const lessons = this.lessons.filter((lesson) => within(period, lesson));
-    return datasetAsOf(subsetSampler()(lessons, limit), (number) => this.pulls.get(number), moment);
+    const observations = this.observations.filter((observation) => within(period, observation));
+    return datasetAsOf(subsetSampler()(observations, limit), (number) => this.pulls.get(number), moment);
   }
 }
 

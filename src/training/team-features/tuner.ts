@@ -9,9 +9,9 @@ import { rankRows } from "../../ranking/team/team-features-ranker.js";
 import { datasetAsOf, type Examples, undersample } from "./examples.js";
 import { canLearnFrom, gridSearch } from "./grid-search.js";
 import { fitLeastSquares, fitLogistic, LOGISTIC_REGRESSION } from "./learners/linear.js";
-import type { Lesson } from "./lessons.js";
+import type { Observation } from "./observations.js";
 
-const MAX_LESSONS = 1000;
+const MAX_OBSERVATIONS = 1000;
 /** The paper retrains once a release, about every three months. */
 const RETRAIN_AFTER = 90 * DAY;
 const VALIDATION_SHARE = 0.25;
@@ -20,24 +20,24 @@ const UNDERSAMPLING_RATE = 0.25;
 
 /** Trains both models afresh on the pull requests that it has ranked, as the index reveals who reviewed them. */
 export class TeamFeaturesTuner {
-  private lessons: Lesson[] = [];
-  private trained: { model: TeamModel; at: Time; lessons: number } | undefined;
+  private observations: Observation[] = [];
+  private trained: { model: TeamModel; at: Time; observations: number } | undefined;
 
   constructor(private readonly index: HistoryIndex) {}
 
   rank(query: Query): Candidate[] {
     const rows = candidateRows(this.index, query);
-    this.lessons.push({ number: query.pull.number, createdAt: query.pull.createdAt, ...rows });
+    this.observations.push({ number: query.pull.number, createdAt: query.pull.createdAt, ...rows });
     return rankRows(rows, this.trained?.model);
   }
 
   /** Training is slow, so a round keeps the model until it is old, or there is twice as much to learn from. */
   runRound(at: Time): void {
     const { trained } = this;
-    this.lessons = this.lessons.filter(({ createdAt }) => createdAt >= at - YEAR).slice(-MAX_LESSONS);
-    if (trained && at - trained.at < RETRAIN_AFTER && this.lessons.length < 2 * trained.lessons) return;
-    const model = trainOnLessons(this.lessons, (number) => this.index.get(number), at);
-    if (model) this.trained = { model, at, lessons: this.lessons.length };
+    this.observations = this.observations.filter(({ createdAt }) => createdAt >= at - YEAR).slice(-MAX_OBSERVATIONS);
+    if (trained && at - trained.at < RETRAIN_AFTER && this.observations.length < 2 * trained.observations) return;
+    const model = trainOn(this.observations, (number) => this.index.get(number), at);
+    if (model) this.trained = { model, at, observations: this.observations.length };
   }
 
   model(): TeamModel | undefined {
@@ -45,16 +45,16 @@ export class TeamFeaturesTuner {
   }
 }
 
-function trainOnLessons(
-  lessons: readonly Lesson[],
+function trainOn(
+  observations: readonly Observation[],
   pullOf: (number: number) => PullRequest | undefined,
   at: Time,
 ): TeamModel | undefined {
-  const dataset = datasetAsOf(lessons, pullOf, at);
+  const dataset = datasetAsOf(observations, pullOf, at);
   if (!canLearnFrom(dataset)) return undefined;
-  const cut = Math.floor(lessons.length * (1 - VALIDATION_SHARE));
-  const training = datasetAsOf(lessons.slice(0, cut), pullOf, lessons[cut]!.createdAt);
-  const test = datasetAsOf(lessons.slice(cut), pullOf, at);
+  const cut = Math.floor(observations.length * (1 - VALIDATION_SHARE));
+  const training = datasetAsOf(observations.slice(0, cut), pullOf, observations[cut]!.createdAt);
+  const test = datasetAsOf(observations.slice(cut), pullOf, at);
   const steps =
     canLearnFrom(training) && canLearnFrom(test)
       ? gridSearch("participation", LOGISTIC_REGRESSION, [UNDERSAMPLING_RATE], { training, test }).setting

@@ -6,19 +6,19 @@ import { type CandidateRows, candidateRows } from "../../ranking/team/candidates
 import { openings } from "../openings.js";
 import { Timeline } from "../timeline.js";
 
-/** A pull request's candidates as they stood when it opened. What came of it is looked up when it is studied. */
-export interface Lesson extends CandidateRows {
+/** A pull request's candidates as they stood when it opened. Who reviewed is looked up when training. */
+export interface Observation extends CandidateRows {
   number: number;
   createdAt: Time;
 }
 
 /** Replays `history` and observes each of `chosen`. */
-export function replayLessons(
+export function replayObservations(
   history: readonly PullRequest[],
   chosen: readonly PullRequest[],
   context: RepositoryContext,
   config?: Config,
-): Lesson[] {
+): Observation[] {
   const timeline = new Timeline(history);
   return Array.from(openings(timeline, chosen, context, config), (query) => ({
     number: query.pull.number,
