@@ -8,6 +8,7 @@ import { readCommentText } from "../github/webhook-events.js";
 import { InputError } from "../history/input-error.js";
 import { ABANDONED_AFTER } from "../policy/load.js";
 import { STALE_AFTER } from "../policy/plan.js";
+import { skipReason } from "../policy/skip.js";
 import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
@@ -16,8 +17,15 @@ import { type ServeOptions, servePull, WriteRefused } from "../token/serve-pull.
 import type { Session } from "../token/session.js";
 import type { JobReport } from "./job-report.js";
 
+/** What a `pull_request` payload says has just changed. */
+interface PullEvent {
+  action?: string;
+  label?: { name: string };
+  changes?: { title?: { from: string }; base?: { ref: { from: string } } };
+}
+
 export type Task =
-  | { kind: "pull"; number: number; action: string }
+  | { kind: "pull"; number: number; event: PullEvent }
   | { kind: "command"; number: number; command: CommandComment }
   | { kind: "upkeep" };
 
@@ -33,7 +41,7 @@ const MAX_FAILURES = 3;
 export async function readTask(event: string, path: string): Promise<Task | string> {
   if (UPKEEP_EVENTS.includes(event)) return { kind: "upkeep" };
   const payload = JSON.parse(await readFile(path, "utf8"));
-  if (payload.pull_request) return { kind: "pull", number: payload.pull_request.number, action: payload.action };
+  if (payload.pull_request) return { kind: "pull", number: payload.pull_request.number, event: payload };
   if (event !== "issue_comment") {
     throw new InputError(
       `The Action has no use for ${event}. It runs on pull_request_target, issue_comment and schedule.`,
@@ -64,7 +72,7 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     if (task.kind !== "upkeep" || served.steps.length > 0) report.add(served);
   };
 
-  if (task.kind === "pull") await serve(task.number, { isDue: isDueAfter(task.action) });
+  if (task.kind === "pull") await serve(task.number, { isDue: isDueAfter(task.event) });
   else if (task.kind === "upkeep") await keepUp(facts, (number) => serve(number, { isDue: isDueAfter() }), report);
   else if (isDry) report.say("Nothing to do: a dry run carries out no commands.");
   else if (await isAdmitted(session, task.command))
@@ -82,16 +90,20 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   }
 }
 
-/** Nothing records that a pull request was held back, so an event that can end a skip rule stands for that. */
-function isDueAfter(action = ""): ServeOptions["isDue"] {
-  return ({ readyAt }, { skip }) => {
-    const canEndSkip: Record<string, number> = {
-      labeled: skip.unlessLabels.length,
-      unlabeled: skip.labels.length,
-      edited: skip.titleWords.length + skip.baseBranches.length,
-      synchronize: skip.paths.length,
+/** Nothing records that a pull request was held back, so it is asked whether it was skipped just before the event. */
+function isDueAfter({ action = "", label, changes }: PullEvent = {}): ServeOptions["isDue"] {
+  return (pull, config) => {
+    const others = pull.labels.filter((name) => name !== label?.name);
+    const before = {
+      ...pull,
+      title: changes?.title?.from ?? pull.title,
+      baseBranch: changes?.base?.ref.from ?? pull.baseBranch,
+      labels: label && action === "unlabeled" ? [...others, label.name] : others,
     };
-    return INVITATIONS.includes(action) || Boolean(canEndSkip[action]) || readyAt > Date.now() - STALE_AFTER;
+    // A push does not say which files it added.
+    const wasSkipped =
+      action === "synchronize" ? config.skip.paths.length > 0 : skipReason(config, before, false) !== undefined;
+    return INVITATIONS.includes(action) || wasSkipped || pull.readyAt > Date.now() - STALE_AFTER;
   };
 }
 

@@ -163,7 +163,7 @@ describe("the backfill", () => {
   });
 
   const HISTORIES = "../shared/history";
-  it.skipIf(!existsSync(HISTORIES)).each(process.env.BACKFILL_COSTS?.split(",") ?? ["django"])(
+  it.skipIf(!existsSync(HISTORIES)).each(["django"])(
     "costs at most 10 points for 100 pull requests of %s",
     async (name) => {
       const history = await readRawHistory(`${HISTORIES}/${name}.jsonl.gz`);
@@ -179,7 +179,6 @@ describe("the backfill", () => {
       }
       await github.close();
       const per100 = (100 * github.calls.reduce((sum, call) => sum + call.points, 0)) / read;
-      if (process.env.BACKFILL_COSTS) console.log({ name, read, per100 });
       expect(per100).toBeLessThanOrEqual(10);
     },
   );

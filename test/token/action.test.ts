@@ -30,6 +30,18 @@ describe("a pull request", () => {
     expect([writes(), pinged(pull), botComments(pull).length]).toEqual([before, ["bob", "cy"], 1]);
   });
 
+  it("that is old is served once an edit ends its skip, and not after any other edit", async () => {
+    const { open, action, clock } = await startScene({ config: ONE });
+    clock.lag = 5 * DAY;
+    const pull = open({ title: "Cache" });
+    const edited = (from) => {
+      const { name, payload } = pullEvent(pull, "edited");
+      return action({ name, payload: { ...payload, changes: { title: { from } } } });
+    };
+    expect((await edited("Cahce")).outputs.reviewers).toEqual([]);
+    expect((await edited("WIP: cache")).outputs.reviewers).toEqual(["bob"]);
+  });
+
   it("from Dependabot, with a read-only token, is only reported, and the schedule then serves it", async () => {
     const { github, open, action } = await startScene({ private: true });
     const pull = open({ author: "dependabot[bot]" });
