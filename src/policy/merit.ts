@@ -16,20 +16,21 @@ import type { Situation } from "./types.js";
 import { timeUntilAtWork } from "./working-time.js";
 
 // Merit is measured against knowing all the files best, which is worth a little over 1.
-/** For the root of a person's share of the ranker's scores. */
-const RANK = 0.65;
-/** Several reviewers can cover the files and the load between them, so rank counts this many times over. */
-const RANK_AMONG_SEVERAL = { first: 3, later: 1.5 };
+/**
+ * For the root of a person's share of the ranker's scores. It counts for more among several reviewers, who can cover the
+ * files and the load between them.
+ */
+const RANK = { alone: 0.45, first: 2, later: 1 };
 /** For having been seen here just now, cut by each unanswered request. Without it, knowledge keeps part of its worth. */
 const PRESENCE = { worth: 0.08, halfLife: 14 * DAY, unanswered: 1 / 3, knowledgeKept: 1 / 3 };
 /** For each file that they would learn and that too few people who are likely to stay know. */
 const BACKUP = { worth: 0.07, mostFiles: 20, fewKnowers: 1.5 };
 /** The price of carrying the team's mean load, when the load is this uneven. It rises with the square of that. */
-const LOAD = { price: 0.34, atGini: 0.25, mostRise: 2.5 };
+const LOAD = { price: 0.33, atGini: 0.28, mostRise: 2.5 };
 /** For being around and yet left out, fading to nothing at this part of the mean load. */
 const LEFT_OUT = { worth: 0.4, below: 0.75 };
 /** The most that is paid for having been asked a moment ago, and for being off work. Only near equals are this close. */
-const TURN = { price: 0.4, longestWait: 8 * HOUR };
+const TURN = { justAsked: 0.4, offWork: 0.3, longestWait: 8 * HOUR };
 
 /** What one decision knows of the pull request and the people. */
 export interface Setting {
@@ -64,7 +65,7 @@ export function weigh(
   const gains = knowledgeGains(files, isReviewing);
   const unbacked = filesToBackUp(setting, files, team, isReviewing);
   const wanted = (situation.goal.kind === "command" && situation.goal.count) || config.count;
-  const emphasis = reviewing.size > 0 ? RANK_AMONG_SEVERAL.later : wanted > 1 ? RANK_AMONG_SEVERAL.first : 1;
+  const rankWorth = reviewing.size > 0 ? RANK.later : wanted > 1 ? RANK.first : RANK.alone;
   const priceOf = loadPrices(setting, team);
   const scores = people.map((login) => candidatePool.candidate(login).score);
   const reviewersScores = Array.from(reviewing, (key) => candidatePool.candidate(key).score);
@@ -82,12 +83,12 @@ export function weigh(
       const gain = gains.get(login) ?? 0;
       const learnt = team.has(login) ? unbacked.filter((path) => !knowledge.knowersOf(path).has(login)).length : 0;
       const merits = {
-        rank: RANK * emphasis * Math.sqrt(scores[place]! / totalScore),
+        rank: rankWorth * Math.sqrt(scores[place]! / totalScore),
         knowledge: gain,
         activity: PRESENCE.worth * presence - (1 - kept) * gain,
         backup: learnt && BACKUP.worth * Math.min(learnt, BACKUP.mostFiles) * kept * participants.steadiness(login),
         load: -config.spreadLoad * priceOf(login, presence),
-        hours: -TURN.price * Math.min(1, (waits[place]! - soonest) / TURN.longestWait),
+        hours: -TURN.offWork * Math.min(1, (waits[place]! - soonest) / TURN.longestWait),
       };
       return [login, merits];
     }),
@@ -124,7 +125,9 @@ function loadPrices(setting: Setting, team: ReadonlyMap<Login, number>): (login:
     team.get(login) === (resolver.settingsOf(login).share ?? 1) ? load : [],
   );
   const [mean, highest] = [meanOf(all, (load) => load), Math.max(...all)];
-  const usualRise = Math.min(LOAD.mostRise, (gini(all) / LOAD.atGini) ** 2);
+  // Scaled so that one person doing everything is 1, however small the team.
+  const unevenness = (gini(all) * all.length) / Math.max(1, all.length - 1);
+  const usualRise = Math.min(LOAD.mostRise, (unevenness / LOAD.atGini) ** 2);
   const leastFresh = Math.min(...Array.from(team.keys(), (login) => loadOf(setting, login).freshRequests));
   return (login, presence) => {
     const { fadedRequests, freshRequests } = loadOf(setting, login);
@@ -133,7 +136,7 @@ function loadPrices(setting: Setting, team: ReadonlyMap<Login, number>): (login:
     const rise = (resolver.settingsOf(login).share ?? 1) === 1 ? usualRise : LOAD.mostRise;
     const leftOut = presence * Math.max(0, 1 - part / LEFT_OUT.below);
     const turn = Math.min(1, Math.max(0, freshRequests - leastFresh));
-    return LOAD.price * rise * (part - 1) - LEFT_OUT.worth * leftOut + TURN.price * turn;
+    return LOAD.price * rise * (part - 1) - LEFT_OUT.worth * leftOut + TURN.justAsked * turn;
   };
 }
 
