@@ -56,6 +56,7 @@ const step = fc.record({
 const burst = fc.record({
   leaving: fc.record({ who: member, how: fc.constantFrom("away", "busy", "demoted", "removed") }),
   steps: fc.array(step, { minLength: 8, maxLength: 14 }),
+  newGroup: fc.constantFrom("pushIntoTeam", "labelForRule", "requestTeam"),
   days: fc.nat(3),
   isBack: fc.boolean(),
 });
@@ -114,7 +115,7 @@ it("asks nobody ineligible or twice, strands no group and then rests, whatever h
     const ineligible = new Set(NEVER);
     const pulls = [];
 
-    for (const [position, { leaving, steps, days, isBack }] of bursts.entries()) {
+    for (const [position, { leaving, steps, newGroup, days, isBack }] of bursts.entries()) {
       const known = github.notifications.length;
       const canReturn = (await makeIneligible(stage, lobby, leaving)) && !ineligible.has(leaving.who);
       ineligible.add(leaving.who);
@@ -125,6 +126,7 @@ it("asks nobody ineligible or twice, strands no group and then rests, whatever h
           pulls.push(repository.openPull({ author, draft: drafts[index], files: ["api/a.ts"] }));
       }
       for (const { action, pull, who } of steps) ON_A_PULL[action](pulls[pull], who);
+      if (position > 0) for (const pull of pulls) ON_A_PULL[newGroup](pull);
       if (position === failingBurst) github.faults.fail({ route: failingRoute, when: "after", times: 2 });
       github.webhooks.release({ order: "shuffled" });
       await settle();

@@ -35,19 +35,23 @@ it.each([
   expect(world.pinged(await world.open()).sort()).toEqual(picks);
 });
 
-it("names whom the bot then asks, where people differ in the size of change that they review", async () => {
-  const sized = (lines: number, reviewsBy) => changes(["api/a.ts"], reviewsBy, { lines });
-  const history = [...sized(1, { bob: 12 }), ...sized(30, { cy: 12 }), ...sized(2_000, { dee: 12 })];
+it("names whom the bot then asks, where people differ in the kind of change that they review", async () => {
+  const sized = (lines: number, title, reviewsBy) => changes(["api/a.ts"], reviewsBy, { lines, title });
+  const history = [
+    ...sized(1, "Fix typo", { bob: 12 }),
+    ...sized(30, "Tidy cache", { cy: 12 }),
+    ...sized(2_000, "Rewrite parser", { dee: 12 }),
+  ];
   const world = await scene({ config: "count: 1\nspreadLoad: 0", history });
   const named = [];
-  for (const [typed, lines] of [
-    ["", 30],
-    ["1", 1],
-    ["2,000", 2_000],
+  for (const [typed, lines, title] of [
+    ["", 30, "Tidy cache"],
+    ["1", 1, "Fix typo"],
+    ["2,000", 2_000, "Rewrite parser"],
   ]) {
-    const { picks } = await ask(world, { lines: typed, title: "Tidy" });
+    const { picks } = await ask(world, { lines: typed, title });
     expect(
-      world.pinged(await world.open({ files: [{ path: "api/a.ts", additions: lines, deletions: 0 }], title: "Tidy" })),
+      world.pinged(await world.open({ files: [{ path: "api/a.ts", additions: lines, deletions: 0 }], title })),
     ).toEqual(picks);
     named.push(...picks);
   }
