@@ -13,7 +13,7 @@ import { Timeline } from "../../src/training/timeline.js";
 import { historyPath } from "./histories.js";
 
 const HIDDEN_UNITS = 26;
-const STEPS = 3000;
+const STEPS = 4000;
 const BATCH = 64;
 const RATE = 0.004;
 const DECAY = 0.3;

@@ -30,7 +30,7 @@ describe("tuning", () => {
     const next = pull(401, 200.25);
     const chanceOfNext = (ranking) => ranking.find(({ login }) => login === rota[401 % 4]).chance;
     expect(rank(history, next, {}, model)[0].login).toBe(rota[401 % 4]);
-    expect(rank(history, next)[0].login).not.toBe(rota[401 % 4]);
+    expect(chanceOfNext(rank(history, next))).toBeLessThan(0.4);
     expect(chanceOfNext(rank(history, next, {}, model))).toBeGreaterThan(1.5 * chanceOfNext(rank(history, next)));
   });
 

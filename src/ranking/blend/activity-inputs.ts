@@ -22,13 +22,18 @@ class ActivitySummary {
   /** Pull requests, fading over days and over weeks. */
   days = 0;
   weeks = 0;
+  /** Their acts on those pull requests, fading within a day or two, and all those on other people's. */
+  acts = 0;
+  actsForOthers = 0;
   /** Of the last 14. */
   activeDays = 0;
   /** Acts at the time of day that comes in the next 3 hours, and in the 6 after those. */
   soon = 0;
   later = 0;
   sinceSeen = Infinity;
+  sinceOpened = Infinity;
   sinceReviewed = Infinity;
+  sinceCommented = Infinity;
   /** On the writers' pull requests, on others that the writers took part in, and the writers on this person's. */
   sinceForWriters = Infinity;
   sinceBesideWriters = Infinity;
@@ -53,7 +58,11 @@ class ActivitySummary {
   }
 
   /** They come newest first. */
-  private add({ entry, person, lastSeenAt, reviewedAt }: Participation, at: Time, writers: Writers): void {
+  private add(
+    { entry, person, acts, comments, lastSeenAt, reviewedAt }: Participation,
+    at: Time,
+    writers: Writers,
+  ): void {
     const age = Math.max(0, at - lastSeenAt);
     if (age < 14 * DAY && (this.pulls === 0 || Math.floor(age / DAY) > Math.floor(this.span / DAY))) this.activeDays++;
     this.pulls++;
@@ -61,12 +70,16 @@ class ActivitySummary {
     this.sinceSeen = Math.min(this.sinceSeen, age);
     this.days += faded(age, 3 * DAY);
     this.weeks += faded(age, 30 * DAY);
+    this.acts += Math.sqrt(acts) * faded(age, DAY);
     this.addTimeOfDay(age);
     if (entry.author === person) {
       this.own++;
+      this.sinceOpened = Math.min(this.sinceOpened, Math.max(0, at - entry.createdAt));
       this.addTimeOfDay(Math.max(0, at - entry.createdAt));
       return;
     }
+    this.actsForOthers += Math.sqrt(acts);
+    if (comments > 0) this.sinceCommented = Math.min(this.sinceCommented, age);
     if (reviewedAt > NEVER) {
       this.reviewed++;
       this.sinceReviewed = Math.min(this.sinceReviewed, Math.max(0, at - reviewedAt));
@@ -103,6 +116,19 @@ function count(value: number): number {
 const COLUMNS: [group: InputGroup, name: string, read: (person: ActivitySummary, source: InputSource) => number][] = [
   ["activity", "last seen", ({ sinceSeen }) => recency(sinceSeen)],
   ["activity", "last reviewed", ({ sinceReviewed }) => recency(sinceReviewed)],
+  ["activity", "last opened", ({ sinceOpened }) => recency(sinceOpened)],
+  [
+    "activity",
+    "last commented",
+    ({ sinceCommented }, { tallies }) => (tallies.hasComments ? recency(sinceCommented) : NaN),
+  ],
+  ["activity", "acts, hours", ({ acts }) => count(acts)],
+  [
+    "activity",
+    "acts per joined",
+    ({ actsForOthers, pulls, own }, { tallies }) =>
+      tallies.hasComments ? Math.log((actsForOthers + 1.5) / (pulls - own + 1)) : NaN,
+  ],
   ["activity", "pull requests, days", ({ days }) => count(days)],
   ["activity", "pull requests, weeks", ({ weeks }) => count(weeks)],
   ["activity", "active days", ({ activeDays }) => activeDays / 14],

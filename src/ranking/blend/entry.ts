@@ -1,6 +1,6 @@
 import { DAY, type Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
-import { writersOf } from "./traits.js";
+import { sizeOf, writersOf } from "./traits.js";
 
 export const NEVER: Time = -Infinity;
 
@@ -20,6 +20,8 @@ export class Participation {
   merged = false;
   /** Inline and conversation comments, on someone else's pull request. */
   comments = 0;
+  /** Commits, reviews, comments, and opening or merging it. */
+  acts = 0;
   /** Their first review. */
   reviewedAt: Time = NEVER;
   /** Their latest act of any kind. */
@@ -56,6 +58,7 @@ export class Entry {
   reviewers = 0;
   asked = 0;
   hasComments = false;
+  size: number = NaN;
   /** When its latest reviewer came, or else when it opened. Its age counts from here. */
   freshAt: Time = NEVER;
   /** Its keys for each `TRAIT`. */
@@ -77,6 +80,7 @@ export class Entry {
         byLogin.set(login, participation);
       }
       participation.lastSeenAt = Math.max(participation.lastSeenAt, seenAt);
+      if (seenAt > NEVER) participation.acts++;
       return participation;
     };
     const { author, closedAt } = pull;
@@ -103,6 +107,7 @@ export class Entry {
     this.participations = participations;
     this.reviewers = participations.filter(({ reviewed }) => reviewed).length;
     this.asked = participations.filter(({ askedAt }) => askedAt > NEVER).length;
+    this.size = sizeOf(pull);
     this.hasComments = pull.comments.length + pull.reviewComments.length > 0;
     this.freshAt = participations.reduce((latest, { reviewedAt }) => Math.max(latest, reviewedAt), pull.createdAt);
   }

@@ -4,6 +4,7 @@ import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import { bestFirst, type Candidate, type Query } from "../ranker.js";
 import { ACTIVITY_INPUTS } from "./activity-inputs.js";
+import { CONTEXT_INPUTS } from "./context-inputs.js";
 import type { Input } from "./input-set.js";
 import { HYPERGRAPH_INPUTS, TEAM_INPUTS } from "./paper-inputs.js";
 import { PullCatalogue } from "./pull-catalogue.js";
@@ -24,7 +25,7 @@ const REQUEST_HALF_LIFE = 30 * DAY;
 /** Everyone starts as if they had answered this many requests. */
 const BENEFIT_OF_DOUBT = 3;
 
-const INPUT_SETS = [SHARE_INPUTS, ACTIVITY_INPUTS, HYPERGRAPH_INPUTS, TEAM_INPUTS];
+const INPUT_SETS = [SHARE_INPUTS, ACTIVITY_INPUTS, CONTEXT_INPUTS, HYPERGRAPH_INPUTS, TEAM_INPUTS];
 
 export const INPUTS: Input[] = INPUT_SETS.flatMap(({ inputs }) => inputs);
 

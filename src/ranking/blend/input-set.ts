@@ -4,7 +4,16 @@ import type { Query } from "../ranker.js";
 import type { PullCatalogue } from "./pull-catalogue.js";
 import type { Tallies } from "./tallies.js";
 
-export const INPUT_GROUPS = ["activity", "author", "requests", "titles", "paths", "hypergraph", "team"] as const;
+export const INPUT_GROUPS = [
+  "activity",
+  "author",
+  "requests",
+  "titles",
+  "paths",
+  "context",
+  "hypergraph",
+  "team",
+] as const;
 export type InputGroup = (typeof INPUT_GROUPS)[number];
 
 export interface Input {

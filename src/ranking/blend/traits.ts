@@ -1,6 +1,7 @@
+import { linesIn } from "../../history/lines-changed.js";
 import { directoryOf, presentAndFormerPaths } from "../../history/paths.js";
 import { isPerson } from "../../history/people.js";
-import type { Login, PullRequest } from "../../history/types.js";
+import type { Commit, Login, PullRequest } from "../../history/types.js";
 import { titleWords } from "../title-words.js";
 
 /** Of a wider pull request an even sample of this many paths says as much, in bounded time and memory. */
@@ -41,8 +42,17 @@ export function evenSample(paths: string[], size: number): string[] {
   return Array.from({ length: size }, (_, position) => sorted[Math.floor((position * sorted.length) / size)]!);
 }
 
+export function openingCommits(pull: PullRequest): Commit[] {
+  return pull.commits.filter(({ at }) => at < pull.createdAt);
+}
+
+/** The lines changed at opening, plus one. NaN when unknown, which some histories write as 0. */
+export function sizeOf(pull: PullRequest): number {
+  return 1 + (linesIn(openingCommits(pull)) || NaN);
+}
+
 export function openingCommitters(pull: PullRequest): Login[] {
-  return distinct(pull.commits.filter(({ at }) => at < pull.createdAt).map(({ by }) => by));
+  return distinct(openingCommits(pull).map(({ by }) => by));
 }
 
 /** The people whose change this is: the author or, behind a bot that opens backports, those who wrote the commits. */

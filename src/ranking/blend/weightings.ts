@@ -2,7 +2,7 @@ import { DAY } from "../../history/time.js";
 import type { Query } from "../ranker.js";
 import type { Neighbour } from "./neighbours.js";
 import type { PullCatalogue } from "./pull-catalogue.js";
-import { TRAIT } from "./traits.js";
+import { sizeOf, TRAIT } from "./traits.js";
 
 /**
  * The ways to weigh another pull request: a likeness times a fading. "Days", "weeks" and "months" are half-lives of 4,
@@ -32,6 +32,8 @@ export const WEIGHTING = {
   /** Every likeness at once, and its square. */
   overall: 18,
   closest: 19,
+  /** By such authors and of about this size, lately. */
+  peersAndSize: 20,
 } as const;
 
 export type Weighting = keyof typeof WEIGHTING;
@@ -41,6 +43,7 @@ export const WEIGHTING_COUNT: number = Object.keys(WEIGHTING).length;
 export class Weigher {
   private readonly weights = new Float64Array(WEIGHTING_COUNT);
   private readonly at: number;
+  private readonly size: number;
   /** By person: how many of the repository's latest pull requests they opened. */
   private readonly opened: Uint16Array;
   private readonly openedByAuthor: number;
@@ -50,6 +53,7 @@ export class Weigher {
 
   constructor(catalogue: PullCatalogue, { pull, at }: Query, neighbours: Neighbour[]) {
     this.at = at;
+    this.size = sizeOf(pull);
     this.opened = new Uint16Array(catalogue.people.size);
     for (const { entry, likeness } of neighbours) if (likeness[TRAIT.any]! > 0) this.opened[entry.author.id]!++;
     this.openedByAuthor = 1 + (this.opened[catalogue.people.get(pull.author)?.id ?? -1] ?? 0);
@@ -71,6 +75,8 @@ export class Weigher {
     const reviewed = reviewedByWriter ? 1 : 0;
     const experience = Math.max(1, this.opened[entry.author.id]!) / this.openedByAuthor;
     const peer = Math.min(experience, 1 / experience);
+    // Where a size is unknown, all sizes are alike.
+    const size = Math.min(entry.size / this.size, this.size / entry.size) || 1;
     // Kinds of likeness multiply: the same author in the same files says far more than either does alone.
     const overall = Math.exp(Math.sqrt(file) + 1.7 * directory + 1.5 * word + 3 * title + 2 * writer + reviewed - 3);
 
@@ -94,6 +100,7 @@ export class Weigher {
     weights[WEIGHTING.pathWordsMonths] = word * square(word) * months;
     weights[WEIGHTING.overall] = (overall * Math.sqrt(peer)) / (1 + age / 10);
     weights[WEIGHTING.closest] = (square(overall) * peer) / (10 + age);
+    weights[WEIGHTING.peersAndSize] = (peer * Math.sqrt(size)) / (1 + age / 5);
 
     if (entry.reviewers > 0) {
       this.writerLast *= 1 - 0.7 * writer;

@@ -18,11 +18,11 @@ const RIPE_AFTER = 2 * DAY;
 const SETTLED_AFTER = 14 * DAY;
 /** The latest pull requests that are kept to learn from. */
 const KEPT_PULLS = 3000;
-const RECENCY_HALF_LIFE = 75 * DAY;
+const RECENCY_HALF_LIFE = 120 * DAY;
 const BATCH = 32;
 /** Examples drawn for each new one. */
-const PASSES = 1.5;
-const STEP_SIZE: StepSize = { rate: 0.0006, decay: 2 };
+const PASSES = 2.5;
+const STEP_SIZE: StepSize = { rate: 0.0005, decay: 2 };
 /** The tuned network is tried on this many of the latest pull requests, and on no fewer than the minimum. */
 const TRIAL_PULLS = 300;
 const FEWEST_TRIAL_PULLS = 30;
