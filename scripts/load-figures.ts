@@ -13,7 +13,7 @@ import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
 import { heldOutWeights, historyPath, scoredSpan } from "./blend/histories.js";
 import { printTable } from "./blend/markdown.js";
 
-/** The constants of `merit.ts` and `participants.ts` were settled on these, and then adjusted once on all twelve. */
+/** The constants of `merit.ts` and `participants.ts` were first settled on these, and then adjusted on all the histories. */
 const SETTLED_ON = ["bmcweb", "comm", "fdio-vpp", "gitlab-runner", "meta-rocksdb", "onap-cps"];
 const PROJECTS = ["bitcoin", "django", "electron", "react", "scala", "secp256k1"];
 
@@ -84,7 +84,7 @@ function printTeams(): void {
       ["The teams themselves", ...meansOf(teams, "real"), ""],
       ["Round robin", ...meansOf(teams, "rotation"), ""],
       ...botRow("**Reviewgraph**", teams),
-      ...botRow("on the six that settled its constants", teams.filter(isSettledOn)),
+      ...botRow("on the six that first settled its constants", teams.filter(isSettledOn)),
       ...botRow(
         "on the other six",
         teams.filter((team) => !isSettledOn(team)),

@@ -26,7 +26,7 @@ const PRESENCE = { worth: 0.08, halfLife: 14 * DAY, unanswered: 1 / 3, knowledge
 /** For each file that they would learn and that too few people who are likely to stay know. */
 const BACKUP = { worth: 0.07, mostFiles: 20, fewKnowers: 1.5 };
 /** The price of carrying the team's mean load, when the load is this uneven. It rises with the square of that. */
-const LOAD = { price: 0.33, atGini: 0.28, mostRise: 2.5 };
+const LOAD = { price: 0.27, atGini: 0.28, mostRise: 3 };
 /** For being around and yet left out, fading to nothing at this part of the mean load. */
 const LEFT_OUT = { worth: 0.4, below: 0.75 };
 /** The most that is paid for having been asked a moment ago, and for being off work. Only near equals are this close. */

@@ -55,7 +55,7 @@ describe("when the bot acts", () => {
   });
 
   it("treats a fork's pull request like any other, under the base repository's config", async () => {
-    const { open } = await scene({ config: "exclude: [cy]" });
+    const { open } = await scene({ config: "exclude: [ana, cy]" });
     expect((await open({ author: "eli", fork: true })).requested).toEqual(["bob", "dee"]);
   });
 
