@@ -11,7 +11,7 @@ const LATELY = 90 * DAY;
 /** In a quiet repository, "lately" reaches back over this many pull requests. */
 const FEWEST_PULLS = 50;
 /** A regular has reviewed this many lately or, where reviews are few, this share of the busiest reviewer's number. */
-const REGULAR = { reviews: 7, shareOfBusiest: 0.2 };
+const REGULAR = { reviews: 7, shareOfBusiest: 0.15 };
 /** Newcomers are brought in a few at a time, or a project's many one-time contributors would take most of the reviews. */
 const NEWCOMERS = { atOnce: 2, fewestPulls: 2, share: 0.15 };
 /** Someone whom only a bot has ever brought here, as a stand-in, has no part until they have reviewed this many. */
