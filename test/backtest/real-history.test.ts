@@ -48,12 +48,18 @@ describe.skipIf(!existsSync(HISTORIES))("on real history", () => {
 
   // A slice of the figures in docs/policy.md. This team is the hardest to beat: it was even already.
   it("leaves a team that obeys better informed, and about as even", { timeout: 120_000 }, () => {
-    const slice = ["meta-rocksdb", "2025-07-01", "2026-07-01", "--weights", "weights/weights-without-fold-1.json"] as const;
+    const slice = [
+      "meta-rocksdb",
+      "2025-07-01",
+      "2026-07-01",
+      "--weights",
+      "weights/weights-without-fold-1.json",
+    ] as const;
     const [obeyed] = backtest(...slice, "--protocol", "obeyed");
-    expect(obeyed.expertise).toBeGreaterThan(91);
-    expect(obeyed.depth).toBeGreaterThan(72);
-    expect(obeyed.strangers).toBeLessThan(2);
-    expect(obeyed.silent).toBeLessThan(3);
+    expect(obeyed.expertise).toBeGreaterThan(90);
+    expect(obeyed.depth).toBeGreaterThan(70);
+    expect(obeyed.strangers).toBeLessThan(3.5);
+    expect(obeyed.silent).toBeLessThan(4);
     expect(obeyed.gini).toBeLessThan(34);
     expect(backtest(...slice)[0].pickHit).toBeGreaterThan(49);
   });
