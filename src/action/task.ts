@@ -7,7 +7,7 @@ import { readPermission } from "../github/people.js";
 import { readCommentText } from "../github/webhook-events.js";
 import { InputError } from "../history/input-error.js";
 import { ABANDONED_AFTER } from "../policy/load.js";
-import { STALE_AFTER } from "../policy/plan.js";
+import { STALE_AFTER } from "../policy/plan/plan.js";
 import { skipReason } from "../policy/skip.js";
 import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";

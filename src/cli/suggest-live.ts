@@ -2,13 +2,13 @@
 
 import { type LiveSubject, ReviewerSelection, subjectOf } from "../engine/reviewer-selection.js";
 import { InputError } from "../history/input-error.js";
-import { OPERATOR } from "../policy/audience.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
 import type { FactsProvider } from "../policy/facts.js";
-import { redact } from "../policy/redact.js";
+import { OPERATOR } from "../policy/output/audience.js";
+import { redact } from "../policy/output/redact.js";
+import { reviewerState } from "../policy/plan/reviewer-state.js";
 import { ownersRequested } from "../policy/repository-context.js";
-import { reviewerState } from "../policy/reviewer-state.js";
 import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { readPullAsSeen } from "../token/pull-context.js";

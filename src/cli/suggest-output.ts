@@ -1,7 +1,7 @@
-import { describeReason } from "../policy/pick-reason.js";
-import type { RedactedDecision, RedactedPerson } from "../policy/redact.js";
+import { describeReason } from "../policy/output/pick-reason.js";
+import type { RedactedDecision, RedactedPerson } from "../policy/output/redact.js";
+import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/output/wording.js";
 import type { ReviewerState } from "../policy/types.js";
-import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/wording.js";
 import { printable } from "./printable.js";
 
 const SHOWN_PLACES = 10;

@@ -4,7 +4,7 @@ import type { ConfigFiles } from "../github/config-files.js";
 import { type ConfigProblem, type LoadedConfig, loadConfig } from "../policy/config/load.js";
 import type { LineProblem } from "../policy/config/problems.js";
 import type { Config } from "../policy/config/schema.js";
-import { type Redacted, redactProblem } from "../policy/redact.js";
+import { type Redacted, redactProblem } from "../policy/output/redact.js";
 
 export type FileProblem = Redacted<
   ConfigProblem & {

@@ -2,12 +2,12 @@
 import { type ConfigFiles, holdsDefaults } from "../github/config-files.js";
 import { nameKey } from "../history/people.js";
 import type { RepositoryFacts } from "../history/snapshot.js";
-import { directoryKnownTo, repositoryAudience } from "../policy/audience.js";
 import { lineHolding } from "../policy/config/load.js";
-import { redactWarnings } from "../policy/redact.js";
+import { directoryKnownTo, repositoryAudience } from "../policy/output/audience.js";
+import { redactWarnings } from "../policy/output/redact.js";
+import { describeWarning } from "../policy/output/wording.js";
 import type { Directory } from "../policy/types.js";
 import { type Warning, warningsAboutNames } from "../policy/warnings.js";
-import { describeWarning } from "../policy/wording.js";
 import { type FileNote, parseConfigFiles } from "./config-in-force.js";
 
 /**

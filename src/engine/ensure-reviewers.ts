@@ -3,6 +3,7 @@
 import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
+import type { PeopleFacts } from "../policy/facts.js";
 import {
   AUTOMATIC,
   type DecisionRecord,
@@ -11,9 +12,8 @@ import {
   pickCount,
   type Round,
   unfilledIn,
-} from "../policy/decision-log.js";
-import type { PeopleFacts } from "../policy/facts.js";
-import { type Plan, type PlanInput, plan } from "../policy/plan.js";
+} from "../policy/plan/decision-log.js";
+import { type Plan, type PlanInput, plan } from "../policy/plan/plan.js";
 import { skipReason } from "../policy/skip.js";
 import type { Skip } from "../policy/types.js";
 import type { PullContext } from "./pull-context.js";

@@ -5,8 +5,8 @@ import type { Client } from "../github/client/client.js";
 import type { ReviewerEffects } from "../github/review-requests.js";
 import type { PullSnapshot, RepositoryFacts } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
-import type { DecisionRecord, LoggedDecision } from "../policy/decision-log.js";
 import type { FactsProvider } from "../policy/facts.js";
+import type { DecisionRecord, LoggedDecision } from "../policy/plan/decision-log.js";
 import type { ConfigInForce } from "./config-in-force.js";
 
 /** Enough to decide and to show, but not to act. */

@@ -2,7 +2,7 @@
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { PullSnapshot } from "../history/snapshot.js";
-import { type LoggedDecision, pickCount, replacedIn } from "../policy/decision-log.js";
+import { type LoggedDecision, pickCount, replacedIn } from "../policy/plan/decision-log.js";
 import { peopleWanted } from "../policy/reviewer-set.js";
 import type { Decision, Goal } from "../policy/types.js";
 

@@ -13,7 +13,7 @@ import {
   type PeopleFacts,
   type Subject,
 } from "../policy/facts.js";
-import { withPrompterAsAuthor } from "../policy/reviewer-state.js";
+import { withPrompterAsAuthor } from "../policy/plan/reviewer-state.js";
 import type { Decision, Directory, Goal, ReviewerState } from "../policy/types.js";
 import type { FactsSource } from "./pull-context.js";
 

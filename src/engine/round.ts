@@ -3,9 +3,10 @@
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { Login } from "../history/types.js";
-import { type Audience, repositoryAudience } from "../policy/audience.js";
 import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
+import type { DecisionInput } from "../policy/facts.js";
+import { type Audience, repositoryAudience } from "../policy/output/audience.js";
 import {
   type DecisionRecord,
   emptyDecision,
@@ -14,9 +15,8 @@ import {
   type Round,
   replacedIn,
   withPresentLogins,
-} from "../policy/decision-log.js";
-import type { DecisionInput } from "../policy/facts.js";
-import { reviewerState, withRequests } from "../policy/reviewer-state.js";
+} from "../policy/plan/decision-log.js";
+import { reviewerState, withRequests } from "../policy/plan/reviewer-state.js";
 import type { Decision, ReviewerPick } from "../policy/types.js";
 import { hasSomethingToSay, picksComment, reminderComment } from "./messages/picks-comment.js";
 import type { PullContext } from "./pull-context.js";

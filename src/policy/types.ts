@@ -3,7 +3,7 @@ import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Evidence } from "../ranking/evidence-types.js";
 import type { Candidate, RankerName, WorkElsewhere } from "../ranking/ranker.js";
 import type { Workload } from "./load.js";
-import type { PickReason } from "./pick-reason.js";
+import type { PickReason } from "./output/pick-reason.js";
 import type { RuleMatch } from "./rules.js";
 import type { Warning } from "./warnings.js";
 

@@ -1,5 +1,5 @@
 import type { Login } from "../history/types.js";
-import type { DecisionRecord, LoggedDecision } from "../policy/decision-log.js";
+import type { DecisionRecord, LoggedDecision } from "../policy/plan/decision-log.js";
 import type { Database, Sql } from "./database/database.js";
 
 export interface PullKey {

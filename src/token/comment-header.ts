@@ -5,9 +5,9 @@ import { z } from "zod";
 import type { ThreadComment } from "../github/thread.js";
 import type { Account } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
-import type { Audience } from "../policy/audience.js";
-import { type DecisionRecord, emptyDecision, type LoggedDecision } from "../policy/decision-log.js";
-import { redact } from "../policy/redact.js";
+import type { Audience } from "../policy/output/audience.js";
+import { redact } from "../policy/output/redact.js";
+import { type DecisionRecord, emptyDecision, type LoggedDecision } from "../policy/plan/decision-log.js";
 import type { Goal } from "../policy/types.js";
 
 export interface OwnComment {

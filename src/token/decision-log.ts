@@ -4,6 +4,7 @@ import { isBot } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { MINUTE, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
+import type { FactsProvider } from "../policy/facts.js";
 import {
   AUTOMATIC,
   type DecisionRecord,
@@ -11,8 +12,7 @@ import {
   type LoggedDecision,
   replacedIn,
   withPresentLogins,
-} from "../policy/decision-log.js";
-import type { FactsProvider } from "../policy/facts.js";
+} from "../policy/plan/decision-log.js";
 import type { ReplacementReason } from "../policy/types.js";
 import type { OwnComment } from "./comment-header.js";
 import type { Session } from "./session.js";

@@ -8,9 +8,9 @@ import { type PullName, type Reviewers, reviewerEffects } from "../github/review
 import { readThread } from "../github/thread.js";
 import { isBot } from "../history/people.js";
 import type { Login } from "../history/types.js";
-import { repositoryAudience } from "../policy/audience.js";
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
-import type { DecisionRecord } from "../policy/decision-log.js";
+import { repositoryAudience } from "../policy/output/audience.js";
+import type { DecisionRecord } from "../policy/plan/decision-log.js";
 import { commentBody, isReminder, type OwnComment, ownComments } from "./comment-header.js";
 import { isInferred, type RunDecisions } from "./decision-log.js";
 import type { Session } from "./session.js";

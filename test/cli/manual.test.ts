@@ -7,7 +7,10 @@ const pages = ["README.md", "CHANGELOG.md", ...inDocs.filter((path) => path.ends
 
 const anchorsOf = (page) =>
   Array.from(readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm), ([, heading]) =>
-    heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
 
 it.each(pages)("%s links only to files and headings that exist", (page) => {

@@ -4,7 +4,7 @@ import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { decide } from "../../src/policy/decide.js";
 import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
-import { describeReason } from "../../src/policy/pick-reason.js";
+import { describeReason } from "../../src/policy/output/pick-reason.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { configOf, decisionOf, fixedRanker, NOW, picked, pull } from "./builders.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { describeBasis, describeEvidence, describeSkip, describeWarning } from "../../src/policy/wording.js";
+import { describeBasis, describeEvidence, describeSkip, describeWarning } from "../../src/policy/output/wording.js";
 
 it("words evidence as a fact that can be checked", () => {
   const evidence = { kind: "reviewed-path", path: "src/db/", count: 6, outOf: 9, pulls: [812, 798] };

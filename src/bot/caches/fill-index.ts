@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import { WorkLog } from "../../policy/participants.js";
+import { WorkLog } from "../../policy/picking/participants.js";
 import { PullCatalogue } from "../../ranking/blend/pull-catalogue.js";
 import { Changes } from "../../ranking/changes.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";

@@ -2,7 +2,7 @@
 import type { Client } from "../../github/client/client.js";
 import { readConfigFilesOfEach } from "../../github/config-files.js";
 import { namedPeople } from "../../policy/config/team-names.js";
-import { STALE_AFTER } from "../../policy/plan.js";
+import { STALE_AFTER } from "../../policy/plan/plan.js";
 import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
 import { listHeldPulls } from "../../store/waiting-pulls.js";
 import { configInForce } from "../caches/config-in-force.js";

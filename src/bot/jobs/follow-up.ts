@@ -9,7 +9,7 @@ import type { Login } from "../../history/types.js";
 import { type Config, DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { Eligibility, isTemporary } from "../../policy/eligibility.js";
 import { NameResolver } from "../../policy/name-resolver.js";
-import { GIVEN_UP_AFTER } from "../../policy/plan.js";
+import { GIVEN_UP_AFTER } from "../../policy/plan/plan.js";
 import type { Directory } from "../../policy/types.js";
 import { listAbsences } from "../../store/absences.js";
 import { findLastValidConfig } from "../../store/configs.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
-import { STALE_AFTER } from "../../policy/plan.js";
+import { STALE_AFTER } from "../../policy/plan/plan.js";
 import type { PullState } from "../../store/history/pull-state.js";
 
 /**

@@ -1,11 +1,11 @@
 import { peopleIn } from "../../history/people.js";
-import { configForAnswers, listsSecretTeam, repositoryAudience } from "../../policy/audience.js";
 import type { Config } from "../../policy/config/schema.js";
 import { MAX_REVIEWERS } from "../../policy/config/values.js";
 import { explainPerson } from "../../policy/decide.js";
 import { NameResolver } from "../../policy/name-resolver.js";
-import { hidesWhoWasPassedOver, redact, redactPerson } from "../../policy/redact.js";
-import { reviewerState } from "../../policy/reviewer-state.js";
+import { configForAnswers, listsSecretTeam, repositoryAudience } from "../../policy/output/audience.js";
+import { hidesWhoWasPassedOver, redact, redactPerson } from "../../policy/output/redact.js";
+import { reviewerState } from "../../policy/plan/reviewer-state.js";
 import { skipReason } from "../../policy/skip.js";
 import type { Considered, Goal } from "../../policy/types.js";
 import { styleFor } from "../messages/markdown.js";

@@ -1,9 +1,9 @@
 import { commentExists } from "../../github/comments.js";
 import { nameKey, peopleIn } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
-import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/decision-log.js";
-import { describeReplacement } from "../../policy/follow-up-wording.js";
-import { redact } from "../../policy/redact.js";
+import { describeReplacement } from "../../policy/output/follow-up-wording.js";
+import { redact } from "../../policy/output/redact.js";
+import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/plan/decision-log.js";
 import { skipReason } from "../../policy/skip.js";
 import type { Goal } from "../../policy/types.js";
 import { styleFor } from "../messages/markdown.js";

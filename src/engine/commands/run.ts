@@ -5,10 +5,10 @@ import { react } from "../../github/comments.js";
 import { readPermission } from "../../github/people.js";
 import { isPersonIn, nameKey } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
-import { commandTeam } from "../../policy/candidate-pool.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
-import { prompterOf } from "../../policy/reviewer-state.js";
+import { commandTeam } from "../../policy/picking/candidate-pool.js";
+import { prompterOf } from "../../policy/plan/reviewer-state.js";
 import {
   addressedTo,
   helpReply,

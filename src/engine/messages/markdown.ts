@@ -1,5 +1,5 @@
 import type { RepositoryFacts } from "../../history/snapshot.js";
-import type { Style } from "../../policy/wording.js";
+import type { Style } from "../../policy/output/wording.js";
 
 const MAX_CODE_LENGTH = 200;
 

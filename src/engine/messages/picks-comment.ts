@@ -1,7 +1,10 @@
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
-import type { Audience } from "../../policy/audience.js";
+import type { Audience } from "../../policy/output/audience.js";
+import { describeReplacement } from "../../policy/output/follow-up-wording.js";
+import { type RedactedDecision, type RedactedPick, redact } from "../../policy/output/redact.js";
+import { describeEvidence, describeRole, type Style } from "../../policy/output/wording.js";
 import {
   type DecisionMode,
   type DecisionRecord,
@@ -9,11 +12,8 @@ import {
   pickCount,
   replacedIn,
   unfilledIn,
-} from "../../policy/decision-log.js";
-import { describeReplacement } from "../../policy/follow-up-wording.js";
-import { type RedactedDecision, type RedactedPick, redact } from "../../policy/redact.js";
-import { prompterOf } from "../../policy/reviewer-state.js";
-import { describeEvidence, describeRole, type Style } from "../../policy/wording.js";
+} from "../../policy/plan/decision-log.js";
+import { prompterOf } from "../../policy/plan/reviewer-state.js";
 import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
 import { describeVacancies, notesOn } from "./replies.js";

@@ -1,8 +1,7 @@
 // The replies that show where people stand: the ranked table, and `why`.
 import type { Login } from "../../history/types.js";
-import { describeReason } from "../../policy/pick-reason.js";
-import type { RedactedDecision, RedactedPerson, RedactedPick } from "../../policy/redact.js";
-import type { Skip } from "../../policy/types.js";
+import { describeReason } from "../../policy/output/pick-reason.js";
+import type { RedactedDecision, RedactedPerson, RedactedPick } from "../../policy/output/redact.js";
 import {
   describeBasis,
   describeEvidence,
@@ -10,7 +9,8 @@ import {
   describeSkip,
   percent,
   type Style,
-} from "../../policy/wording.js";
+} from "../../policy/output/wording.js";
+import type { Skip } from "../../policy/types.js";
 import { feedbackTellsApart } from "../../ranking/ranker.js";
 import { code, table } from "./markdown.js";
 import { NOBODY_FOUND, notesOn } from "./replies.js";

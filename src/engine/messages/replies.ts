@@ -1,11 +1,11 @@
 import { formatDay } from "../../history/parse-time.js";
 import type { RepositoryFacts } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
-import { describeVacancy } from "../../policy/follow-up-wording.js";
-import type { RedactedDecision, RedactedVacancy } from "../../policy/redact.js";
+import { describeVacancy } from "../../policy/output/follow-up-wording.js";
+import type { RedactedDecision, RedactedVacancy } from "../../policy/output/redact.js";
+import { describeSkip, describeWarning, type Style } from "../../policy/output/wording.js";
 import { isWholeRound } from "../../policy/reviewer-set.js";
 import type { Goal, Skip } from "../../policy/types.js";
-import { describeSkip, describeWarning, type Style } from "../../policy/wording.js";
 import type { FileProblem } from "../config-in-force.js";
 import { COMMAND, type Command, type Mistake } from "../syntax/parse.js";
 import { listProblems } from "./config-check.js";

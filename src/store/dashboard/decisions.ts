@@ -1,6 +1,6 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { DecisionMode } from "../../policy/decision-log.js";
+import type { DecisionMode } from "../../policy/plan/decision-log.js";
 import type { Sql } from "../database/database.js";
 import type { PullKey } from "../decisions.js";
 import { OF_PULL } from "../of-pull.js";

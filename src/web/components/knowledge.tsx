@@ -1,5 +1,5 @@
 import { DEPENDENCE, type Dependence, type Knowledge, TOP_LEVEL } from "../../backtest/knowledge.js";
-import { percent } from "../../policy/wording.js";
+import { percent } from "../../policy/output/wording.js";
 import { Empty, Meter, Records, Section } from "./blocks.js";
 import type { Markup } from "./document.js";
 import { counted, whole } from "./format.js";

@@ -1,10 +1,10 @@
-// Who is looking at a page, as `policy/redact.ts` needs to know it.
+// Who is looking at a page, as `policy/output/redact.ts` needs to know it.
 import type { Services } from "../../bot/services.js";
 import { holdsDefaults } from "../../github/config-files.js";
-import { type Audience, audienceOf } from "../../policy/audience.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { allTeams } from "../../policy/config/team-names.js";
-import { type RedactedDecision, redact } from "../../policy/redact.js";
+import { type Audience, audienceOf } from "../../policy/output/audience.js";
+import { type RedactedDecision, redact } from "../../policy/output/redact.js";
 import type { Decision } from "../../policy/types.js";
 import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";

@@ -1,9 +1,8 @@
 import { html, raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Login } from "../../history/types.js";
-import { describeReason } from "../../policy/pick-reason.js";
-import type { RedactedDecision, RedactedPerson } from "../../policy/redact.js";
-import type { Exclusion } from "../../policy/types.js";
+import { describeReason } from "../../policy/output/pick-reason.js";
+import type { RedactedDecision, RedactedPerson } from "../../policy/output/redact.js";
 import {
   describeEvidence,
   describeExclusion,
@@ -11,7 +10,8 @@ import {
   describeWarning,
   percent,
   type Style,
-} from "../../policy/wording.js";
+} from "../../policy/output/wording.js";
+import type { Exclusion } from "../../policy/types.js";
 import { feedbackTellsApart } from "../../ranking/ranker.js";
 import type { Repository } from "../../store/repositories.js";
 import { Badge, type Column, Empty, Meter, Records, Section } from "../components/blocks.js";

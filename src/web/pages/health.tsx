@@ -2,7 +2,7 @@ import type { Services } from "../../bot/services.js";
 import { HISTORY_SPAN } from "../../github/pulls/read-history.js";
 import { DAY } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
-import { percent } from "../../policy/wording.js";
+import { percent } from "../../policy/output/wording.js";
 import { type ConfigState, type Failure, listFailures } from "../../store/dashboard/health.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Trouble } from "../../store/trouble.js";

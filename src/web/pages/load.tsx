@@ -6,7 +6,7 @@ import { isBot } from "../../history/people.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
-import { percent } from "../../policy/wording.js";
+import { percent } from "../../policy/output/wording.js";
 import type { OpenPull } from "../../store/dashboard/open-pulls.js";
 import { countRequests } from "../../store/dashboard/requests.js";
 import type { Repository } from "../../store/repositories.js";

@@ -1,7 +1,7 @@
 import { dot, line } from "@observablehq/plot";
 import { calibrationBins } from "../../backtest/calibration.js";
 import type { RankerResult } from "../../backtest/result.js";
-import { percent } from "../../policy/wording.js";
+import { percent } from "../../policy/output/wording.js";
 import { Empty, Section } from "../components/blocks.js";
 import { Chart } from "../components/chart.js";
 import type { Markup } from "../components/document.js";

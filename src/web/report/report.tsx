@@ -2,7 +2,7 @@ import type { Assessment } from "../../backtest/assessment.js";
 import { mapKnowledge } from "../../backtest/knowledge.js";
 import { actualReviewers, isScored } from "../../backtest/truth.js";
 import type { PullRequest } from "../../history/types.js";
-import { percent } from "../../policy/wording.js";
+import { percent } from "../../policy/output/wording.js";
 import { Figures, Section } from "../components/blocks.js";
 import { Document, type Markup } from "../components/document.js";
 import { counted, date } from "../components/format.js";

@@ -4,7 +4,7 @@ import { considerPerson } from "../../../engine/commands/answer.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { nameKey } from "../../../history/people.js";
 import type { Login } from "../../../history/types.js";
-import type { RedactedDecision } from "../../../policy/redact.js";
+import type { RedactedDecision } from "../../../policy/output/redact.js";
 import { Problem, Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { redactForViewer } from "../audience.js";

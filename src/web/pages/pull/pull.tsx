@@ -1,8 +1,8 @@
 // A pull request's page: its whole story, and one of the bot's rounds in detail.
 
 import type { Login } from "../../../history/types.js";
-import { type LoggedDecision, replacedIn, withPresentLogins } from "../../../policy/decision-log.js";
-import { redact } from "../../../policy/redact.js";
+import { redact } from "../../../policy/output/redact.js";
+import { type LoggedDecision, replacedIn, withPresentLogins } from "../../../policy/plan/decision-log.js";
 import { listNeighbours } from "../../../store/dashboard/decisions.js";
 import { findAccounts } from "../../../store/dashboard/people.js";
 import { findPullOfDecision, findPullStory } from "../../../store/dashboard/story.js";

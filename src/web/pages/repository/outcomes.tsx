@@ -1,7 +1,7 @@
 import { areaY, dot, line, type PlotOptions, ruleY } from "@observablehq/plot";
 import { compareWaits, estimateShare, type OutcomeSummary, summariseOutcomes } from "../../../backtest/outcomes.js";
 import { DAY, HOUR, MINUTE, type Time, YEAR } from "../../../history/time.js";
-import { percent } from "../../../policy/wording.js";
+import { percent } from "../../../policy/output/wording.js";
 import { findFirstDecisionTime, listOutcomesBefore, listOutcomesInMode } from "../../../store/dashboard/outcomes.js";
 import type { Sql } from "../../../store/database/database.js";
 import type { Repository } from "../../../store/repositories.js";

@@ -1,9 +1,9 @@
 // Who will read an output, and what they can already see for themselves. `redact.ts` acts on it.
-import type { Login } from "../history/types.js";
-import type { Config } from "./config/schema.js";
-import { allTeams } from "./config/team-names.js";
-import { NameResolver, slugOf } from "./name-resolver.js";
-import type { Directory } from "./types.js";
+import type { Login } from "../../history/types.js";
+import type { Config } from "../config/schema.js";
+import { allTeams } from "../config/team-names.js";
+import { NameResolver, slugOf } from "../name-resolver.js";
+import type { Directory } from "../types.js";
 
 export type Readers =
   /** Anyone at all: a comment, a check run or a workflow's log on a public repository. */

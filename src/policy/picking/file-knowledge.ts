@@ -1,11 +1,11 @@
 // Who knows a pull request's files, and what one more reviewer would add to that.
-import { BULK_FILE_COUNT } from "../history/clean.js";
-import { directoryOf, pathAndDirectories } from "../history/paths.js";
-import { YEAR } from "../history/time.js";
-import type { Login } from "../history/types.js";
-import { Changes } from "../ranking/changes.js";
-import type { HistoryIndex } from "../ranking/history-index.js";
-import type { Query } from "../ranking/ranker.js";
+import { BULK_FILE_COUNT } from "../../history/clean.js";
+import { directoryOf, pathAndDirectories } from "../../history/paths.js";
+import { YEAR } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import { Changes } from "../../ranking/changes.js";
+import type { HistoryIndex } from "../../ranking/history-index.js";
+import type { Query } from "../../ranking/ranker.js";
 
 /** Of more files than this, an even sample stands for the rest. */
 const MOST_FILES = 100;

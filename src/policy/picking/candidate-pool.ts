@@ -1,10 +1,10 @@
-import { nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
-import { bestFirst, type Candidate } from "../ranking/ranker.js";
-import type { Config } from "./config/schema.js";
-import { Eligibility } from "./eligibility.js";
-import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
-import type { Exclusion, Situation } from "./types.js";
+import { nameKey } from "../../history/people.js";
+import type { Login } from "../../history/types.js";
+import { bestFirst, type Candidate } from "../../ranking/ranker.js";
+import type { Config } from "../config/schema.js";
+import { Eligibility } from "../eligibility.js";
+import { type Group, groupOf, type NameResolver } from "../name-resolver.js";
+import type { Exclusion, Situation } from "../types.js";
 
 /** The people that one decision chooses among. */
 export class CandidatePool {

@@ -1,10 +1,10 @@
 // Who joins a review to learn: someone with `learning` for its paths, or with `learner` anyone where only one knows.
-import { nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
+import { nameKey } from "../../history/people.js";
+import type { Login } from "../../history/types.js";
+import { type Group, groupOf } from "../name-resolver.js";
+import { pathFilter } from "../patterns/path-filter.js";
 import { areaOf } from "./file-knowledge.js";
 import { loadOf, type Setting } from "./merit.js";
-import { type Group, groupOf } from "./name-resolver.js";
-import { pathFilter } from "./patterns/path-filter.js";
 
 /** Up to this many idle collaborators may be new hires, or as many as work here. More means that everybody has access. */
 const FEW_IDLE = 3;

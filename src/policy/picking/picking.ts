@@ -1,16 +1,16 @@
 // Goes through a pull request's places, the most binding first, and notes those that nobody can fill.
 // `reviewer-set.ts` says which places there are, and `chooser.ts` who is best for each.
 
-import { nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
+import { nameKey } from "../../history/people.js";
+import type { Login } from "../../history/types.js";
+import type { Config } from "../config/schema.js";
+import { isTemporary } from "../eligibility.js";
+import { type Group, groupOf, type NameResolver } from "../name-resolver.js";
+import { type ReviewerGroup, teamBasis } from "../reviewer-groups.js";
+import { isWholeRound, type ReviewerSet } from "../reviewer-set.js";
+import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "../types.js";
 import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
-import type { Config } from "./config/schema.js";
-import { isTemporary } from "./eligibility.js";
-import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
-import { type ReviewerGroup, teamBasis } from "./reviewer-groups.js";
-import { isWholeRound, type ReviewerSet } from "./reviewer-set.js";
-import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "./types.js";
 
 export interface Picking {
   config: Config;

@@ -2,21 +2,21 @@
 // at how things stand now and at the bot's earlier decisions. Once its rounds have run, it has nothing new to say.
 
 import { isDeepStrictEqual } from "node:util";
-import { isPersonIn } from "../history/people.js";
-import type { PullSnapshot } from "../history/snapshot.js";
-import { DAY, type Time } from "../history/time.js";
-import type { Login } from "../history/types.js";
-import type { Config } from "./config/schema.js";
+import { isPersonIn } from "../../history/people.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import { DAY, type Time } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import type { Config } from "../config/schema.js";
+import { Eligibility } from "../eligibility.js";
+import type { PeopleFacts } from "../facts.js";
+import { NameResolver } from "../name-resolver.js";
+import type { ReviewerGroup } from "../reviewer-groups.js";
+import { isWholeRound, ReviewerSet } from "../reviewer-set.js";
+import { skipReason } from "../skip.js";
+import type { Goal, ReplacementReason, ReviewerState, Skip } from "../types.js";
 import { AUTOMATIC, type LoggedDecision, type Round, standingPicks, unfilledIn } from "./decision-log.js";
-import { Eligibility } from "./eligibility.js";
-import type { PeopleFacts } from "./facts.js";
-import { NameResolver } from "./name-resolver.js";
-import type { ReviewerGroup } from "./reviewer-groups.js";
-import { isWholeRound, ReviewerSet } from "./reviewer-set.js";
 import { reviewerState } from "./reviewer-state.js";
-import { skipReason } from "./skip.js";
 import { findStalls } from "./stalls.js";
-import type { Goal, ReplacementReason, ReviewerState, Skip } from "./types.js";
 
 /** A pull request that has been idle for this long is left alone until someone touches it. */
 export const GIVEN_UP_AFTER: number = 60 * DAY;

@@ -1,10 +1,10 @@
 // What the bot remembers of a pull request: one decision for each round, and what follows from them.
 
 import { isDeepStrictEqual } from "node:util";
-import type { PullSnapshot } from "../history/snapshot.js";
-import type { Time } from "../history/time.js";
-import type { Login } from "../history/types.js";
-import type { Considered, Decision, Goal, Replacement, ReviewerPick, Vacancy } from "./types.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import type { Considered, Decision, Goal, Replacement, ReviewerPick, Vacancy } from "../types.js";
 
 /** The trigger of a pull request's first round. */
 export const AUTOMATIC: string = "automatic";

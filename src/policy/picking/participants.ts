@@ -1,11 +1,11 @@
 // Who works in a repository, read from its history, since write access alone often takes in a whole organisation.
-import { countBefore } from "../history/count-before.js";
-import { isBot } from "../history/people.js";
-import { DAY, type Time, YEAR } from "../history/time.js";
-import type { Login, PullRequest } from "../history/types.js";
-import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
-import { OrderedLists } from "../ranking/ordered-lists.js";
-import type { Query } from "../ranking/ranker.js";
+import { countBefore } from "../../history/count-before.js";
+import { isBot } from "../../history/people.js";
+import { DAY, type Time, YEAR } from "../../history/time.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import type { HistoryIndex, IndexView } from "../../ranking/history-index.js";
+import { OrderedLists } from "../../ranking/ordered-lists.js";
+import type { Query } from "../../ranking/ranker.js";
 
 const LATELY = 90 * DAY;
 /** In a quiet repository, "lately" reaches back over this many pull requests. */

@@ -1,11 +1,11 @@
 // What an audience may be told of a decision. Comments, check runs, pages and the terminal all show only what comes
 // out of here: the functions that put a decision into words take nothing but `Redacted` values.
-import type { Evidence } from "../ranking/evidence-types.js";
+import type { Evidence } from "../../ranking/evidence-types.js";
+import { slugOf } from "../name-resolver.js";
+import type { Considered, Decision, Exclusion, PickBasis, Replacement, ReviewerPick, Vacancy } from "../types.js";
+import type { Warning } from "../warnings.js";
 import type { Audience } from "./audience.js";
-import { slugOf } from "./name-resolver.js";
 import type { PickReason } from "./pick-reason.js";
-import type { Considered, Decision, Exclusion, PickBasis, Replacement, ReviewerPick, Vacancy } from "./types.js";
-import type { Warning } from "./warnings.js";
 
 declare const REDACTED: unique symbol;
 

@@ -1,8 +1,8 @@
-import type { Evidence } from "../ranking/evidence-types.js";
+import type { Evidence } from "../../ranking/evidence-types.js";
+import type { RuleMatch } from "../rules.js";
+import type { Exclusion, PickBasis, Skip } from "../types.js";
+import type { Warning } from "../warnings.js";
 import type { Redacted } from "./redact.js";
-import type { RuleMatch } from "./rules.js";
-import type { Exclusion, PickBasis, Skip } from "./types.js";
-import type { Warning } from "./warnings.js";
 
 /** How a medium marks things up. Every piece of text that a user wrote goes through `code`. */
 export interface Style {

@@ -1,10 +1,10 @@
-import { isPerson } from "../history/people.js";
-import type { PullSnapshot } from "../history/snapshot.js";
-import type { Time } from "../history/time.js";
-import type { Login, PullRequest } from "../history/types.js";
+import { isPerson } from "../../history/people.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { isWholeRound } from "../reviewer-set.js";
+import type { ReviewerState, Situation } from "../types.js";
 import { type LoggedDecision, type Round, replacedIn } from "./decision-log.js";
-import { isWholeRound } from "./reviewer-set.js";
-import type { ReviewerState, Situation } from "./types.js";
 
 /** Apps that open pull requests at a person's prompt. Others, such as Dependabot, request people whom they only list. */
 const CODING_AGENT =

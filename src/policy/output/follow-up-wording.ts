@@ -1,7 +1,7 @@
 // Words for places that changed hands or stayed empty, for comments, the terminal and the dashboard alike.
 
+import type { Exclusion, PickBasis, Replacement, Vacancy } from "../types.js";
 import type { Redacted, RedactedReplacement, RedactedVacancy } from "./redact.js";
-import type { Exclusion, PickBasis, Replacement, Vacancy } from "./types.js";
 import { describeBasis, type Style } from "./wording.js";
 
 // In the past tense, since the comment is not rewritten when someone comes back or answers after all.

@@ -1,14 +1,14 @@
-import type { PullSnapshot } from "../history/snapshot.js";
-import { DAY, HOUR, type Time } from "../history/time.js";
-import type { Login } from "../history/types.js";
-import type { Config } from "./config/schema.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import { DAY, HOUR, type Time } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import type { Config } from "../config/schema.js";
+import type { Eligibility } from "../eligibility.js";
+import type { PeopleFacts } from "../facts.js";
+import { NameResolver } from "../name-resolver.js";
+import type { ReviewerSet } from "../reviewer-set.js";
+import type { Goal } from "../types.js";
+import { workingDaysBetween } from "../working-time.js";
 import type { LoggedDecision } from "./decision-log.js";
-import type { Eligibility } from "./eligibility.js";
-import type { PeopleFacts } from "./facts.js";
-import { NameResolver } from "./name-resolver.js";
-import type { ReviewerSet } from "./reviewer-set.js";
-import type { Goal } from "./types.js";
-import { workingDaysBetween } from "./working-time.js";
 
 // Switching an option on must not stir up every request that was given up on long ago.
 const OVERDUE_AT_MOST = 5;

@@ -1,14 +1,14 @@
 // Who fills a place, and why. `picking.ts` says which places there are, and `merit.ts` how good each person is for one.
-import { isPerson, nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
-import type { HistoryIndex } from "../ranking/history-index.js";
+import { isPerson, nameKey } from "../../history/people.js";
+import type { Login } from "../../history/types.js";
+import type { HistoryIndex } from "../../ranking/history-index.js";
+import { type Group, isTeamName, NameResolver } from "../name-resolver.js";
+import type { Factor, PickReason } from "../output/pick-reason.js";
+import type { PickBasis } from "../types.js";
 import { areaOf, FileKnowledge } from "./file-knowledge.js";
 import { chooseLearner, isLearning, type Learner } from "./learners.js";
 import { loadOf, type Merits, meanOf, preferring, type Setting, weigh } from "./merit.js";
-import { type Group, isTeamName, NameResolver } from "./name-resolver.js";
 import { Participants } from "./participants.js";
-import type { Factor, PickReason } from "./pick-reason.js";
-import type { PickBasis } from "./types.js";
 
 export interface ChooserInput extends Pick<Setting, "query" | "config" | "situation" | "candidatePool"> {
   index: HistoryIndex;

@@ -1,5 +1,5 @@
-import { isPerson, nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
+import { isPerson, nameKey } from "../../history/people.js";
+import type { Login } from "../../history/types.js";
 import type { Picking } from "./picking.js";
 
 /** GitHub's limit for one pull request. */

@@ -1,19 +1,19 @@
 // How good a choice each person is for one place: likely to answer, adding most to what the reviewers know of the
 // files, and asked least. Near equals take turns. `scripts/load-figures.ts` measures a change to these constants.
-import { nameKey } from "../history/people.js";
-import { DAY, HOUR } from "../history/time.js";
-import type { Login } from "../history/types.js";
-import type { Query } from "../ranking/ranker.js";
+import { nameKey } from "../../history/people.js";
+import { DAY, HOUR } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import type { Query } from "../../ranking/ranker.js";
+import type { Config } from "../config/schema.js";
+import { gini } from "../gini.js";
+import { NO_WORKLOAD, type Workload } from "../load.js";
+import type { Group, NameResolver } from "../name-resolver.js";
+import type { Factor } from "../output/pick-reason.js";
+import type { Situation } from "../types.js";
+import { timeUntilAtWork } from "../working-time.js";
 import type { CandidatePool } from "./candidate-pool.js";
-import type { Config } from "./config/schema.js";
 import { type FileKnowledge, type KnownFile, knowledgeGains } from "./file-knowledge.js";
-import { gini } from "./gini.js";
-import { NO_WORKLOAD, type Workload } from "./load.js";
-import type { Group, NameResolver } from "./name-resolver.js";
 import type { Participants } from "./participants.js";
-import type { Factor } from "./pick-reason.js";
-import type { Situation } from "./types.js";
-import { timeUntilAtWork } from "./working-time.js";
 
 // Merit is measured against knowing all the files best, which is worth a little over 1.
 /**
