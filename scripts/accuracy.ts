@@ -35,7 +35,7 @@ const CONTESTANTS: Record<ReplayProtocol, Contestant[]> = {
 };
 
 await new Command("npm run accuracy --")
-  .description("prints the tables of docs/mirrec.md")
+  .description("prints the tables of docs/methods/mirrec.md")
   .argument("<folder>", `holds NAME.jsonl.gz for each of ${REPOSITORIES.join(", ")}`)
   .action(async (folder: string) => {
     for (const protocol of ["replay", "paper"] as const) await printTable(folder, protocol);

@@ -18,7 +18,7 @@ const SETTLED_ON = ["bmcweb", "comm", "fdio-vpp", "gitlab-runner", "meta-rocksdb
 const PROJECTS = ["bitcoin", "django", "electron", "react", "scala", "secp256k1"];
 
 program
-  .description("Print the tables of docs/load.md.")
+  .description("Print the tables of docs/methods/load.md.")
   .argument("<history-folder>", "holds NAME.jsonl.gz for each history, and spans.json with each team's span")
   .argument("[names...]", "only these histories")
   .parse();

@@ -4,7 +4,7 @@ import { configFileSchema } from "../../src/policy/config/schema.js";
 import type { Shape } from "../../src/policy/config/yaml-values.js";
 import { IGNORED_BY_DEFAULT } from "../../src/policy/ignored-files.js";
 
-const PAGE = "docs/configuration.md";
+const PAGE = "docs/reference/configuration.md";
 
 /** The up-to-date content of each generated file. On the page, only the marked sections are generated. */
 export async function referenceFiles(): Promise<Record<string, string>> {

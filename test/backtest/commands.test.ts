@@ -107,7 +107,7 @@ describe("suggest", () => {
     const codeowners = join(folder, "CODEOWNERS");
     writeFileSync(codeowners, "# owners\r\n\r\ndb/ dana\r\nui/ @uma\r\n* @uma, @dana\r\n");
     const { stderr } = reviewgraph("suggest", history, "--author", "a", "--files", "db/", "--codeowners", codeowners);
-    expect(stderr).toContain("lines 3, 5: skipped");
+    expect(stderr.match(/line \d+(?=: This line is skipped)/g)).toEqual(["line 3", "line 5"]);
   });
 
   it("picks nobody for a skipped pull request", () => {

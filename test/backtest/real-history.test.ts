@@ -46,7 +46,7 @@ describe.skipIf(!existsSync(HISTORIES))("on real history", () => {
     }
   });
 
-  // A slice of the figures in docs/policy.md. This team is the hardest to beat: it was even already.
+  // A slice of the figures in docs/methods/load.md. This team is the hardest to beat: it was even already.
   it("leaves a team that obeys better informed, and about as even", { timeout: 120_000 }, () => {
     const slice = [
       "meta-rocksdb",

@@ -5,7 +5,7 @@ import { loadConfig } from "../../src/policy/config/load.js";
 import { changes, useScenes } from "./scene.js";
 
 const scene = useScenes();
-const sections = readFileSync("docs/recipes.md", "utf8").split(/^## /m);
+const sections = readFileSync("docs/guide/recipes.md", "utf8").split(/^## /m);
 const RECIPES = new Map(
   sections.flatMap((section) => {
     const yaml = /```yaml\n([^`]+)/.exec(section)?.[1];
