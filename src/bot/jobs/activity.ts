@@ -10,10 +10,10 @@ import { locateRepository } from "./installation.js";
 import { readPullContext } from "./pull-context.js";
 
 /** Stores a review or comment from its delivery alone, which costs no quota, unless it names something new to us. */
-export async function recordActivity(services: Services, notice: Payloads["activity"]): Promise<void> {
+export async function recordActivity(services: Services, delivered: Payloads["activity"]): Promise<void> {
   const { database } = services;
-  const { repositoryId, number, person, list, event, deleted } = notice;
-  const repository = await locateRepository(services, notice);
+  const { repositoryId, number, person, list, event, deleted } = delivered;
+  const repository = await locateRepository(services, delivered);
   if (!repository || !isPersonIn(repository, person.login)) return;
   if (deleted) return deleteComment(database, repositoryId, { number, kind: list, id: event.id });
   const findState = async (): Promise<PullState | undefined> =>
@@ -21,7 +21,7 @@ export async function recordActivity(services: Services, notice: Payloads["activ
   let state = await findState();
   // A late delivery may carry a login that has since changed, so only GitHub's present word can add or rename anyone.
   if (!state || !(await isKnownAccount(database.sql, person))) {
-    state = (await readPullContext(services, notice)) && (await findState());
+    state = (await readPullContext(services, delivered)) && (await findState());
     if (!state) return;
   }
   const events: SourcedEvents = { commits: [], reviews: [], comments: [], reviewComments: [] };
