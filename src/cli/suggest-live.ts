@@ -8,7 +8,7 @@ import type { FactsProvider } from "../policy/facts.js";
 import { OPERATOR } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
 import { reviewerState } from "../policy/plan/reviewer-state.js";
-import { ownersRequested } from "../policy/repository-context.js";
+import { ownersRequested, subjectAtOpening } from "../policy/repository-context.js";
 import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { readPullAsSeen } from "../token/pull-context.js";
@@ -104,9 +104,8 @@ async function askOfChange(
   const unknowable = { ...(!options.title && { titleWords: [] }), ...(!options.labels && { unlessLabels: [] }) };
   const config = { ...settings.config, skip: isRepeatable ? skip : { ...skip, ...unknowable } };
   const provider = facts.provider(codeowners);
-  const owners = ownersRequested(config, (await provider.people(pull)).directory, codeowners, pull);
-  const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
-  return { config, codeowners, provider, subject: { pull, reviewers, draft: false, filesPartial: false } };
+  const { directory } = await provider.people(pull);
+  return { config, codeowners, provider, subject: subjectAtOpening(config, { directory, codeowners }, pull) };
 }
 
 async function branchChange(clone: Clone, { repository }: Session, base: string): Promise<BranchChange> {

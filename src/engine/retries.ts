@@ -2,7 +2,7 @@
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { PullSnapshot } from "../history/snapshot.js";
-import { type LoggedDecision, pickCount, replacedIn } from "../policy/plan/decision-log.js";
+import { isReminder, type LoggedDecision, pickCount, replacedIn } from "../policy/plan/decision-log.js";
 import { peopleWanted } from "../policy/reviewer-set.js";
 import type { Decision, Goal } from "../policy/types.js";
 
@@ -31,7 +31,7 @@ export function automaticRequests({ requests, teamRequests }: PullSnapshot): Rev
 
 /** Whether a round that was cut off may have changed something on GitHub, and so must be finished as it began. */
 export function hasBegun({ goal, decision }: LoggedDecision, pull: PullSnapshot): boolean {
-  if (goal.kind === "remind" || goal.kind === "escalate") return true;
+  if (isReminder(goal)) return true;
   const isRemoved = replacedIn(decision).some((login) => pull.removed.includes(login));
   return isRemoved || pickCount(keepOnly(decision, automaticRequests(pull))) > 0;
 }

@@ -10,6 +10,7 @@ import { type Audience, repositoryAudience } from "../policy/output/audience.js"
 import {
   type DecisionRecord,
   emptyDecision,
+  isReminder,
   type LoggedDecision,
   pickCount,
   type Round,
@@ -55,7 +56,7 @@ export async function runRound(
   const earlier = decisions.find(({ trigger }) => trigger === round.trigger);
   if (earlier?.completed) return { record: earlier, waitsFor: [] };
   const { trigger, mode, goal } = earlier ?? round;
-  if (goal.kind === "remind" || goal.kind === "escalate") {
+  if (isReminder(goal)) {
     const decision = emptyDecision(config.ranker);
     const record = earlier ?? (await log.save({ trigger, mode, goal, madeAt: context.clock(), decision }));
     await effects.comment(trigger, reminderComment(goal, context.pull));

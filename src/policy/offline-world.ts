@@ -12,7 +12,7 @@ import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "./fact
 import { LoadLog } from "./load.js";
 import { slugOf } from "./name-resolver.js";
 import { buildQuery } from "./query.js";
-import { ownersRequested } from "./repository-context.js";
+import { subjectAtOpening } from "./repository-context.js";
 import type { Directory, Situation, Team } from "./types.js";
 
 export interface WorldSettings {
@@ -50,9 +50,7 @@ export class OfflineWorld implements FactsProvider {
   /** A pull request that has just opened, with the requests that GitHub itself then makes. */
   situation(pull: PullRequest, at: Time): Situation {
     const { codeowners, directory, away } = this.people(pull);
-    const owners = ownersRequested(this.settings.config, directory, codeowners, pull);
-    const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
-    const subject = { pull, draft: false, filesPartial: false, reviewers };
+    const subject = subjectAtOpening(this.settings.config, { directory, codeowners }, pull);
     return { ...subject, at, goal: { kind: "fill" }, directory, away, busy: new Set(), ...this.load(pull, at) };
   }
 

@@ -5,6 +5,7 @@ import type { RepositoryContext } from "../ranking/ranker.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { namedPeople } from "./config/team-names.js";
+import type { PeopleFacts, Subject } from "./facts.js";
 import { isTeamName, NameResolver } from "./name-resolver.js";
 import { pathFilter } from "./patterns/path-filter.js";
 import type { Directory, ReviewerState, Team } from "./types.js";
@@ -30,6 +31,21 @@ export function repositoryContextOf(config: Config, directory: Directory, codeow
     ownersOf: codeowners && ownerFinder(codeowners, resolver, directory),
     maintainers: directory.access && maintainers,
     namedPeople: namedPeople(config),
+  };
+}
+
+/** A change as it would stand on opening: not a draft, and with the code owners whom GitHub requests. */
+export function subjectAtOpening(
+  config: Config,
+  { directory, codeowners }: Pick<PeopleFacts, "directory" | "codeowners">,
+  pull: PullRequest,
+): Subject {
+  const owners = ownersRequested(config, directory, codeowners, pull);
+  return {
+    pull,
+    draft: false,
+    filesPartial: false,
+    reviewers: { ...owners, removed: [], removedTeams: [], refused: [] },
   };
 }
 

@@ -7,8 +7,7 @@ import type { Account } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import type { Audience } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
-import { type DecisionRecord, emptyDecision, type LoggedDecision } from "../policy/plan/decision-log.js";
-import type { Goal } from "../policy/types.js";
+import { type DecisionRecord, emptyDecision, isReminder, type LoggedDecision } from "../policy/plan/decision-log.js";
 
 export interface OwnComment {
   id: number;
@@ -73,10 +72,6 @@ function forReaders({ trigger, mode, goal, madeAt, decision }: LoggedDecision, a
     madeAt,
     decision: { ...emptyDecision(), ...kept },
   };
-}
-
-export function isReminder({ kind }: Goal): boolean {
-  return kind === "remind" || kind === "escalate";
 }
 
 /** Oldest first. A log that someone else has edited, or that cannot be read, counts as empty. */

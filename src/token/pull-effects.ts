@@ -11,7 +11,8 @@ import type { Login } from "../history/types.js";
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
 import { repositoryAudience } from "../policy/output/audience.js";
 import type { DecisionRecord } from "../policy/plan/decision-log.js";
-import { commentBody, isReminder, type OwnComment, ownComments } from "./comment-header.js";
+import { isReminder } from "../policy/plan/decision-log.js";
+import { commentBody, type OwnComment, ownComments } from "./comment-header.js";
 import { isInferred, type RunDecisions } from "./decision-log.js";
 import type { Session } from "./session.js";
 

@@ -71,6 +71,11 @@ export function emptyDecision(ranker: Decision["ranker"] = "blend"): Decision {
   return { ranker, candidates: [], picks: [], teamPicks: [], assignees: [], warnings: [], filesPartial: false };
 }
 
+/** Such a round picks nobody, and has a comment of its own. */
+export function isReminder(goal: Goal): goal is Extract<Goal, { kind: "remind" | "escalate" }> {
+  return goal.kind === "remind" || goal.kind === "escalate";
+}
+
 export function pickCount(decision: Decision | undefined): number {
   return decision ? decision.picks.length + decision.teamPicks.length : 0;
 }

@@ -9,6 +9,7 @@ import type { ReviewerSet } from "../reviewer-set.js";
 import type { Goal } from "../types.js";
 import { workingDaysBetween } from "../working-time.js";
 import type { LoggedDecision } from "./decision-log.js";
+import { isReminder } from "./decision-log.js";
 
 // Switching an option on must not stir up every request that was given up on long ago.
 const OVERDUE_AT_MOST = 5;
@@ -39,9 +40,7 @@ export function findStalls(input: StallInput): Stalls {
   const { remindAfterWorkingDays: remindAfter, replaceAfterWorkingDays: replaceAfter } = config;
   const resolver = new NameResolver(config, input.people.directory);
   const replacements = decisions.flatMap(({ decision }) => decision.replacements ?? []);
-  const told = decisions.flatMap(({ goal, madeAt }) =>
-    goal.kind === "remind" || goal.kind === "escalate" ? [{ ...goal, madeAt }] : [],
-  );
+  const told = decisions.flatMap(({ goal, madeAt }) => (isReminder(goal) ? [{ ...goal, madeAt }] : []));
   const escalateAfter = told.some(({ kind }) => kind === "escalate")
     ? undefined
     : (replaceAfter ?? (remindAfter && 2 * remindAfter));

@@ -2,7 +2,7 @@
 
 import type { Login } from "../../../history/types.js";
 import { redact } from "../../../policy/output/redact.js";
-import { type LoggedDecision, replacedIn, withPresentLogins } from "../../../policy/plan/decision-log.js";
+import { isReminder, type LoggedDecision, replacedIn, withPresentLogins } from "../../../policy/plan/decision-log.js";
 import { listNeighbours } from "../../../store/dashboard/decisions.js";
 import { findAccounts } from "../../../store/dashboard/people.js";
 import { findPullOfDecision, findPullStory } from "../../../store/dashboard/story.js";
@@ -15,7 +15,7 @@ import { Breadcrumb, Frame } from "../frame.js";
 import { type PageRequest, pullUrl, readId, repositoryNamedIn, type VisibleRepository } from "../page.js";
 import { Lookup, lookUp } from "./lookup.js";
 import { Neighbourhood } from "./neighbourhood.js";
-import { isReminder, PICK_LABELS, type ShownRound, Story } from "./story.js";
+import { PICK_LABELS, type ShownRound, Story } from "./story.js";
 
 const MOST_NEIGHBOURS = 8;
 

@@ -4,7 +4,7 @@ import type { Time } from "../../../history/time.js";
 import type { Login, ReviewState } from "../../../history/types.js";
 import { describeReplacement, describeVacancy } from "../../../policy/output/follow-up-wording.js";
 import type { RedactedDecision } from "../../../policy/output/redact.js";
-import { type DecisionMode, type LoggedDecision, replacedIn } from "../../../policy/plan/decision-log.js";
+import { type DecisionMode, isReminder, type LoggedDecision, replacedIn } from "../../../policy/plan/decision-log.js";
 import type { Goal } from "../../../policy/types.js";
 import type { PullStory } from "../../../store/dashboard/story.js";
 import type { Repository } from "../../../store/repositories.js";
@@ -57,11 +57,6 @@ const VERDICTS: Record<ReviewState, string> = {
   commented: "reviewed with comments",
   dismissed: "gave a review that was dismissed",
 };
-
-/** A reminder is recorded like a round, but ranks nobody. */
-export function isReminder({ kind }: Goal): boolean {
-  return kind === "remind" || kind === "escalate";
-}
 
 /** What people and the bot did, in one order. */
 export function Story(props: StoryProps): Markup {

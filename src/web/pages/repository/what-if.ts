@@ -11,7 +11,7 @@ import type { Login, PullRequest } from "../../../history/types.js";
 import { likelyMeant } from "../../../policy/config/problems.js";
 import type { Config } from "../../../policy/config/schema.js";
 import { describeSkip } from "../../../policy/output/wording.js";
-import { ownersRequested } from "../../../policy/repository-context.js";
+import { subjectAtOpening } from "../../../policy/repository-context.js";
 import { skipReason } from "../../../policy/skip.js";
 import { readTypedChange, type TypedChange } from "../../../policy/typed-change.js";
 import type { Decision, Directory } from "../../../policy/types.js";
@@ -75,14 +75,15 @@ export async function decideWhatIf(
 
   const facts = new AppFacts(services, client, repository, codeownersFile);
   const people = await facts.people(pull);
-  const owners = ownersRequested(config, people.directory, people.codeowners, pull);
-  const reviewers = { ...owners, removed: [], removedTeams: [], refused: [] };
-  const subject = { pull, draft: false, filesPartial: false, reviewers };
+  const subject = subjectAtOpening(config, people, pull);
   const selection = await ReviewerSelection.begin({ client, repository, facts, clock }, config, subject);
   return {
     ...change,
     decision: mergeTries(undefined, await selection.preview({ kind: "fill" })),
-    codeOwners: [...owners.requested, ...owners.requestedTeams.map((slug) => `${repository.owner}/${slug}`)],
+    codeOwners: [
+      ...subject.reviewers.requested,
+      ...subject.reviewers.requestedTeams.map((slug) => `${repository.owner}/${slug}`),
+    ],
   };
 }
 
