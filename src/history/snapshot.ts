@@ -10,9 +10,16 @@ export interface Account {
 /** An event with GitHub's id for it, by which a second copy is recognised. */
 export type Sourced<Event> = Event & { id: string };
 
+export interface SourcedReview extends Sourced<Review> {
+  /** The commit that was reviewed. After a pure rebase, GitHub can move it to the new head. */
+  commitSha?: string;
+  /** True for the empty review that GitHub makes for a lone inline comment or a reply in a thread. */
+  isReply?: boolean;
+}
+
 export interface SourcedEvents {
   commits: Sourced<Commit>[];
-  reviews: Sourced<Review>[];
+  reviews: SourcedReview[];
   comments: Sourced<Activity>[];
   reviewComments: Sourced<Activity>[];
 }
@@ -23,6 +30,42 @@ export interface RequestEvent extends Activity {
   automatic: boolean;
   removedAt?: Time;
   removedBy?: Login;
+}
+
+/** Something that changed a pull request's standing. `by` is whoever did it, with `[bot]` for an app. */
+export type TimelineEvent = Activity &
+  (
+    | { kind: "ready" | "drafted" | "closed" | "reopened" | "retargeted" | "force-pushed" }
+    | { kind: "retitled"; previousTitle: string }
+    | { kind: "labeled" | "unlabeled"; label: string }
+    | {
+        kind: "dismissed";
+        reviewId: string;
+        reviewer: Login;
+        previousState: "approved" | "changes_requested" | "commented";
+      }
+  );
+
+/** A commit on a pull request's branch. */
+export interface PullCommit {
+  sha: string;
+  /** When it was committed or last rebased. GitHub does not say when it was pushed, which can be much later. */
+  committedAt: Time;
+  /** Its author. */
+  by: Login;
+  /** True for a merge commit that brings in the base branch, as "Update branch" makes. */
+  isBranchUpdate: boolean;
+}
+
+/** What GitHub demands before it merges into a branch. Whatever we cannot read is zero, false or empty. */
+export interface BranchRules {
+  approvals: number;
+  /** A code owner must approve each owned file. */
+  codeOwners: boolean;
+  /** Someone other than the last person to push must approve after that push. */
+  lastPush: boolean;
+  /** Teams that must approve changes to `paths`, which are gitignore patterns. */
+  teams: { slug: string; approvals: number; paths: string[] }[];
 }
 
 /** All that GitHub said of a pull request at one moment. `files` are its paths at that moment. */
@@ -38,6 +81,15 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   assignees: Login[];
   /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
   stackedOn?: number;
+  /** The base branch of GitHub's own stack, whose CODEOWNERS and rules apply. Known only when one is read. */
+  stackBase?: string;
+  /** The pull request in this repository that this one reverts. */
+  reverts?: number;
+  /** Oldest first. Requests are in `requests` and `teamRequests`. */
+  timeline: TimelineEvent[];
+  /** In the branch's order. Unlike `commits`, these are never cleaned, so bots' and bulk commits stay. */
+  branchCommits: PullCommit[];
+  inMergeQueue: boolean;
   draft: boolean;
   /** When it was last marked ready or reopened, or else opened. */
   readyAt: Time;
