@@ -30,7 +30,7 @@ export class Eligibility {
     const { pull, reviewers, goal, at } = situation;
     const absent = config.absences
       .filter((absence) => absenceSpan(absence).from <= at && at < absenceSpan(absence).to)
-      .map((absence) => absence.who);
+      .flatMap((absence) => absence.who);
     this.away = groupOf([...situation.away, ...resolver.expand(absent)]);
     this.bots = new Set(config.bots.map((key) => resolver.presentKey(key)));
     this.limits = new Map(

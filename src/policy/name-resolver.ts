@@ -1,5 +1,6 @@
 import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
+import { authorKey } from "./authors.js";
 import type { Config, PersonSettings } from "./config/schema.js";
 import type { Access, Directory, Team } from "./types.js";
 
@@ -21,7 +22,7 @@ export function slugOf(teamName: string): string {
 /** Turns names as people type them into the people and teams around a repository. */
 export class NameResolver {
   private spellings?: ReadonlyMap<string, Login>;
-  private settings?: ReadonlyMap<string, PersonSettings>;
+  private settings?: Map<string, PersonSettings>;
   private teamsBySlug?: ReadonlyMap<string, Team>;
 
   constructor(
@@ -61,16 +62,26 @@ export class NameResolver {
     return present === undefined || this.accessOf(key) ? key : nameKey(present);
   }
 
-  /** An app is "renovate[bot]" in some places and "renovate" in others, and people write either. */
+  /** Whether the names include this author, however either spells an app. */
   namesAuthor(names: readonly string[], author: Login): boolean {
-    const keys = this.expand(names);
-    const plain = nameKey(author).replace(/\[bot\]$/, "");
-    return keys.has(plain) || keys.has(`${plain}[bot]`);
+    const key = authorKey(author);
+    return [...this.expand(names)].some((named) => authorKey(named) === key);
   }
 
-  /** Someone's entry under `people`, which is empty if they have none. */
+  /**
+   * What `people` says about someone, which is empty if it says nothing. Key by key, their own entry wins over their
+   * teams' entries, and a later team wins over an earlier one.
+   */
   settingsOf(login: Login): PersonSettings {
-    this.settings ??= new Map(Object.entries(this.config.people).map(([key, entry]) => [this.presentKey(key), entry]));
+    if (!this.settings) {
+      const isTeam = (name: string): boolean => isTeamName(name) || this.isConfigTeam(name);
+      const names = Object.keys(this.config.people);
+      this.settings = new Map();
+      for (const name of [...names.filter(isTeam), ...names.filter((name) => !isTeam(name))]) {
+        for (const key of this.expand([name]))
+          this.settings.set(key, { ...this.settings.get(key), ...this.config.people[name] });
+      }
+    }
     return this.settings.get(nameKey(login)) ?? {};
   }
 

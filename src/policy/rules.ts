@@ -1,16 +1,17 @@
 import { linesChanged } from "../history/lines-changed.js";
 import { presentAndFormerPaths } from "../history/paths.js";
 import type { Login, PullRequest } from "../history/types.js";
-import type { Config, Rule } from "./config/schema.js";
+import { type Branches, baseBranchAmong, labelAmong } from "./conditions.js";
+import { type Config, highestBareCount, type Rule } from "./config/schema.js";
 import type { NameResolver } from "./name-resolver.js";
 import { selectingPatterns } from "./patterns/path-filter.js";
-import { labelAmong } from "./skip.js";
 
 /** What met each condition that a rule gives. A rule that gives none has the pattern "*". */
 export interface RuleMatch {
   pattern?: string;
   author?: Login;
   label?: string;
+  baseBranch?: string;
   minLines?: number;
 }
 
@@ -24,7 +25,7 @@ export interface ApplyingRule {
 /** The rules whose conditions all hold, in the config's order. `minLines` does not hold where the size is unknown. */
 export function applyingRules(
   config: Config,
-  pull: PullRequest,
+  pull: PullRequest & Branches,
   resolver: NameResolver,
   prompter?: Login,
 ): ApplyingRule[] {
@@ -34,14 +35,24 @@ export function applyingRules(
     presentAndFormerPaths(pull),
   );
   return config.rules.flatMap((rule, position) => {
-    const { paths, authors, labels, minLines } = rule;
+    const { paths, authors, labels, baseBranches, minLines } = rule;
     const match: RuleMatch = {};
     // A rule for every pull request also holds for one that changes no files.
     if (paths.join() !== "*") match.pattern = patterns[position];
     if (authors) match.author = openers.find((login) => resolver.namesAuthor(authors, login));
     if (labels) match.label = labelAmong(labels, pull.labels);
+    if (baseBranches) match.baseBranch = baseBranchAmong(baseBranches, pull);
     if (minLines !== undefined) match.minLines = linesChanged(pull) >= minLines ? minLines : undefined;
     const met = Object.values(match);
     return met.includes(undefined) ? [] : [{ rule, position, match: met.length > 0 ? match : { pattern: "*" } }];
   });
+}
+
+/**
+ * How many people should be reviewing: `count`, or the highest count of an applying rule that names no reviewers. A
+ * rule raises it no further than `maxReviewers`.
+ */
+export function wantedCount(config: Config, applying: readonly ApplyingRule[]): number {
+  const raised = Math.min(highestBareCount(applying.map(({ rule }) => rule)), config.maxReviewers);
+  return Math.max(config.count, raised);
 }

@@ -1,13 +1,12 @@
 import { presentAndFormerPaths } from "../history/paths.js";
 import type { PullRequest } from "../history/types.js";
+import { type Branches, baseBranchAmong, fold, labelAmong } from "./conditions.js";
 import type { Config } from "./config/schema.js";
 import { NameResolver } from "./name-resolver.js";
-import { expandChoices } from "./patterns/choices.js";
 import { pathFilter } from "./patterns/path-filter.js";
-import { matchesWildcard, parseWildcard } from "./patterns/wildcard.js";
 import type { Directory, Skip } from "./types.js";
 
-type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "baseBranch" | "files" | "renames">;
+type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "files" | "renames"> & Branches;
 
 /** GitHub lists no more files of a pull request. */
 const MAX_LISTED_FILES = 3000;
@@ -25,8 +24,8 @@ export function skipReason(
 
   if (new NameResolver(config, directory).namesAuthor(skip.authors, pull.author)) return { kind: "author" };
 
-  const branch = pull.baseBranch;
-  if (branch && selectsBranch(skip.baseBranches, branch)) return { kind: "base-branch", branch };
+  const branch = baseBranchAmong(skip.baseBranches, pull);
+  if (branch) return { kind: "base-branch", branch };
   if (changesOnly(skip.paths, pull)) return { kind: "paths" };
 
   const word = skip.titleWords.find((phrase) => hasPhrase(fold(pull.title ?? ""), fold(phrase)));
@@ -38,31 +37,11 @@ export function skipReason(
   return lacksLabel ? { kind: "missing-label" } : undefined;
 }
 
-/** The first of a pull request's labels that the config lists, as the pull request spells it. */
-export function labelAmong(listed: readonly string[], labels: readonly string[] = []): string | undefined {
-  const wanted = new Set(listed.map(fold));
-  return labels.find((label) => wanted.has(fold(label)));
-}
-
-/** As in lists of paths, the last match decides, and "!" takes back. */
-function selectsBranch(patterns: readonly string[], branch: string): boolean {
-  const last = patterns.findLast((pattern) =>
-    expandChoices(fold(pattern.replace(/^!/, ""))).some((choice) =>
-      matchesWildcard(parseWildcard(choice), fold(branch)),
-    ),
-  );
-  return last !== undefined && !last.startsWith("!");
-}
-
 /** A file that moves into a listed folder also changes the place that it left, and unlisted files could be anywhere. */
 function changesOnly(patterns: readonly string[], pull: PullFacts): boolean {
   if (patterns.length === 0 || pull.files.length === 0 || pull.files.length >= MAX_LISTED_FILES) return false;
   const filter = pathFilter(patterns);
   return presentAndFormerPaths(pull).every((path) => filter(path) >= 0);
-}
-
-function fold(text: string): string {
-  return text.toLowerCase().replace(/\s+/g, " ");
 }
 
 /** Letters that run on into a longer word. Scripts written without spaces have no such boundary. */

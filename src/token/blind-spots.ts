@@ -36,7 +36,7 @@ export function notesOnTeams(
 export function unseenExclusions(config: Config, directory: Directory): string[] {
   const resolver = new NameResolver(config, directory);
   // A set visits what is added while it is read, so the config's own teams are followed to any depth.
-  const names = new Set([...config.exclude, ...config.skip.authors, ...config.absences.map(({ who }) => who)]);
+  const names = new Set([...config.exclude, ...config.skip.authors, ...config.absences.flatMap(({ who }) => who)]);
   for (const name of names)
     if (resolver.isConfigTeam(name)) for (const member of config.teams[name]!) names.add(member);
   return [...names].filter((name) => isTeamName(name) && !resolver.team(name));

@@ -26,7 +26,7 @@ describe("reading", () => {
 
   it.each(["21/07/2030", "7/21/2030", "21.07.2030", "21 Jul 2030", "July 21st, 2030"])("reads the date %s", (date) => {
     expect(configOf(`absences:\n  who: ｂｏｂ\n  until: ${date}`).absences).toEqual([
-      { who: "bob", until: "2030-07-21" },
+      { who: ["bob"], until: "2030-07-21" },
     ]);
   });
 
@@ -86,11 +86,10 @@ describe("problems", () => {
     expect(problemsOf(lines.join("\n"))).toEqual([
       '1: Unknown key "cuont". Did you mean "count"?',
       '2: ranker cannot be "blnd". Did you mean "blend"?',
-      '3: Unknown key "labels". It belongs under skip or under rules.',
+      '3: Unknown key "labels". It belongs under skip or under urgent or under rules.',
       expect.stringMatching(/^6: .*stray punctuation: dee/),
       '7: YAML reads *.ts as an alias. Put it in quotes: "*.ts".',
       expect.stringMatching(/^10: .*YYYY-MM-DD/),
-      "12: rules.reviewers is missing. Add it.",
       "12: rules.count must be at least 1.",
       '13: "exclude" is given twice. Merge the two entries.',
     ]);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isTeamName } from "../name-resolver.js";
 import type { ConfigFile } from "./schema.js";
-import { MAX_REVIEWERS, MAX_RULES, name, text } from "./values.js";
+import { authorName, MAX_REVIEWERS, MAX_RULES, name, text } from "./values.js";
 
 const names = z.array(name);
 const groups = z
@@ -23,7 +23,7 @@ export const autoAssignSchema = z
     useAssigneeGroups: z.boolean(),
     assigneeGroups: groups,
     skipKeywords: z.array(text),
-    skipUsers: names,
+    skipUsers: z.array(authorName),
     filterLabels: z.object({ include: z.array(text), exclude: z.array(text) }).partial(),
     runOnDraft: z.boolean(),
     _extends: z.string().refine(() => false, "is not followed. Copy the settings that it points to into this file."),

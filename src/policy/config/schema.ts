@@ -1,7 +1,19 @@
 import { z } from "zod";
 import { RANKER_NAMES } from "../../ranking/ranker.js";
 import { hours, timezone, weekdays } from "./time-values.js";
-import { day, headcount, login, MAX_REVIEWERS, MAX_RULES, name, pathPattern, text, withChoices } from "./values.js";
+import {
+  account,
+  authorName,
+  day,
+  headcount,
+  login,
+  MAX_REVIEWERS,
+  MAX_RULES,
+  name,
+  pathPattern,
+  text,
+  withChoices,
+} from "./values.js";
 
 const USUAL_CAP = 5;
 
@@ -10,8 +22,8 @@ const someNames = names.min(1);
 
 const skip = z.strictObject({
   drafts: z.boolean().default(true).describe("Wait until a draft is marked ready."),
-  authors: names.default([]).describe("Skip pull requests by these people, bots or teams."),
-  labels: z.array(text).default([]).describe("Wait while any of these labels is set."),
+  authors: z.array(authorName).default([]).describe("Skip pull requests by these people, bots or teams."),
+  labels: z.array(text).default([]).describe("Wait while any of these labels is set. `*` matches any text."),
   unlessLabels: z.array(text).default([]).describe("If given, wait until one of these labels is set."),
   titleWords: z.array(text).default(["wip"]).describe("Wait while the title has any of these whole words or phrases."),
   baseBranches: z
@@ -21,17 +33,36 @@ const skip = z.strictObject({
   paths: z.array(pathPattern).default([]).describe("Skip a pull request while every file that it changes matches."),
 });
 
-const rule = z.strictObject({
-  paths: z.array(pathPattern).min(1).default(["*"]).describe("A changed file must match."),
-  authors: someNames.optional().describe("The author must be among these people, bots or teams."),
-  labels: z.array(text).min(1).optional().describe("One of these labels must be set."),
-  minLines: z.int().min(0).optional().describe("At least this many lines must be added or deleted."),
-  reviewers: someNames.describe("The people and teams to choose from."),
-  count: headcount.default(1).describe("How many of them should be reviewing, existing reviewers included."),
-  requestTeams: z
-    .boolean()
-    .default(false)
-    .describe("Request each GitHub team in `reviewers` as a team. `count` then covers only the other names."),
+const rule = z
+  .strictObject({
+    paths: z.array(pathPattern).min(1).default(["*"]).describe("A changed file must match."),
+    authors: z.array(authorName).min(1).optional().describe("The author must be among these people, bots or teams."),
+    labels: z.array(text).min(1).optional().describe("One of these labels must be set. `*` matches any text."),
+    baseBranches: z
+      .array(withChoices)
+      .min(1)
+      .optional()
+      .describe("It must go into one of these branches. `*` matches any text, and `!` takes back."),
+    minLines: z.int().min(0).optional().describe("At least this many lines must be added or deleted."),
+    reviewers: someNames
+      .optional()
+      .describe("The people and teams to choose from. Without it, the rule only raises the top-level `count`."),
+    count: headcount
+      .optional()
+      .meta({ default: 1, description: "How many of them should be reviewing, existing reviewers included." }),
+    requestTeams: z
+      .boolean()
+      .default(false)
+      .describe("Request each GitHub team in `reviewers` as a team. `count` then covers only the other names."),
+  })
+  .refine(({ reviewers, count, requestTeams }) => reviewers || (typeof count === "number" && !requestTeams), {
+    path: ["reviewers"],
+    error: "is missing. Add it, or give only a number as `count` to ask for more reviewers of any kind.",
+  })
+  .transform(({ reviewers = [], count = 1, ...rest }) => ({ ...rest, reviewers, count }));
+
+const urgent = z.strictObject({
+  labels: z.array(text).default([]).describe("Any of these labels makes a pull request urgent. `*` matches any text."),
 });
 
 const limits = z.strictObject({
@@ -54,7 +85,7 @@ const person = z.strictObject({
 
 const absence = z
   .strictObject({
-    who: name.describe("A person or a team."),
+    who: someNames.describe("The people and teams who are away."),
     from: day.optional().describe("The first day away, in UTC. Without it, now."),
     until: day.optional().describe("The last day away, in UTC. Without it, open-ended."),
   })
@@ -99,9 +130,11 @@ export const configFileSchema = z
     ranker: z.enum(RANKER_NAMES).default("blend").describe("The method that ranks people."),
     comment: z.boolean().default(true).describe("Explain the picks in one comment on the pull request."),
     exclude: names.default([]).describe("People and teams who are never asked."),
-    bots: z.array(login).default([]).describe("Automated accounts that look like users. Apps need no listing."),
+    bots: z.array(account).default([]).describe("Automated accounts that look like users. Apps need no listing."),
+    agents: z.array(account).default([]).describe("Coding agents besides the well-known ones."),
     allowReadOnly: z.boolean().default(false).describe("Also ask collaborators who have only read or triage access."),
     skip: skip.prefault({}).describe("Pull requests that get no reviewers, or none yet."),
+    urgent: urgent.prefault({}).describe("Pull requests that pass `limits` and go to whoever is at work."),
     pool: names
       .default([])
       .describe("If given, only these people and teams are asked, besides `rules` and `fallback`."),
@@ -109,7 +142,8 @@ export const configFileSchema = z
       .array(rule)
       .max(MAX_RULES)
       .default([])
-      .describe("Groups that must be represented. A rule applies when every condition that it gives holds."),
+      .describe("Who must review what. A rule applies when every condition that it gives holds."),
+    inheritRules: z.boolean().default(true).describe("Apply the organisation's rules as well as the repository's."),
     fallback: names.default([]).describe("People and teams for the places that nobody else can fill."),
     ignoreFiles: z
       .array(pathPattern)
@@ -124,10 +158,10 @@ export const configFileSchema = z
       .default(1)
       .describe("How strongly busy people are passed over. 0 always takes the best ranked; 2 doubles the effect."),
     limits: limits.prefault({}).describe("People with this many open reviews in the organisation are not asked."),
-    people: z.record(login, person).default({}).describe("When and how much each person reviews, by login."),
+    people: z.record(name, person).default({}).describe("When and how much people review, by login or team."),
     absences: z.array(absence).default([]).describe("People who are away."),
     teams: z
-      .record(login, names)
+      .record(login, z.array(authorName))
       .default({})
       .describe("Teams besides GitHub's, as members by team name. The name can stand wherever a team can."),
     locations: z.record(login, text).default({}).describe("Places by login. Ranking uses who shares a place."),
@@ -136,6 +170,10 @@ export const configFileSchema = z
       .default({})
       .describe("Path patterns by module name. The longest matching pattern wins, and CODEOWNERS covers the rest."),
     learner: z.boolean().default(false).describe("Add one more person where only one knows the files."),
+    requestAgainAfterHours: z
+      .union([z.number().min(0), z.literal(false)], { error: "must be a number of hours, such as 4 or 0.5, or false." })
+      .default(4)
+      .describe("Request a reviewer again this long after the author has answered their review. `false` never does."),
     remindAfterWorkingDays: z
       .number()
       .positive()
@@ -165,7 +203,17 @@ export type PersonSettings = Config["people"][string];
 
 export function withDefaults(file: ConfigFile): Config {
   const config = configFileSchema.parse(file);
-  return { ...config, maxReviewers: config.maxReviewers ?? Math.max(USUAL_CAP, config.count) };
+  return {
+    ...config,
+    maxReviewers: config.maxReviewers ?? Math.max(USUAL_CAP, config.count, highestBareCount(config.rules)),
+    // An agent that runs under a user's account is no more a reviewer than any other bot.
+    bots: [...new Set([...config.bots, ...config.agents])],
+  };
+}
+
+/** The highest `count` among the rules that name no reviewers, or 0 if there is no such rule. */
+export function highestBareCount(rules: readonly Rule[]): number {
+  return Math.max(0, ...rules.map(({ reviewers, count }) => (reviewers.length === 0 && count !== "all" ? count : 0)));
 }
 
 export const DEFAULT_CONFIG: Config = withDefaults({});

@@ -18,7 +18,7 @@ export function namesIn(config: Config): Names {
   const settings = [people, limits.people, locations].map(Object.keys);
   return {
     reviewers: [pool, fallback, ...groups].flat(),
-    colleagues: [exclude, absences.map(({ who }) => who), ...Object.values(teams), ...settings].flat(),
+    colleagues: [exclude, absences.flatMap(({ who }) => who), ...Object.values(teams), ...settings].flat(),
     anyone: [skip.authors, bots, ...rules.map(({ authors = [] }) => authors)].flat(),
   };
 }

@@ -8,6 +8,7 @@ export const MAX_REVIEWERS: number = 100;
 export const MAX_RULES: number = 500;
 
 const LOGIN = /^\s*@?[\w-]+(\[[bB][oO][tT]\])?\s*$/;
+const ACCOUNT = /^\s*@?([aA][pP][pP]\/)?[\w-]+(\[[bB][oO][tT]\])?\s*$/;
 const LOGIN_OR_TEAM = /^\s*@?([\w-]+(\[[bB][oO][tT]\])?|[\w-]*\/[\w.-]+)\s*$/;
 
 export const text = z
@@ -35,6 +36,17 @@ export const login = plainLetters
 export const name = plainLetters
   .regex(LOGIN_OR_TEAM, { error: ({ input }) => nameFault(String(input), "a login or a team (org/team)") })
   .overwrite(nameKey);
+
+/** `gh` prints the app `dependabot[bot]` as `app/dependabot`, which would otherwise be read as a team. */
+const asApp = (written: string): string => written.replace(/^app\/(.+?)(\[bot\])?$/, "$1[bot]");
+
+/** A name in a place where an app may stand. */
+export const authorName = name.overwrite(asApp);
+
+/** One account, which may be an app. */
+export const account = plainLetters
+  .regex(ACCOUNT, { error: ({ input }) => nameFault(String(input), "a login") })
+  .overwrite((written) => asApp(nameKey(written)));
 
 /** Text in which `{a,b}` stands for each choice. */
 export const withChoices = text.refine((pattern) => expandChoices(pattern).length <= MAX_CHOICES, {

@@ -64,12 +64,13 @@ export function describeBasis(basis: Redacted<PickBasis>, style: Style = PLAIN):
   }
 }
 
-function describeRule({ pattern, author, label, minLines }: RuleMatch, style: Style): string {
+function describeRule({ pattern, author, label, baseBranch, minLines }: RuleMatch, style: Style): string {
   if (pattern === "*") return "a rule for every pull request";
   const conditions = [
     pattern !== undefined && style.code(pattern),
     author !== undefined && `the author ${style.code(author)}`,
     label !== undefined && `the label ${style.code(label)}`,
+    baseBranch !== undefined && `the base branch ${style.code(baseBranch)}`,
     minLines !== undefined && `changes of ${minLines} lines or more`,
   ].filter(Boolean);
   return conditions.length > 0 ? `the rule for ${conditions.join(" and ")}` : "a rule";

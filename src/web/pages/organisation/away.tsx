@@ -41,7 +41,9 @@ export async function findAbsentees(
     ...repositories.flatMap((repository) => {
       const { config, hasPrivateDefaults } = configs.get(repository.id)!;
       const absences = config && maySeeConfig({ owner, repository }, hasPrivateDefaults) ? config.absences : [];
-      return absences.map((each) => ({ ...absenceSpan(each), name: nameKey(each.who), repositoryId: repository.id }));
+      return absences.flatMap((each) =>
+        each.who.map((name) => ({ ...absenceSpan(each), name, repositoryId: repository.id })),
+      );
     }),
   ].filter(({ to }) => to > now);
   if (bookings.length === 0 || repositories.length === 0) return [];
