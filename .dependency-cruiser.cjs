@@ -1,10 +1,10 @@
-const PURE = "history|ranking|policy|training|backtest";
+const PURE = "history|ranking|policy|training|backtest|papers";
 
 const mayImportOnly = (folder, allowed) => ({
   name: `${folder}-imports`,
   severity: "error",
   from: { path: `^src/${folder}/` },
-  to: { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
+  to: { path: "^src/", pathNot: `^src/(${[folder, ...allowed].join("|")})[/.]` },
 });
 
 module.exports = {
@@ -14,10 +14,24 @@ module.exports = {
     mayImportOnly("policy", ["history", "ranking"]),
     mayImportOnly("training", ["history", "ranking", "policy"]),
     mayImportOnly("backtest", ["history", "ranking", "policy", "training"]),
+    mayImportOnly("papers", ["history", "ranking", "policy", "training"]),
     mayImportOnly("store", [PURE]),
     mayImportOnly("github", [PURE]),
     mayImportOnly("engine", ["history", "ranking", "policy", "github"]),
-    mayImportOnly("token", [PURE, "github", "engine"]),
+    mayImportOnly("token", [PURE, "github", "engine", "load-papers"]),
+    {
+      name: "papers-load-on-request",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/papers/" },
+      to: { path: "^src/papers/", dependencyTypesNot: ["dynamic-import", "type-only"] },
+    },
+    {
+      name: "learners-belong-to-the-papers",
+      severity: "error",
+      from: { path: "^src/", pathNot: "^src/papers/" },
+      // The default ranker's calibration solves its equations with ml-matrix, which is no learner.
+      to: { path: "node_modules/ml-(?!matrix/)" },
+    },
     {
       name: "adapters-import-only-types",
       severity: "error",

@@ -4,6 +4,7 @@ import { mean } from "simple-statistics";
 import type { Contestant, OverallMetrics, ReplayProtocol } from "../src/backtest/result.js";
 import { runBacktest } from "../src/backtest/run-backtest.js";
 import { readRawHistory } from "../src/history/history-file.js";
+import { papers } from "../src/papers/papers.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
 import { SCORED_ROLES } from "../src/ranking/hypergraph/options.js";
 import type { RankerName } from "../src/ranking/ranker.js";
@@ -48,7 +49,7 @@ async function printTable(folder: string, protocol: ReplayProtocol): Promise<voi
   for (const repository of REPOSITORIES) {
     console.error(`Measuring ${repository} under ${protocol}`);
     const pulls = await readRawHistory(join(folder, `${repository}.jsonl.gz`));
-    const { rankers } = runBacktest({ pulls, span: SPAN, protocol, contestants, config: DEFAULT_CONFIG });
+    const { rankers } = runBacktest({ pulls, span: SPAN, protocol, contestants, config: DEFAULT_CONFIG, papers });
     measured.push(rankers.map(({ overall }) => overall));
   }
   printCells([`Under \`${protocol}\``, ...REPOSITORIES, "Mean"]);

@@ -1,8 +1,8 @@
 import { mean, sum } from "simple-statistics";
+import { monthName } from "../history/months.js";
 import type { Login } from "../history/types.js";
 import { calibrationError } from "./calibration.js";
 import { frequencies } from "./frequencies.js";
-import { monthName } from "./months.js";
 import { type Metrics, type MonthMetrics, type OverallMetrics, type Prediction, RATES, type Rate } from "./result.js";
 
 export const Z_95: number = 1.96;

@@ -10,12 +10,12 @@ import { OfflineWorld } from "../policy/offline-world.js";
 import type { Decision, Situation } from "../policy/types.js";
 import type { FeatureMatrix } from "../ranking/blend/features.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
+import { isInMirrecPaper, requirePapers } from "../ranking/papers.js";
 import type { Candidate, Ranker } from "../ranking/ranker.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
 import { FeatureThread, isThreadWorthwhile } from "./feature-thread.js";
 import { measure } from "./metrics.js";
-import { monthlyRanker, PAPER_RANKERS } from "./paper-protocol.js";
 import type { BacktestResult, Prediction, ReplayProtocol } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
 import { actualReviewers, isScored } from "./truth.js";
@@ -59,9 +59,9 @@ export function replay(plan: BacktestPlan): Prediction[][] {
   const players = plan.contestants.map(
     (contestant, position): Player => ({
       ranker:
-        plan.protocol === "paper" && PAPER_RANKERS.includes(contestant.ranker)
-          ? monthlyRanker(contestant, cleaned, span)
-          : liveRanker(contestant, index, plan.weights, () => features),
+        plan.protocol === "paper" && isInMirrecPaper(contestant.ranker)
+          ? requirePapers(plan.papers).monthlyRanker(contestant.ranker, cleaned, span, contestant.hypergraph)
+          : liveRanker(contestant, index, plan, () => features),
       worlds: [config.spreadLoad, ...(position === 0 ? spreadLoads : [])].map((spreadLoad) => ({
         spreadLoad,
         world: new OfflineWorld(index, pastSettings(plan)),

@@ -57,7 +57,7 @@ export function obey(
   const { span, codeowners } = trial;
   const timeline = new Timeline(trial.pulls.filter(({ createdAt }) => createdAt < span.from).map(cleanPull));
   const { index } = timeline;
-  const ranker = liveRanker(contestant, index, trial.weights);
+  const ranker = liveRanker(contestant, index, trial);
   const offline = new OfflineWorld(index, pastSettings(trial));
   const spreadLoad = contestant.spreadLoad ?? trial.config.spreadLoad;
 

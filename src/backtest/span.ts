@@ -1,8 +1,8 @@
 import { InputError } from "../history/input-error.js";
+import { monthStart } from "../history/months.js";
 import { formatTime } from "../history/parse-time.js";
 import { DAY, type Span, type Time } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
-import { monthStart } from "./months.js";
 import { isScored } from "./truth.js";
 
 const USUAL_MONTHS = 12;

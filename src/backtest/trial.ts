@@ -26,9 +26,9 @@ export function pastSettings({ config, codeowners, directory }: Trial): WorldSet
 export function liveRanker(
   { ranker, hypergraph }: Contestant,
   index: HistoryIndex,
-  weights: unknown,
+  { weights, papers }: Trial,
   premeasured?: Premeasured,
 ): Ranker {
-  if (isLearned(ranker)) return selfTuningRanker(ranker, index, weights, premeasured);
-  return createRanker(ranker, index, { hypergraph });
+  if (isLearned(ranker)) return selfTuningRanker(ranker, index, { weights, premeasured, papers });
+  return createRanker(ranker, index, { hypergraph, papers });
 }

@@ -1,8 +1,6 @@
 import { basename } from "node:path";
 import { type Assessment, assess, USUAL_SPREAD_LOADS } from "../backtest/assessment.js";
-import { monthStart } from "../backtest/months.js";
 import { notesOnUnpicked } from "../backtest/notes.js";
-import { PAPER_RANKERS } from "../backtest/paper-protocol.js";
 import type { BacktestResult, Contestant, ObeyedResult } from "../backtest/result.js";
 import { runBacktest } from "../backtest/run-backtest.js";
 import { runObeyed } from "../backtest/run-obeyed.js";
@@ -10,15 +8,18 @@ import { chooseSpan } from "../backtest/span.js";
 import type { Trial } from "../backtest/trial.js";
 import { verdictOf } from "../backtest/verdict.js";
 import { cleanPull } from "../history/clean.js";
+import { monthStart } from "../history/months.js";
 import { nameKey, peopleIn } from "../history/people.js";
 import { replaceFile } from "../history/replace-file.js";
 import type { Time } from "../history/time.js";
+import { loadPapers, loadPapersFor } from "../load-papers.js";
 import { namesIn } from "../policy/config/team-names.js";
 import { OPERATOR } from "../policy/output/audience.js";
 import { redactWarnings } from "../policy/output/redact.js";
 import { describeWarning } from "../policy/output/wording.js";
 import { repositoryContextOf } from "../policy/repository-context.js";
 import { warningsAboutNames } from "../policy/warnings.js";
+import { isInMirrecPaper } from "../ranking/papers.js";
 import type { RankerName } from "../ranking/ranker.js";
 import { foldWeightsPath, type TrainingHistory, trainingHistoryOf } from "../training/blend/training-histories.js";
 import type { BacktestOptions } from "./backtest.js";
@@ -50,7 +51,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
     return runTeamStudy(pulls.map(cleanPull), chooseSpan(pulls, options), { ...options, context });
   }
 
-  const { result, assessment, verdict, notes } = backtestOf(source, options);
+  const { result, assessment, verdict, notes } = await backtestOf(source, options);
   if (options.predictions !== undefined) {
     await replaceFile(
       options.predictions,
@@ -92,14 +93,16 @@ export function historyStart({ from, to }: BacktestOptions): Time | undefined {
 }
 
 /** With `verdictOnly`, a report's further baselines and values of `spreadLoad` are not run. */
-export function backtestOf(
+export async function backtestOf(
   { name, pulls, settings, notes }: Source,
   options: BacktestOptions & { verdictOnly?: boolean },
-): Backtest {
+): Promise<Backtest> {
   // The question is how the bot would do if it were on.
   const config = { ...settings.config, mode: "request" as const };
   const contestants = contestantsFor(options.ranker, config.ranker, options);
-  const trial = { ...settings, config, pulls, span: chooseSpan(pulls, options), contestants };
+  const rankers = [...contestants.map(({ ranker }) => ranker), ...baselinesFor(options)];
+  const papers = await (options.protocol === "paper" ? loadPapers() : loadPapersFor(...rankers));
+  const trial = { ...settings, config, pulls, span: chooseSpan(pulls, options), contestants, papers };
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
   const trainedOn = trainingHistoryOf(pulls, name);
   const usesShippedWeights = contestants[0]!.ranker === "blend" && settings.weights === undefined;
@@ -123,11 +126,10 @@ function runTrial(
   options: Pick<BacktestOptions, "protocol" | "report" | "ranker"> & { verdictOnly?: boolean },
 ): { result: BacktestResult | ObeyedResult; assessment?: Assessment } {
   const isObeyed = options.protocol === "obeyed";
-  const baselines = options.report !== undefined && !options.ranker && !options.verdictOnly ? REPORT_BASELINES : [];
   const plan = {
     ...trial,
     protocol: options.protocol === "obeyed" ? "replay" : options.protocol,
-    contestants: withBaselines(trial.contestants, ["most-active", ...baselines]),
+    contestants: withBaselines(trial.contestants, baselinesFor(options)),
   };
   if (options.report === undefined) return { result: isObeyed ? runObeyed(trial) : runBacktest(plan) };
   const assessment = assess(
@@ -136,6 +138,11 @@ function runTrial(
   );
   // Without a team, `runObeyed` refuses with the reason.
   return { result: isObeyed ? (assessment.obeyed ?? runObeyed(trial)) : assessment.replay, assessment };
+}
+
+function baselinesFor(options: Pick<BacktestOptions, "report" | "ranker"> & { verdictOnly?: boolean }): RankerName[] {
+  const isFullReport = options.report !== undefined && !options.ranker && !options.verdictOnly;
+  return ["most-active", ...(isFullReport ? REPORT_BASELINES : [])];
 }
 
 function withBaselines(contestants: readonly Contestant[], baselines: readonly RankerName[]): Contestant[] {
@@ -187,7 +194,7 @@ function notesOn(
   const notes = notesOnUnpicked(result);
   if (options.from === undefined) notes.push("The span was chosen from the history. Set it with --from and --to.");
   if (result.protocol === "paper") {
-    const replayed = [...rankers].filter((ranker) => !PAPER_RANKERS.includes(ranker));
+    const replayed = [...rankers].filter((ranker) => !isInMirrecPaper(ranker));
     notes.push(
       "The paper's protocol lets its rankers see later events of earlier pull requests. " +
         `Replayed instead, since the paper does not have them: ${replayed.join(", ")}.`,

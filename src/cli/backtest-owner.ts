@@ -41,7 +41,7 @@ export async function backtestOwner(owner: string, options: BacktestOptions): Pr
     try {
       const session = await openSession(connection, repository, reporter);
       const source = await readGitHubSource(session, given, { from: historyStart(options), teams });
-      const { result, verdict, notes } = backtestOf(source, { ...options, verdictOnly: true });
+      const { result, verdict, notes } = await backtestOf(source, { ...options, verdictOnly: true });
       rows.push({ name, result, verdict, notes });
     } catch (error) {
       // One repository that is too quiet, or whose config is broken, must not cost the others' results.

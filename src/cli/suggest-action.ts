@@ -3,6 +3,7 @@ import { cleanPull } from "../history/clean.js";
 import { InputError } from "../history/input-error.js";
 import type { Time } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
+import { loadPapersFor } from "../load-papers.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import { OPERATOR } from "../policy/output/audience.js";
@@ -19,7 +20,7 @@ export async function suggestAction(source: string | undefined, options: Suggest
   const suggestion =
     isOnGitHub(source) && options.at === undefined
       ? await (await import("./suggest-live.js")).suggestLive(source, options)
-      : suggestOffline(await readScene(source, options), options);
+      : await suggestOffline(await readScene(source, options), options);
   console.log(options.json ? suggestionJson(suggestion) : suggestionText(suggestion));
 }
 
@@ -29,9 +30,9 @@ interface Scene extends Pick<Source, "settings"> {
 }
 
 /** From a record alone: a history file, or a repository's past. */
-function suggestOffline({ index, pull, settings }: Scene, options: SuggestOptions): Suggestion {
+async function suggestOffline({ index, pull, settings }: Scene, options: SuggestOptions): Promise<Suggestion> {
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
-  const world = new OfflineWorld(index, { ...settings, config });
+  const world = new OfflineWorld(index, { ...settings, config, papers: await loadPapersFor(config.ranker) });
   const situation = world.situation(pull, pull.createdAt);
   const decision = decide({ ...world.history(pull, config), config, codeowners: settings.codeowners, situation });
   return { decision: redact(decision, OPERATOR), present: situation.reviewers };

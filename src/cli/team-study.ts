@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Span } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
+import type { StudyPart, StudyResult, StudyRow } from "../papers/team-features/study.js";
 import type { RepositoryContext } from "../ranking/ranker.js";
-import type { StudyPart, StudyResult, StudyRow } from "../training/team-features/study.js";
 
 const TITLES: Record<StudyPart, string> = {
   learners: "each learner with all features, as tuned on the year before",
@@ -31,7 +31,7 @@ export async function runTeamStudy(
   span: Span,
   { study = "all", json, context = {} }: TeamStudyOptions,
 ): Promise<void> {
-  const { studyTeamFeatures } = await import("../training/team-features/study.js");
+  const { studyTeamFeatures } = await import("../papers/team-features/study.js");
   const parts = study === "all" ? PARTS : [study];
   const onProgress = (step: string): void => console.error(`Study: ${step}`);
   const result = studyTeamFeatures(pulls, span, { parts, context, onProgress });

@@ -4,8 +4,9 @@ import type { Time } from "../history/time.js";
 import type { Login, PullRequest, ReviewRequest } from "../history/types.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
+import type { Papers } from "../ranking/papers.js";
 import type { Query } from "../ranking/ranker.js";
-import { Profiles } from "../ranking/team/profiles.js";
+import { Profiles } from "../ranking/team-features/profiles.js";
 import type { Codeowners } from "./codeowners.js";
 import { type Config, DEFAULT_CONFIG } from "./config/schema.js";
 import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "./facts.js";
@@ -22,6 +23,8 @@ export interface WorldSettings {
   directory?: Partial<Directory>;
   /** The blend's, in place of the shipped ones. */
   weights?: unknown;
+  /** The result of `loadPapersFor`, for the rankers in use. */
+  papers?: Papers;
 }
 
 export class OfflineWorld implements FactsProvider {
@@ -40,7 +43,7 @@ export class OfflineWorld implements FactsProvider {
 
   history(_pull: PullRequest, { ranker }: Config): HistoryFacts {
     const model = ranker === "blend" ? this.settings.weights : undefined;
-    return { index: this.index, ranker: createRanker(ranker, this.index, { model }) };
+    return { index: this.index, ranker: createRanker(ranker, this.index, { model, papers: this.settings.papers }) };
   }
 
   load(pull: PullRequest, at: Time): LoadFacts {

@@ -70,6 +70,15 @@ export interface Ranker {
   warmUp?(query: Query): void;
 }
 
+/** A ranker that learns from the pull requests that it has ranked, once the index shows who reviewed them. */
+export interface Tuner {
+  /** Ranks with the model in use, and keeps what it saw to learn from. */
+  rank(query: Query): Candidate[];
+  runRound(at: Time): void;
+  /** The model in use, as JSON. Undefined until there has been enough to learn from. */
+  model(): unknown;
+}
+
 /** Whether the comments to expect differ enough between the first few candidates to be worth showing. */
 export function feedbackTellsApart(candidates: readonly Pick<Candidate, "feedback">[]): boolean {
   const comments = candidates.flatMap(({ feedback }) => feedback ?? []).slice(0, 5);

@@ -14,6 +14,7 @@ import { nameKey, withNamedPeople } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { MINUTE, type Time } from "../history/time.js";
 import type { Activity, BranchCommit, Login, PullRequest } from "../history/types.js";
+import { loadPapersFor } from "../load-papers.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
 import { namedPeople } from "../policy/config/team-names.js";
@@ -120,7 +121,7 @@ export class TokenFacts {
     }
     this.newer.clear();
     const model = config.ranker === "blend" ? this.options.weights : undefined;
-    const ranker = createRanker(config.ranker, index, { model });
+    const ranker = createRanker(config.ranker, index, { model, papers: await loadPapersFor(config.ranker) });
     const paths = pathsToAskAbout(index, config, pull);
     return { index, ranker, pathCommits: paths && (await this.commitsTo(paths)) };
   }

@@ -5,31 +5,19 @@ import { DAY, type Time, YEAR } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
-import type { Candidate, Query, Ranker, RankerName, RepositoryContext } from "../ranking/ranker.js";
+import { type Papers, requirePapers } from "../ranking/papers.js";
+import type { Candidate, Query, Ranker, RankerName, RepositoryContext, Tuner } from "../ranking/ranker.js";
 import { BlendTuner, type Premeasured } from "./blend/tuner.js";
 import { openings } from "./openings.js";
-import { TeamFeaturesTuner } from "./team-features/tuner.js";
 import { Timeline } from "./timeline.js";
 
 export const TUNE_EVERY: number = 7 * DAY;
 const MOST_WARM_UP_PULLS = 1500;
 
-interface Tuner {
-  /** Ranks with the model in use, and keeps what it saw to learn from. */
-  rank(query: Query): Candidate[];
-  runRound(at: Time): void;
-  /** The model in use, as JSON. Undefined until there has been enough to learn from. */
-  model(): unknown;
-}
-
-const TUNERS = { blend: BlendTuner, "team-features": TeamFeaturesTuner } satisfies Partial<
-  Record<RankerName, new (index: HistoryIndex, weights?: unknown, premeasured?: Premeasured) => Tuner>
->;
-
-export type LearnedRankerName = keyof typeof TUNERS;
+export type LearnedRankerName = "blend" | "team-features";
 
 export function isLearned(name: RankerName): name is LearnedRankerName {
-  return name in TUNERS;
+  return name === "blend" || name === "team-features";
 }
 
 /** A learned ranker that is to start at `at` first sees the pull requests opened from this moment on. */
@@ -42,14 +30,24 @@ export interface SelfTuningRanker extends Required<Ranker> {
   modelAt(at: Time): unknown;
 }
 
-/** Queries must come in time order. `weights` are the blend's starting weights, in place of the shipped ones. */
+export interface TuningOptions {
+  /** The blend's starting weights, in place of the shipped ones. */
+  weights?: unknown;
+  premeasured?: Premeasured;
+  /** The result of `loadPapersFor(name)`. */
+  papers?: Papers;
+}
+
+/** Queries must come in time order. */
 export function selfTuningRanker(
   name: LearnedRankerName,
   index: HistoryIndex,
-  weights?: unknown,
-  premeasured?: Premeasured,
+  { weights, premeasured, papers }: TuningOptions = {},
 ): SelfTuningRanker {
-  const tuner: Tuner = new TUNERS[name](index, weights, premeasured);
+  const tuner: Tuner =
+    name === "blend"
+      ? new BlendTuner(index, weights, premeasured)
+      : requirePapers(papers).createTeamFeaturesTuner(index);
   let lastWeek = -Infinity;
   const tunerAt = (at: Time): Tuner => {
     const week = Math.floor(at / TUNE_EVERY);
@@ -67,10 +65,10 @@ export function tuneModel(
   pulls: readonly PullRequest[],
   at: Time,
   context: RepositoryContext,
-  config?: Config,
+  { config, papers }: { config?: Config; papers?: Papers } = {},
 ): unknown {
   const timeline = new Timeline(pulls);
-  const ranker = selfTuningRanker(name, timeline.index);
+  const ranker = selfTuningRanker(name, timeline.index, { papers });
   const start = warmUpStart(pulls, at);
   const warmUp = pulls.filter(({ createdAt }) => start <= createdAt && createdAt < at);
   for (const query of openings(timeline, warmUp, context, config)) ranker.warmUp(query);

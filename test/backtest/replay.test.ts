@@ -5,6 +5,7 @@ import type { Prediction } from "../../src/backtest/result.js";
 import { type BacktestPlan, replay } from "../../src/backtest/run-backtest.js";
 import { chooseSpan } from "../../src/backtest/span.js";
 import type { PullRequest } from "../../src/history/types.js";
+import { papers } from "../../src/papers/papers.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
 import { RANKER_NAMES, type RankerName } from "../../src/ranking/ranker.js";
 import { acts, day, histories, pull, twoAreaHistory } from "../history/builders.js";
@@ -19,6 +20,7 @@ const plan = (
   protocol: "replay",
   contestants: rankers.map((ranker) => ({ label: ranker, ranker })),
   config: DEFAULT_CONFIG,
+  papers,
   ...fields,
 });
 

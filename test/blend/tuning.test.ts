@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { InputError } from "../../src/history/input-error.js";
 import { DAY } from "../../src/history/time.js";
+import { papers } from "../../src/papers/papers.js";
 import { measureFeatures } from "../../src/ranking/blend/features.js";
 import { networkOrShipped } from "../../src/ranking/blend/model.js";
 import shipped from "../../src/ranking/blend/shipped-weights.json" with { type: "json" };
@@ -47,11 +48,11 @@ describe("tuning", () => {
       const pulls = teamHistory(200);
       const at = pulls[180].createdAt;
       const timeline = new Timeline(pulls);
-      const ranker = selfTuningRanker(name, timeline.index);
+      const ranker = selfTuningRanker(name, timeline.index, { papers });
       const seen = pulls.slice(0, 181).filter(({ createdAt }) => createdAt >= warmUpStart(pulls, at));
       for (const query of openings(timeline, seen, {})) ranker.rank(query);
       expect(ranker.modelAt(at)).toBeDefined();
-      expect(tuneModel(name, pulls, at, {})).toEqual(ranker.modelAt(at));
+      expect(tuneModel(name, pulls, at, {}, { papers })).toEqual(ranker.modelAt(at));
     },
   );
 

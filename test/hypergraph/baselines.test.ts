@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { PullRequest } from "../../src/history/types.js";
-import { PATH_COMPARISONS } from "../../src/ranking/baselines/path-comparisons.js";
+import { PATH_COMPARISONS } from "../../src/papers/baselines/path-comparisons.js";
+import { papers } from "../../src/papers/papers.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import type { RankerName } from "../../src/ranking/ranker.js";
@@ -10,7 +11,7 @@ import { acts, pull, queryFor, twoAreaHistory } from "../history/builders.js";
 const NAMES = ["hypergraph", "hgrec", "cn", "revfinder", "chrev", "most-active"] as const;
 
 const rank = (name: RankerName, pulls: PullRequest[], opened: PullRequest) =>
-  createRanker(name, new HistoryIndex(pulls)).rank(queryFor(opened));
+  createRanker(name, new HistoryIndex(pulls), { papers }).rank(queryFor(opened));
 const order = (...input: Parameters<typeof rank>) => rank(...input).map(({ login }) => login);
 
 it.each(["hypergraph", "hgrec", "revfinder", "chrev"] as const)("%s finds each area's reviewer", (name) => {

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { solveDense } from "../../bench/support/closed-form.js";
+import { PaperGraph } from "../../src/papers/mirrec/paper-graph.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { Hypergraph } from "../../src/ranking/hypergraph/hypergraph.js";
 import { LiveGraph } from "../../src/ranking/hypergraph/live-graph.js";
 import { LIVE_OPTIONS, PAPER_OPTIONS } from "../../src/ranking/hypergraph/options.js";
-import { PaperGraph } from "../../src/ranking/hypergraph/paper-graph.js";
 import { type Problem, solve } from "../../src/ranking/hypergraph/solver.js";
 import { Vertices } from "../../src/ranking/hypergraph/vertices.js";
 import { acts, day, histories, pull, queryFor } from "../history/builders.js";

@@ -7,6 +7,7 @@ import { Graphs } from "../../src/bot/caches/graphs.js";
 import { job } from "../../src/bot/job-catalogue.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
+import { papers } from "../../src/papers/papers.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { similarPulls } from "../../src/ranking/hypergraph/similar-pulls.js";
@@ -269,7 +270,7 @@ describe("ranking from stored history", () => {
     await writeHistoryFile(join(folder, "history.jsonl"), pulls);
     const index = new HistoryIndex(await readHistoryFile(join(folder, "history.jsonl")));
     await rm(folder, { recursive: true });
-    const fromFile = names.map((name) => createRanker(name, index).rank(query()));
+    const fromFile = names.map((name) => createRanker(name, index, { papers }).rank(query()));
     const rounded = (rankings) => rankings.map((each) => each.map(({ login, score }) => [login, score.toPrecision(6)]));
     expect(rounded(fromFile)).not.toEqual(rounded(before));
     for (const graphs of [app.services.graphs, elsewhere, new Graphs(sql, () => clock.now)]) {
@@ -329,8 +330,8 @@ describe("ranking from stored history", () => {
       await findRepository(sql, repository.id),
       "team-features",
     );
-    expect(ranker.rank(query())).toEqual(createRanker("team-features", index, { model }).rank(query()));
-    expect(ranker.rank(query())).not.toEqual(createRanker("team-features", index).rank(query()));
+    expect(ranker.rank(query())).toEqual(createRanker("team-features", index, { model, papers }).rank(query()));
+    expect(ranker.rank(query())).not.toEqual(createRanker("team-features", index, { papers }).rank(query()));
   });
 
   it("tunes on the files that count and on CODEOWNERS, as decisions do", async () => {

@@ -4,8 +4,8 @@ import { pullAsOf } from "../../src/history/as-of.js";
 import { DAY, HOUR, YEAR } from "../../src/history/time.js";
 import { gatherEvidence } from "../../src/ranking/evidence.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { teamFeatures } from "../../src/ranking/team/features.js";
-import { moduleOfPath } from "../../src/ranking/team/modules.js";
+import { teamFeatures } from "../../src/ranking/team-features/features.js";
+import { moduleOfPath } from "../../src/ranking/team-features/modules.js";
 import { Timeline } from "../../src/training/timeline.js";
 import { day, histories, PEOPLE, pull, queryOf, reviewed } from "./histories.js";
 

@@ -1,14 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { datasetAsOf, undersample } from "../../src/training/team-features/examples.js";
-import { association, reliefWeights } from "../../src/training/team-features/importance.js";
-import { FOREST_CLASSIFIER, FOREST_REGRESSOR } from "../../src/training/team-features/learners/forest.js";
-import {
-  LINEAR_REGRESSION,
-  LINEAR_SVC,
-  LOGISTIC_REGRESSION,
-} from "../../src/training/team-features/learners/linear.js";
-import { NEAREST_NEIGHBOURS } from "../../src/training/team-features/learners/neighbours.js";
-import { feedbackScores, participationScores } from "../../src/training/team-features/metrics.js";
+import { datasetAsOf, undersample } from "../../src/papers/team-features/examples.js";
+import { association, reliefWeights } from "../../src/papers/team-features/importance.js";
+import { FOREST_CLASSIFIER, FOREST_REGRESSOR } from "../../src/papers/team-features/learners/forest.js";
+import { LINEAR_REGRESSION, LINEAR_SVC, LOGISTIC_REGRESSION } from "../../src/papers/team-features/learners/linear.js";
+import { NEAREST_NEIGHBOURS } from "../../src/papers/team-features/learners/neighbours.js";
+import { feedbackScores, participationScores } from "../../src/papers/team-features/metrics.js";
 import { day, pull, reviewed } from "./histories.js";
 
 const near = (figures) =>

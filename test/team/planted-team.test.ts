@@ -7,10 +7,11 @@ import { mean, sum } from "simple-statistics";
 import { beforeAll, expect, it } from "vitest";
 import { pullAsOf } from "../../src/history/as-of.js";
 import { readHistoryFile, writeHistoryFile } from "../../src/history/history-file.js";
+import { papers } from "../../src/papers/papers.js";
+import { studyTeamFeatures } from "../../src/papers/team-features/study.js";
+import { createTeamFeaturesRanker } from "../../src/papers/team-features/team-features-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { createTeamFeaturesRanker } from "../../src/ranking/team/team-features-ranker.js";
 import { selfTuningRanker, tuneModel } from "../../src/training/schedule.js";
-import { studyTeamFeatures } from "../../src/training/team-features/study.js";
 import { Timeline } from "../../src/training/timeline.js";
 import { day, pull, queryOf, reviewed } from "./histories.js";
 
@@ -49,7 +50,7 @@ beforeAll(async () => {
 
 function replay(history) {
   const timeline = new Timeline(history);
-  const ranker = selfTuningRanker("team-features", timeline.index);
+  const ranker = selfTuningRanker("team-features", timeline.index, { papers });
   return history.flatMap((subject) => {
     timeline.advanceTo(subject.createdAt);
     const query = queryOf(pullAsOf(subject, subject.createdAt));
@@ -77,11 +78,13 @@ it("neither way of training sees the future", () => {
   const past = pulls.filter((each) => each.createdAt < at).map((each) => pullAsOf(each, at));
   const rankings = (history) => replay(history).map(({ ranked }) => ranked);
   expect(rankings(past)).toEqual(rankings(pulls).slice(0, 96));
-  expect(tuneModel("team-features", past, at, {})).toEqual(tuneModel("team-features", pulls.toReversed(), at, {}));
+  expect(tuneModel("team-features", past, at, {}, { papers })).toEqual(
+    tuneModel("team-features", pulls.toReversed(), at, {}, { papers }),
+  );
 });
 
 it("a stored model expects the planted feedback", () => {
-  const model = JSON.parse(JSON.stringify(tuneModel("team-features", pulls, SPAN.to, {})));
+  const model = JSON.parse(JSON.stringify(tuneModel("team-features", pulls, SPAN.to, {}, { papers })));
   const ranker = createTeamFeaturesRanker(new HistoryIndex(pulls), model);
   const [best] = ranker.rank(
     queryOf(
@@ -94,7 +97,7 @@ it("a stored model expects the planted feedback", () => {
 
 it("with too little history there is no model, and a ranking that claims no chance", () => {
   const history = [reviewed(1, ["ben"]), reviewed(2, ["cho"], { files: ["web/a.ts"] })];
-  expect(tuneModel("team-features", history, day(50), {})).toBeUndefined();
+  expect(tuneModel("team-features", history, day(50), {}, { papers })).toBeUndefined();
   for (const model of [undefined, null, { features: "others" }]) {
     expect(createTeamFeaturesRanker(new HistoryIndex(history), model).rank(queryOf(pull(50)))).toEqual([
       { login: "ben", score: expect.any(Number) },

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { type Time, YEAR } from "../../history/time.js";
+import { loadPapersFor } from "../../load-papers.js";
 import { createRanker } from "../../ranking/create-ranker.js";
 import { DETAILED_PULLS, HistoryIndex, MEMORY, type Reach, reachOf } from "../../ranking/history-index.js";
 import type { Ranker, RankerName } from "../../ranking/ranker.js";
@@ -71,7 +72,8 @@ export class Graphs {
     const graph = await this.current(repository.id);
     const key = `${name}@${repository.tunedAt}`;
     if (graph.ranking?.key === key) return { index: graph.index, ranker: graph.ranking.ranker };
-    const ranker = createRanker(name, graph.index, { model: await findModel(this.sql, repository.id, name) });
+    const model = await findModel(this.sql, repository.id, name);
+    const ranker = createRanker(name, graph.index, { model, papers: await loadPapersFor(name) });
     graph.ranking = { key, ranker };
     return { index: graph.index, ranker };
   }

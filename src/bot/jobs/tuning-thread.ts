@@ -1,6 +1,7 @@
 import { constants, getPriority, setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Time } from "../../history/time.js";
+import { loadPapersFor } from "../../load-papers.js";
 import { parseCodeowners } from "../../policy/codeowners.js";
 import type { Config } from "../../policy/config/schema.js";
 import { repositoryContextOf } from "../../policy/repository-context.js";
@@ -29,4 +30,4 @@ const { connection, repositoryId, openedSince, at, ranker, config, directory, co
 const database = connect(connection, () => {});
 const pulls = await loadHistory(database.sql, repositoryId, openedSince).finally(() => database.close());
 const context = repositoryContextOf(config, directory, codeowners ? parseCodeowners(codeowners) : undefined);
-parentPort!.postMessage(tuneModel(ranker, pulls, at, context, config));
+parentPort!.postMessage(tuneModel(ranker, pulls, at, context, { config, papers: await loadPapersFor(ranker) }));

@@ -1,6 +1,6 @@
 import type { Role } from "../hypergraph/options.js";
 import { roleScores } from "../hypergraph/role-scores.js";
-import { TEAM_FEATURE_NAMES, teamFeatures } from "../team/features.js";
+import { TEAM_FEATURE_NAMES, teamFeatures } from "../team-features/features.js";
 import type { InputSet, InputSource } from "./input-set.js";
 
 const ROLES: Role[] = ["reviewer", "commenter", "reviewCommenter", "committer", "author"];

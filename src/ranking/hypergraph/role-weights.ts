@@ -1,4 +1,4 @@
-import type { Span, Time } from "../../history/time.js";
+import type { Time } from "../../history/time.js";
 import type { Activity, Commit, Login, PullRequest } from "../../history/types.js";
 import type { ScoredRole } from "./options.js";
 
@@ -8,16 +8,6 @@ const EVENTS_OF_ROLE = {
   reviewCommenter: "reviewComments",
   commenter: "comments",
 } as const;
-
-/** Equation 1: 0 at the window's start and 1 at its end. */
-export function progress({ from, to }: Span, at: Time): number {
-  return (at - from) / (to - from);
-}
-
-/** The time factor of equations 3 and 4. */
-export function paperRecency(window: Span, at: Time): number {
-  return Math.exp(progress(window, at) - 1);
-}
 
 /**
  * Equations 2 to 4: what each person did in one role on one pull request. A person's nth event counts α^(n−1) times

@@ -1,4 +1,4 @@
-import type { Time } from "../history/time.js";
+import type { Time } from "./time.js";
 
 /** The start, in UTC, of the month that is `shift` months after the one that holds `time`. */
 export function monthStart(time: Time, shift: number = 0): Time {

@@ -1,11 +1,11 @@
 import { isPersonIn } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
-import type { HistoryIndex } from "../history-index.js";
-import type { Query } from "../ranker.js";
-import { TEAM_FEATURE_NAMES, teamFeatures } from "./features.js";
-import { mainModule } from "./modules.js";
-import { FileOwnership, Ownership } from "./ownership.js";
-import { authorTeam } from "./teams.js";
+import type { HistoryIndex } from "../../ranking/history-index.js";
+import type { Query } from "../../ranking/ranker.js";
+import { TEAM_FEATURE_NAMES, teamFeatures } from "../../ranking/team-features/features.js";
+import { mainModule } from "../../ranking/team-features/modules.js";
+import { FileOwnership, Ownership } from "../../ranking/team-features/ownership.js";
+import { authorTeam } from "../../ranking/team-features/teams.js";
 
 const MAX_GENERAL_REVIEWERS = 100;
 

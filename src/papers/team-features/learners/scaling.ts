@@ -1,5 +1,5 @@
 import { mean, standardDeviation } from "simple-statistics";
-import type { LinearModel } from "../../../ranking/team/model.js";
+import type { LinearModel } from "../model.js";
 
 /** A column that varies less than this is constant but for rounding. */
 const MIN_SPREAD = 1e-9;

@@ -2,9 +2,9 @@ import type { Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { Config } from "../../policy/config/schema.js";
 import type { RepositoryContext } from "../../ranking/ranker.js";
-import { type CandidateRows, candidateRows } from "../../ranking/team/candidates.js";
-import { openings } from "../openings.js";
-import { Timeline } from "../timeline.js";
+import { openings } from "../../training/openings.js";
+import { Timeline } from "../../training/timeline.js";
+import { type CandidateRows, candidateRows } from "./candidates.js";
 
 /** A pull request's candidates as they stood when it opened. Who reviewed is looked up when training. */
 export interface Observation extends CandidateRows {

@@ -3,7 +3,7 @@ import { linesChanged } from "../../history/lines-changed.js";
 import { isBot, peopleIn } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import { subsetSampler } from "../sampling.js";
+import { subsetSampler } from "../../training/sampling.js";
 import type { Observation } from "./observations.js";
 
 const MAX_LINES = 5000;

@@ -2,7 +2,7 @@ import { formatDay } from "../../history/parse-time.js";
 import { type Span, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { RepositoryContext } from "../../ranking/ranker.js";
-import { TEAM_FEATURE_NAMES, type TeamFeatureName } from "../../ranking/team/features.js";
+import { TEAM_FEATURE_NAMES, type TeamFeatureName } from "../../ranking/team-features/features.js";
 import { type EliminationStep, eliminateFeatures, selectedColumns } from "./elimination.js";
 import type { Dataset, Target } from "./examples.js";
 import { bestTuned, evaluate, gridSearch, type Recipe, type Split, type Tuned } from "./grid-search.js";

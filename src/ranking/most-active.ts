@@ -1,9 +1,8 @@
-import { countBefore } from "../../history/count-before.js";
-import { DAY, type Time } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
-import type { HistoryIndex, IndexView } from "../history-index.js";
-import { type Query, type Ranker, rankByScore } from "../ranker.js";
-import { credit } from "./baseline.js";
+import { countBefore } from "../history/count-before.js";
+import { DAY, type Time } from "../history/time.js";
+import type { Login, PullRequest } from "../history/types.js";
+import type { HistoryIndex, IndexView } from "./history-index.js";
+import { type Query, type Ranker, rankByScore } from "./ranker.js";
 
 const WINDOW = 30 * DAY;
 
@@ -14,7 +13,7 @@ export function mostActiveRanker(index: HistoryIndex): Ranker {
       const from = query.at - WINDOW;
       const scores = new Map<Login, number>();
       for (const { number, by, previousAt } of index.view(ReviewLog).between(from, query.at)) {
-        if (number !== query.pull.number && previousAt < from) credit(scores, by, 1);
+        if (number !== query.pull.number && previousAt < from) scores.set(by, (scores.get(by) ?? 0) + 1);
       }
       return rankByScore(scores, query);
     },

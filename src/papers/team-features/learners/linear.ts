@@ -1,9 +1,9 @@
 import LogisticRegression from "ml-logistic-regression";
 import { Matrix } from "ml-matrix";
 import MultivariateLinearRegression from "ml-regression-multivariate-linear";
-import { type LinearModel, linearScore, sigmoid } from "../../../ranking/team/model.js";
-import { subsetSampler } from "../../sampling.js";
+import { subsetSampler } from "../../../training/sampling.js";
 import { atMost, type Examples } from "../examples.js";
+import { type LinearModel, linearScore, sigmoid } from "../model.js";
 import type { Learner, Predictor } from "./learner.js";
 import { Scaling } from "./scaling.js";
 

@@ -4,7 +4,7 @@ import { isBot } from "../../history/people.js";
 import { type Span, type Time, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { RepositoryContext } from "../../ranking/ranker.js";
-import { subsetSampler } from "../sampling.js";
+import { subsetSampler } from "../../training/sampling.js";
 import { type Dataset, datasetAsOf } from "./examples.js";
 import { canLearnFrom, type Split } from "./grid-search.js";
 import { type Observation, replayObservations } from "./observations.js";

@@ -1,6 +1,6 @@
 import { mean } from "simple-statistics";
-import { TEAM_FEATURE_NAMES } from "../../ranking/team/features.js";
-import { subsetSampler } from "../sampling.js";
+import { TEAM_FEATURE_NAMES } from "../../ranking/team-features/features.js";
+import { subsetSampler } from "../../training/sampling.js";
 import { atMost, type Examples } from "./examples.js";
 import { examplesFor, type Recipe, type Split, train } from "./grid-search.js";
 import type { Predictor } from "./learners/learner.js";

@@ -1,6 +1,6 @@
 import { Matrix } from "ml-matrix";
 import { RandomForestRegression } from "ml-random-forest";
-import { subsetSampler } from "../../sampling.js";
+import { subsetSampler } from "../../../training/sampling.js";
 import { atMost, type Examples } from "../examples.js";
 import type { Learner, Predictor } from "./learner.js";
 import { Scaling } from "./scaling.js";

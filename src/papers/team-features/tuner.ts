@@ -3,13 +3,13 @@ import { DAY, type Time, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import type { Candidate, Query } from "../../ranking/ranker.js";
-import { candidateRows } from "../../ranking/team/candidates.js";
-import { type LinearModel, linearScore, MODEL_FEATURES, sigmoid, type TeamModel } from "../../ranking/team/model.js";
-import { rankRows } from "../../ranking/team/team-features-ranker.js";
+import { candidateRows } from "./candidates.js";
 import { datasetAsOf, type Examples, undersample } from "./examples.js";
 import { canLearnFrom, gridSearch } from "./grid-search.js";
 import { fitLeastSquares, fitLogistic, LOGISTIC_REGRESSION } from "./learners/linear.js";
+import { type LinearModel, linearScore, MODEL_FEATURES, sigmoid, type TeamModel } from "./model.js";
 import type { Observation } from "./observations.js";
+import { rankRows } from "./team-features-ranker.js";
 
 const MAX_OBSERVATIONS = 1000;
 /** The paper retrains once a release, about every three months. */

@@ -1,11 +1,12 @@
 import type { Span, Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import { Hypergraph } from "./hypergraph.js";
-import type { HypergraphOptions, ScoredRole } from "./options.js";
+import { Hypergraph } from "../../ranking/hypergraph/hypergraph.js";
+import type { HypergraphOptions, ScoredRole } from "../../ranking/hypergraph/options.js";
+import { personWeights } from "../../ranking/hypergraph/role-weights.js";
+import type { Problem } from "../../ranking/hypergraph/solver.js";
+import { Vertices } from "../../ranking/hypergraph/vertices.js";
 import { type Match, PathIndex } from "./path-index.js";
-import { paperRecency, personWeights, progress } from "./role-weights.js";
-import type { Problem } from "./solver.js";
-import { Vertices } from "./vertices.js";
+import { paperRecency, progress } from "./recency.js";
 
 /** The authors' weight for the edge between a new pull request and its author. */
 const NEW_AUTHOR_WEIGHT = 0.00001;

@@ -1,4 +1,4 @@
-import { TEAM_FEATURE_NAMES } from "./features.js";
+import { TEAM_FEATURE_NAMES } from "../../ranking/team-features/features.js";
 
 export interface LinearModel {
   intercept: number;
