@@ -1,4 +1,4 @@
-const PURE = "history|ranking|policy|training|backtest|papers";
+const PURE = "history|ranking|policy|training|backtest|papers|owners";
 
 const mayImportOnly = (folder, allowed) => ({
   name: `${folder}-imports`,
@@ -13,8 +13,9 @@ module.exports = {
     mayImportOnly("ranking", ["history"]),
     mayImportOnly("policy", ["history", "ranking"]),
     mayImportOnly("training", ["history", "ranking", "policy"]),
-    mayImportOnly("backtest", ["history", "ranking", "policy", "training"]),
+    mayImportOnly("backtest", ["history", "ranking", "policy", "training", "owners"]),
     mayImportOnly("papers", ["history", "ranking", "policy", "training"]),
+    mayImportOnly("owners", ["history", "ranking", "policy"]),
     mayImportOnly("store", [PURE]),
     mayImportOnly("github", [PURE]),
     mayImportOnly("engine", ["history", "ranking", "policy", "github"]),

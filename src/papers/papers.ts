@@ -1,7 +1,7 @@
 // This folder reproduces the two papers that the default ranker draws on, so that their results can be checked:
 //
 // - mirrec/ has MIRRec's graph as the paper weighs it, and the paper's monthly protocol.
-// - baselines/ has three of the rankers that MIRRec is compared with. The fourth, HGRec, is a setting of MIRRec.
+// - mirrec/baselines/ has three of the rankers that MIRRec is compared with. The fourth, HGRec, is a setting of MIRRec.
 // - team-features/ has the team-features ranker, its learners and its study.
 //
 // A default installation runs none of it. `load-papers.ts` loads this file when a flag or the config asks for it.

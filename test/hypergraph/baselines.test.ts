@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { PullRequest } from "../../src/history/types.js";
-import { PATH_COMPARISONS } from "../../src/papers/baselines/path-comparisons.js";
+import { PATH_COMPARISONS } from "../../src/papers/mirrec/baselines/path-comparisons.js";
 import { papers } from "../../src/papers/papers.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";

@@ -4,10 +4,10 @@ import { liveHypergraphRanker } from "../../ranking/hypergraph/hypergraph-ranker
 import type { HypergraphOptions } from "../../ranking/hypergraph/options.js";
 import type { MirrecRankerName } from "../../ranking/papers.js";
 import type { Ranker } from "../../ranking/ranker.js";
-import { baselineRanker } from "../baselines/baseline.js";
-import { chrev } from "../baselines/chrev.js";
-import { commentNetwork } from "../baselines/comment-network.js";
-import { createRevFinder } from "../baselines/revfinder.js";
+import { baselineRanker } from "./baselines/baseline.js";
+import { chrev } from "./baselines/chrev.js";
+import { commentNetwork } from "./baselines/comment-network.js";
+import { createRevFinder } from "./baselines/revfinder.js";
 import { paperHypergraphRanker } from "./paper-ranker.js";
 
 /** HGRec (Rong and others, 2022) is MIRRec with only author, reviewer and similarity edges. */

@@ -1,8 +1,8 @@
-import type { Span } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
-import { PAPER_OPTIONS } from "../../ranking/hypergraph/options.js";
-import { personWeights } from "../../ranking/hypergraph/role-weights.js";
-import { paperRecency } from "../mirrec/recency.js";
+import type { Span } from "../../../history/time.js";
+import type { Login, PullRequest } from "../../../history/types.js";
+import { PAPER_OPTIONS } from "../../../ranking/hypergraph/options.js";
+import { personWeights } from "../../../ranking/hypergraph/role-weights.js";
+import { paperRecency } from "../recency.js";
 import { credit, heaviestFirst, scoreByPlace } from "./baseline.js";
 
 const ENOUGH_PEOPLE = 10;

@@ -1,8 +1,8 @@
-import { type Span, YEAR } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
-import type { HistoryIndex } from "../../ranking/history-index.js";
-import { bestFirst, type Query, type Ranker, rankByScore } from "../../ranking/ranker.js";
-import { recentPulls } from "../../ranking/recent-pulls.js";
+import { type Span, YEAR } from "../../../history/time.js";
+import type { Login, PullRequest } from "../../../history/types.js";
+import type { HistoryIndex } from "../../../ranking/history-index.js";
+import { bestFirst, type Query, type Ranker, rankByScore } from "../../../ranking/ranker.js";
+import { recentPulls } from "../../../ranking/recent-pulls.js";
 
 /** A method that scores people from a window of past pull requests, oldest first. */
 export type Baseline = (pull: PullRequest, past: readonly PullRequest[], window: Span) => Map<Login, number>;

@@ -1,5 +1,5 @@
-import { DAY } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
+import { DAY } from "../../../history/time.js";
+import type { Login, PullRequest } from "../../../history/types.js";
 import { credit } from "./baseline.js";
 
 /** The day of each inline comment, by commenter. */

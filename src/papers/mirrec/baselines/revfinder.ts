@@ -1,5 +1,5 @@
-import { peopleIn } from "../../history/people.js";
-import type { Login, PullRequest } from "../../history/types.js";
+import { peopleIn } from "../../../history/people.js";
+import type { Login, PullRequest } from "../../../history/types.js";
 import { type Baseline, credit, heaviestFirst, scoreByPlace } from "./baseline.js";
 import { type Components, PATH_COMPARISONS } from "./path-comparisons.js";
 
