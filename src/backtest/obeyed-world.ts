@@ -3,6 +3,7 @@ import { mean, standardDeviation } from "simple-statistics";
 import { BULK_FILE_COUNT } from "../history/clean.js";
 import { countBefore } from "../history/count-before.js";
 import { byOpening } from "../history/opening-order.js";
+import { isPersonIn } from "../history/people.js";
 import { DAY, type Span, type Time, YEAR } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { gini } from "../policy/gini.js";
@@ -15,13 +16,15 @@ import { actualReviewers } from "./truth.js";
 export const TEAM_REVIEWS: number = 3;
 /** Someone is present if they really wrote or reviewed a pull request that opened this near. */
 const NEAR = 7 * DAY;
+/** Someone who has not reviewed in the past year can be asked if they opened this many pull requests in it. */
+const ACCESS_PULLS = 3;
 
-/** A pull request, and all that a chooser may be told of its future. */
+/** A pull request in the simulation. */
 export interface Turn {
   pull: PullRequest;
-  /** Only they can be asked. The author may be among them. */
+  /** The quarter's team, which may include the author. It is known only in hindsight, so the bot is never shown it. */
   team: ReadonlySet<Login>;
-  /** As many as it had real reviewers from the team; none before the span, or without files. */
+  /** The number of its real reviewers who are in the team. It is 0 before the span, and without files. */
   places: number;
 }
 
@@ -29,16 +32,29 @@ export class ObeyedWorld {
   /** Every pull request opened before the span's end, in order. */
   readonly turns: Turn[];
   private readonly openingsOf = new Map<Login, Time[]>();
+  /** The times, in order, at which each person reviewed or opened a pull request, and how many in a year give access. */
+  private readonly records: { login: Login; times: Time[]; needed: number }[];
 
   /** `pulls` are uncleaned. */
   constructor(pulls: readonly PullRequest[], span: Span) {
     const inOrder = pulls.toSorted(byOpening);
     const reviewsByQuarter = new Map<number, Login[]>();
+    const [reviewed, wrote] = [new Map<Login, Time[]>(), new Map<Login, Time[]>()];
     for (const pull of inOrder) {
       const reviewers = actualReviewers(pull);
+      for (const { by, at } of pull.reviews) if (reviewers.includes(by)) listAt(reviewed, by).push(at);
+      if (isPersonIn(pull, pull.author)) listAt(wrote, pull.author).push(pull.createdAt);
       listAt(reviewsByQuarter, quarterOf(pull)).push(...reviewers);
       for (const login of [pull.author, ...reviewers]) listAt(this.openingsOf, login).push(pull.createdAt);
     }
+    this.records = [
+      ...Array.from(reviewed, ([login, times]) => ({
+        login,
+        times: times.sort((one, other) => one - other),
+        needed: 1,
+      })),
+      ...Array.from(wrote, ([login, times]) => ({ login, times, needed: ACCESS_PULLS })),
+    ].filter(({ times, needed }) => times.length >= needed);
     const teams = new Map(Array.from(reviewsByQuarter, ([quarter, reviews]) => [quarter, teamOf(reviews)]));
     this.turns = inOrder
       .filter(({ createdAt }) => createdAt < span.to)
@@ -47,6 +63,18 @@ export class ObeyedWorld {
         const isOffered = pull.createdAt >= span.from && pull.files.length > 0;
         return { pull, team, places: isOffered ? actualReviewers(pull).filter((login) => team.has(login)).length : 0 };
       });
+  }
+
+  /**
+   * Returns the people who have write access at a given time, going by the real record of the year before it. So people
+   * who have left can still be asked, and a newcomer cannot until they have shown up.
+   */
+  accessAt(now: Time): Set<Login> {
+    const people = new Set<Login>();
+    for (const { login, times, needed } of this.records) {
+      if ((times[countBefore(times, (time) => time < now) - needed] ?? -Infinity) > now - YEAR) people.add(login);
+    }
+    return people;
   }
 
   /** Whether someone who is asked reviews. A chooser must not call this. */
@@ -65,7 +93,7 @@ export class ObeyedWorld {
     const pickedFor = new Map(picks.map(({ number, picked }) => [number, picked]));
     const memory = new FileMemory();
     const coverages: Coverage[] = [];
-    const [silences, ginis, risks]: [number[], number[], number[]] = [[], [], []];
+    const [silences, ginis, busiest, risks]: [number[], number[], number[], number[]] = [[], [], [], []];
     let requests: Login[] = [];
     this.turns.forEach(({ pull, team, places }, position) => {
       let reviewers = actualReviewers(pull);
@@ -83,6 +111,7 @@ export class ObeyedWorld {
       if (requests.length === 0 || (next && quarterOf(next) === quarterOf(pull))) return;
       const counts = frequencies(requests);
       ginis.push(gini(Array.from(team, (login) => counts.get(login) ?? 0)));
+      busiest.push(Math.max(...counts.values()) / requests.length);
       risks.push(memory.shareAtRisk(team, pull.createdAt));
       requests = [];
     });
@@ -93,6 +122,7 @@ export class ObeyedWorld {
       strangers: 100 * meanOf(known.map((share) => Number(share === 0))),
       silent: 100 * meanOf(silences),
       gini: 100 * meanOf(ginis),
+      busiest: 100 * meanOf(busiest),
       atRisk: 100 * meanOf(risks),
       expertiseMargin: known.length > 1 ? (100 * Z_95 * standardDeviation(known)) / Math.sqrt(known.length) : 100,
     };
@@ -104,7 +134,7 @@ export function realChoice({ pull, team }: Turn): Login[] {
   return actualReviewers(pull).filter((login) => team.has(login));
 }
 
-/** GitHub's round robin: whoever was asked longest ago. */
+/** GitHub's round robin: whoever was asked longest ago. It is told the team, since a person would list one for it. */
 export function roundRobin(): (turn: Turn) => Login[] {
   const askedAt = new Map<Login, Time>();
   return ({ pull, team, places }) => {
@@ -117,11 +147,11 @@ export function roundRobin(): (turn: Turn) => Login[] {
   };
 }
 
-/** Means over the files that someone who could be asked knew. */
+/** Means over the files that someone in the team, other than the author, knew. */
 interface Coverage {
   /** Whether a reviewer knew the file. */
   expertise: number;
-  /** The best reviewer's changes to it, against the best of those who could be asked. */
+  /** The best reviewer's changes to it, against the best in the team. */
   depth: number;
 }
 

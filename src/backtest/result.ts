@@ -77,7 +77,7 @@ export interface RankerResult extends Contestant {
 }
 
 /** What a team that obeys is judged by, in percent. `obeyed-world.ts` defines them. */
-export const TEAM_FIGURES = ["expertise", "depth", "strangers", "silent", "gini", "atRisk"] as const;
+export const TEAM_FIGURES = ["expertise", "depth", "strangers", "silent", "gini", "busiest", "atRisk"] as const;
 
 export type TeamFigure = (typeof TEAM_FIGURES)[number];
 

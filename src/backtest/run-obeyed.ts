@@ -9,7 +9,7 @@ import { botRequests, OfflineWorld } from "../policy/offline-world.js";
 import type { Situation } from "../policy/types.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
-import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS, type Turn } from "./obeyed-world.js";
+import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS } from "./obeyed-world.js";
 import type { Contestant, ObeyedResult, Picks } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
 
@@ -61,10 +61,9 @@ export function obey(
   const offline = new OfflineWorld(index, pastSettings(trial));
   const spreadLoad = contestant.spreadLoad ?? trial.config.spreadLoad;
 
-  const choose = (opened: PullRequest, { team, places }: Turn): Login[] => {
-    // The team is the pool, unless the config names a narrower one. The world, not the config, says how many are asked.
-    const pool = trial.config.pool.length > 0 ? trial.config.pool : Array.from(team, (login) => login.toLowerCase());
-    const config = { ...trial.config, spreadLoad, pool, maxReviewers: places };
+  const choose = (opened: PullRequest, places: number): Login[] => {
+    // The config runs as it would live, except that the world says how many people are asked.
+    const config = { ...trial.config, spreadLoad, maxReviewers: places };
     const usual = offline.situation(opened, opened.createdAt);
     const situation: Situation = {
       ...usual,
@@ -73,7 +72,7 @@ export function obey(
       directory: {
         ...usual.directory,
         spellings: undefined,
-        access: new Map(Array.from(team, (login) => [login, "write"])),
+        access: new Map(Array.from(world.accessAt(opened.createdAt), (login) => [login, "write"])),
       },
     };
     return decide({ index, ranker, config, codeowners, situation, evidence: false }).picks.map(({ login }) => login);
@@ -89,7 +88,7 @@ export function obey(
     const opened = pullAsOf(pull, at);
     if (turn.places === 0) ranker.warmUp?.(offline.query(opened, at));
     if (at >= span.from) {
-      const picked = turn.places > 0 ? choose(opened, turn) : [];
+      const picked = turn.places > 0 ? choose(opened, turn.places) : [];
       if (turn.places > 0) picks.push({ number, picked });
       offline.record(opened, picked);
       const answering = picked.filter((login) => world.answers(login, pull));

@@ -27,6 +27,7 @@ const TEAM_COLUMNS: Record<TeamFigure, string> = {
   strangers: "Strangers",
   silent: "Silent",
   gini: "Gini",
+  busiest: "Busiest",
   atRisk: "At risk",
 };
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { assess } from "../../src/backtest/assessment.js";
 import { notesOnUnpicked } from "../../src/backtest/notes.js";
+import { ObeyedWorld } from "../../src/backtest/obeyed-world.js";
 import { replay, runBacktest } from "../../src/backtest/run-backtest.js";
 import { runObeyed } from "../../src/backtest/run-obeyed.js";
 import { suggestSettings, verdictOf } from "../../src/backtest/verdict.js";
@@ -9,6 +10,7 @@ import { acts, day, pull } from "../history/builders.js";
 import { configOf } from "../policy/builders.js";
 
 const TEAM = ["bob", "cy", "dee", "eve"];
+const POOL = `pool: [${TEAM}]`;
 
 /** A pull request a day, open for three. Bob reviews five in eight, and the others one each. */
 const history = (reviewerOn = (onDay) => TEAM[Math.max(0, (onDay % 8) - 4)]) =>
@@ -31,8 +33,8 @@ const trial = (yaml = "", fields = {}) => ({
 });
 
 describe("the obeyed protocol", () => {
-  it("fills each pull request's places from the team, whatever skip and count say", () => {
-    const { rankers, real, rotation } = runObeyed(trial("count: 3\nskip: { authors: [author] }"));
+  it("fills each pull request's places, whatever skip and count say", () => {
+    const { rankers, real, rotation } = runObeyed(trial(`${POOL}\ncount: 3\nskip: { authors: [author] }`));
     const [{ picks, figures }] = rankers;
     expect(picks.map(({ number }) => number)).toEqual(real.picks.map(({ number }) => number));
     expect(picks.every(({ picked }) => picked.length === 1 && TEAM.includes(picked[0]))).toBe(true);
@@ -52,6 +54,19 @@ describe("the obeyed protocol", () => {
     const leaving = (onDay) => (onDay < 120 ? inTurn(onDay) : "bob");
     expect(picksUntil(124, leaving)).toEqual(picksUntil(124, inTurn));
     expect(picksUntil(170, leaving)).not.toEqual(picksUntil(170, inTurn));
+  });
+
+  it("picks the same people whoever turns out to be in the quarter's team", () => {
+    // Fay can be asked throughout, for a review before the span. Three reviews at its very end put her in the team.
+    const run = (isInTeam) => {
+      const pulls = history((onDay) => (onDay === 80 || (isInTeam && onDay >= 176) ? "fay" : TEAM[onDay % 4]));
+      const settings = trial("", { pulls });
+      const { team } = new ObeyedWorld(pulls, settings.span).turns[100];
+      return { team, picks: runObeyed(settings).rankers[0].picks.filter(({ number }) => number < 165) };
+    };
+    const [inside, outside] = [run(true), run(false)];
+    expect([inside.team.has("fay"), outside.team.has("fay")]).toEqual([true, false]);
+    expect(inside.picks).toEqual(outside.picks);
   });
 
   it("refuses a history without a team", () => {
@@ -92,13 +107,13 @@ describe("the verdict", () => {
   const contestants = ["hypergraph", "most-active"].map((ranker) => ({ label: ranker, ranker }));
 
   it("claims only what is beyond the margin, and owns up to training", () => {
-    const [team, accuracy] = verdictOf(assess(trial("", { contestants })), true);
+    const [team, accuracy] = verdictOf(assess(trial(POOL, { contestants })), true);
     expect(team).toMatch(/^Worth installing.*about as many.*within the margin.*more evenly/);
     expect(accuracy).toMatch(/behind the best baseline.*trained on this repository/);
   });
 
   it("advises against a setting that loads people less evenly, and names a better one", () => {
-    const assessment = assess(trial("spreadLoad: 0", { spreadLoads: [0, 1, 2] }));
+    const assessment = assess(trial(`${POOL}\nspreadLoad: 0`, { spreadLoads: [0, 1, 2] }));
     expect(verdictOf(assessment, false)[0]).toMatch(/^Not as configured.*less evenly/);
     expect(suggestSettings(assessment)).toEqual({ count: 1, spreadLoad: 1 });
   });

@@ -17,6 +17,7 @@ const HEADINGS: Record<TeamFigure, string> = {
   strangers: "Strangers",
   silent: "Silent",
   gini: "Gini",
+  busiest: "Busiest",
   atRisk: "Files at risk",
 };
 
