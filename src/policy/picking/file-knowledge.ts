@@ -1,20 +1,103 @@
-// Who knows a pull request's files, and what one more reviewer would add to that.
+// The one definition of knowing a file, for picking, the owners audit, the dashboard and the report.
+//
+// A person knows a path if, in the past year, they wrote or reviewed a pull request that changed it. Two kinds of pull
+// request count for less: a wide one such as a codemod, and one that was not merged. `lessonOf` has the rules.
+import { pullAsOf } from "../../history/as-of.js";
 import { BULK_FILE_COUNT } from "../../history/clean.js";
-import { directoryOf, pathAndDirectories } from "../../history/paths.js";
-import { YEAR } from "../../history/time.js";
-import type { Login } from "../../history/types.js";
+import { byOpening } from "../../history/opening-order.js";
+import { changedPaths, directoryOf, pathAndDirectories } from "../../history/paths.js";
+import { isPersonIn } from "../../history/people.js";
+import { type Time, YEAR } from "../../history/time.js";
+import type { Login, PullRequest } from "../../history/types.js";
 import { Changes } from "../../ranking/changes.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import type { Query } from "../../ranking/ranker.js";
 
+/** A pull request with more files than this counts as part of a change to each: with 60 files, as half of one. */
+const WIDE_FILE_COUNT = 30;
 /** Of more files than this, an even sample stands for the rest. */
 const MOST_FILES = 100;
 const MOST_CHANGES = 100;
 /** The gain, on top, of knowing any file that no reviewer knows. */
 const FIRST_TO_KNOW = 0.3;
 
-/** How many of the past year's changes to a path each person wrote or reviewed. */
+/** The people who know a path, each with the number of its changes that they wrote or reviewed, which is at least 1. */
 export type Knowers = ReadonlyMap<Login, number>;
+
+/** Returns who knows a file or a directory, given the cleaned pull requests that changed it in the past year. */
+export function knowersFrom(changes: Iterable<PullRequest>): Knowers {
+  const knowers = new Map<Login, number>();
+  for (const pull of changes) {
+    const { people, weight } = lessonOf(pull);
+    for (const login of people) knowers.set(login, (knowers.get(login) ?? 0) + weight);
+  }
+  for (const [login, changes] of knowers) if (changes < 1) knowers.delete(login);
+  return knowers;
+}
+
+/** Who knows one file or directory of a repository. */
+export interface PathKnowledge {
+  /** The number of pull requests that changed it in the past year and taught somebody. */
+  changes: number;
+  /** It is empty if only wide pull requests changed the path. It includes people who have left since. */
+  knowers: Knowers;
+}
+
+/**
+ * Returns who knew each path just before `at`, from a repository's cleaned pull requests. Later events are ignored.
+ * The keys are the files changed in the year before and the directories above them, which end in "/". A file that was
+ * renamed is listed under its new name.
+ */
+export function repositoryKnowledge(pulls: readonly PullRequest[], at: Time): Map<string, PathKnowledge> {
+  const recent = pulls.filter(({ createdAt }) => at - YEAR <= createdAt && createdAt < at).sort(byOpening);
+  const changesByPath = new Map<string, Set<PullRequest>>();
+  const presentNames = new Map<string, string>();
+  // The newest come first, so that a rename is known before the changes that used the old name.
+  for (const pull of recent.reverse().map((each) => pullAsOf(each, at))) {
+    for (const { from, to } of pull.merged ? (pull.renames ?? []) : []) {
+      presentNames.set(from, presentNames.get(to) ?? to);
+    }
+    if (lessonOf(pull).people.length === 0) continue;
+    for (const file of changedPaths(pull)) {
+      for (const path of pathAndDirectories(presentNames.get(file) ?? file)) {
+        changesByPath.set(path, (changesByPath.get(path) ?? new Set()).add(pull));
+      }
+    }
+  }
+  return new Map(
+    Array.from(changesByPath, ([path, changes]) => [path, { changes: changes.size, knowers: knowersFrom(changes) }]),
+  );
+}
+
+/** Whom a pull request taught, and how much of a change it counts as for each of its files. */
+interface Lesson {
+  people: readonly Login[];
+  weight: number;
+}
+
+// A pull request is read once for each of its paths, and again in every decision. An index replaces one that changes.
+const lessons = new WeakMap<PullRequest, Lesson>();
+
+function lessonOf(pull: PullRequest): Lesson {
+  let lesson = lessons.get(pull);
+  if (!lesson) {
+    const files = changedPaths(pull).length;
+    const people =
+      files <= BULK_FILE_COUNT && isAccepted(pull) ? [pull.author, ...pull.reviews.map(({ by }) => by)] : [];
+    lesson = {
+      people: [...new Set(people)].filter((login) => isPersonIn(pull, login)),
+      weight: Math.min(1, WIDE_FILE_COUNT / files),
+    };
+    lessons.set(pull, lesson);
+  }
+  return lesson;
+}
+
+/** Whether it was merged, or is approved and still open. Some histories record neither merges nor reviews' verdicts. */
+function isAccepted({ merged, closedAt, reviews }: PullRequest): boolean {
+  if (merged !== undefined && closedAt !== undefined) return merged;
+  return merged === true || reviews.some(({ state = "approved" }) => state === "approved");
+}
 
 /** A changed file that someone who can be asked knows, or knows the directory of. */
 export interface KnownFile {
@@ -57,18 +140,8 @@ export class FileKnowledge {
 
   private count(path: string): Knowers {
     const { pull, at } = this.query;
-    const knowers = new Map<Login, number>();
-    const add = (login: Login): unknown => knowers.set(login, (knowers.get(login) ?? 0) + 1);
-    for (const change of this.index.view(Changes).byPath.get(path)?.latest(at, MOST_CHANGES, pull, YEAR) ?? []) {
-      const { author, reviews, files } = change.pull;
-      // A reformatting teaches nobody.
-      if (files.length > BULK_FILE_COUNT) continue;
-      add(author);
-      reviews.forEach(({ by }, position) => {
-        if (reviews.findIndex((review) => review.by === by) === position) add(by);
-      });
-    }
-    return knowers;
+    const changes = this.index.view(Changes).byPath.get(path)?.latest(at, MOST_CHANGES, pull, YEAR) ?? [];
+    return knowersFrom(changes.map((change) => change.pull));
   }
 }
 
