@@ -38,7 +38,6 @@ export async function seedRepository(site: Site, name: string, history: readonly
     const snapshots = pulls.slice(start, start + BATCH).map((pull) => snapshotOf(site, pull));
     await saveSnapshots(database, repository.id, snapshots);
   }
-  await sql("update pull_requests set linked = true where repository_id = $1", [repository.id]);
   await seedDecisions(site, repository.id);
   await finishSync(sql, repository.id, Date.now());
   await saveTuning(sql, repository.id, { ranker: "blend", model: undefined, at: Date.now() });

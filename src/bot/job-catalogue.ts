@@ -27,7 +27,6 @@ export interface Payloads {
   directory: { installationId: number; part?: DirectoryPart };
   /** `idleAt` is when GitHub said that no pull request had changed since the last pass. */
   sync: InRepository & { pageSize?: number; idleAt?: Time };
-  link: InRepository;
   tune: InRepository;
   upkeep: { afterDowntime: boolean };
   redeliver: { deliveryId: string };
@@ -70,7 +69,6 @@ const PLACEMENTS: { [Name in JobName]: (payload: Payloads[Name]) => Placement } 
   directory: () => ({}),
   // One page at a time for each installation keeps a backfill clear of GitHub's secondary limits.
   sync: ({ installationId, repositoryId }) => ({ queue: `sync:${installationId}`, key: `sync:${repositoryId}` }),
-  link: ({ repositoryId }) => ({ queue: "link", key: `link:${repositoryId}` }),
   tune: ({ repositoryId }) => ({ queue: "tune", key: `tune:${repositoryId}` }),
   upkeep: ({ afterDowntime }) => ({ queue: "upkeep", key: `upkeep:${afterDowntime}` }),
   redeliver: ({ deliveryId }) => ({ queue: "upkeep", key: `redeliver:${deliveryId}` }),

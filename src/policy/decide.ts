@@ -44,6 +44,7 @@ export function decide(input: DecisionInput): Decision {
     assignees: pickAssignees(picking),
     warnings: warningsOf(picking, input.codeowners),
     ...outcome,
+    ...(input.evidence !== false && { similarPulls: input.ranker.similarPulls?.(query) }),
     ...(waitsFor.size > 0 && { waitsFor: [...waitsFor] }),
   };
 }

@@ -1,7 +1,7 @@
 import type { Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Evidence } from "../ranking/evidence-types.js";
-import type { Candidate, RankerName, WorkElsewhere } from "../ranking/ranker.js";
+import type { Candidate, RankerName, SimilarPull, WorkElsewhere } from "../ranking/ranker.js";
 import type { Workload } from "./load.js";
 import type { PickReason } from "./output/pick-reason.js";
 import type { RuleMatch } from "./rules.js";
@@ -193,6 +193,8 @@ export interface Decision {
   assignees: Login[];
   warnings: Warning[];
   filesPartial: boolean;
+  /** The earlier pull requests that counted most in the ranking, for the dashboard to draw. */
+  similarPulls?: SimilarPull[];
   /** For a round that went through all the places. */
   vacancies?: Vacancy[];
   /** For a `replace` goal. */

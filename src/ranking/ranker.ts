@@ -63,9 +63,18 @@ export interface Candidate {
   feedback?: number;
 }
 
+/** An earlier pull request that a ranker found to be like the one being ranked. */
+export interface SimilarPull {
+  number: number;
+  /** From 0 to 1: how far the two share files, directories, title words and author. */
+  similarity: number;
+}
+
 export interface Ranker {
   /** Best first, ties by login, without the author. */
   rank(query: Query): Candidate[];
+  /** The pull requests that count most in the hypergraph for this query. Missing if the ranker uses no hypergraph. */
+  similarPulls?(query: Query): SimilarPull[];
   /** A learning ranker is shown the pull requests before a backtest's span, so that it can learn from who reviewed them. */
   warmUp?(query: Query): void;
 }

@@ -26,7 +26,8 @@ export function warmUpStart(pulls: readonly PullRequest[], at: Time): Time {
   return Math.max(at - YEAR, earlier.sort().at(-MOST_WARM_UP_PULLS) ?? -Infinity);
 }
 
-export interface SelfTuningRanker extends Required<Ranker> {
+export interface SelfTuningRanker extends Ranker {
+  warmUp(query: Query): void;
   modelAt(at: Time): unknown;
 }
 

@@ -8,7 +8,7 @@ import { freshDatabase, SERVER_URL } from "../support/database.js";
 import { START } from "../support/rig.js";
 import { run, scratchFolder } from "./spawn.js";
 
-const TABLES = ["people", "pull_requests", "events", "similarity_edges", "decisions", "picks", "absences"];
+const TABLES = ["people", "pull_requests", "events", "decisions", "picks", "absences"];
 const contents = (sql) =>
   Promise.all(TABLES.map((table) => sql(`select to_jsonb(row)::text as json from ${table} row`)));
 

@@ -10,7 +10,6 @@ import { DAY, MINUTE } from "../../src/history/time.js";
 import { papers } from "../../src/papers/papers.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
-import { similarPulls } from "../../src/ranking/hypergraph/similar-pulls.js";
 import { loadHistory } from "../../src/store/history/load-history.js";
 import { findModel } from "../../src/store/models.js";
 import { findRepository } from "../../src/store/repositories.js";
@@ -276,13 +275,6 @@ describe("ranking from stored history", () => {
     for (const graphs of [app.services.graphs, elsewhere, new Graphs(sql, () => clock.now)]) {
       expect(rounded(await ranked(graphs))).toEqual(rounded(fromFile));
     }
-    const last = pulls.at(-1);
-    const stored = await sql("select neighbours from similarity_edges where repository_id = $1 and number = $2", [
-      repository.id,
-      last.number,
-    ]);
-    expect(stored).toMatchObject([{ neighbours: { length: 10 } }]);
-    expect(stored[0].neighbours[0]).toBe(similarPulls(index, last, last.createdAt, 1)[0].neighbour.number);
   });
 
   it("lets go of the graph used longest ago once memory is full", async () => {

@@ -31,6 +31,7 @@ it("gives the first release's rows the meaning that they had", async () => {
      values (1, 7, 'silence', 'request', $1, now(), $2, true)`,
     [{ kind: "replace", people: ["bob", "cy"] }, decision],
   );
+  await rows("insert into similarity_edges values (1, 7, '{5, 3}', '{0.5, 0.25}')");
   await rows("insert into picks select id, 3, 1, now() from decisions");
   for (const text of migrations.slice(RELEASED)) await database.exec(text);
 
@@ -40,6 +41,10 @@ it("gives the first release's rows the meaning that they had", async () => {
       decision: {
         ...decision,
         candidates: [{ ...decision.candidates[0], reason: { picked: false, factor: "load" } }, { login: "dee" }],
+        similarPulls: [
+          { number: 5, similarity: 0.5 },
+          { number: 3, similarity: 0.25 },
+        ],
         // Only one substitute was found, so cy stayed.
         replacements: [{ login: "bob", reason: "silent", substitutes: ["dee"] }],
       },

@@ -45,6 +45,7 @@ export class Graphs {
     ttl: Math.round(RELOAD_AFTER),
   });
   private readonly updates = new Map<number, Promise<unknown>>();
+  private loadingAhead: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly sql: Sql,
@@ -64,8 +65,14 @@ export class Graphs {
   /** Spares a large repository's next pull request the wait, unless loading it would push another out. */
   async loadAhead(repositoryId: number): Promise<void> {
     const pulls = await countPulls(this.sql, repositoryId, this.clock() - MEMORY);
-    const fits = this.graphs.has(repositoryId) || this.graphs.calculatedSize + sizeOf(pulls) <= MAX_PULLS_HELD;
-    if (pulls >= WORTH_LOADING_AHEAD && fits) await this.current(repositoryId);
+    if (pulls < WORTH_LOADING_AHEAD) return;
+    // Repositories load one at a time, or several would each count on the same free room.
+    const loading = this.loadingAhead.then(async () => {
+      const fits = this.graphs.has(repositoryId) || this.graphs.calculatedSize + sizeOf(pulls) <= MAX_PULLS_HELD;
+      if (fits) await this.current(repositoryId);
+    });
+    this.loadingAhead = loading.catch(() => {});
+    await loading;
   }
 
   async ranking(repository: Repository, name: RankerName): Promise<{ index: HistoryIndex; ranker: Ranker }> {

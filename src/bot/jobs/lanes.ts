@@ -14,7 +14,6 @@ import { handleCommand } from "./command.js";
 import { checkCommit } from "./config-checks.js";
 import { followUp } from "./follow-up.js";
 import { reconcileInstallation } from "./installation.js";
-import { linkPulls } from "./link.js";
 import { handlePull } from "./pull.js";
 import { handlePush } from "./push.js";
 import { syncPage } from "./sync.js";
@@ -47,14 +46,13 @@ const LIVE: Handlers = {
 /** Has its own workers, so that it never holds up a new pull request. */
 const BACKGROUND: Handlers = {
   sync: syncPage,
-  link: linkPulls,
   tune: tuneRanker,
   upkeep: runUpkeep,
   redeliver: askForRedelivery,
 };
 
 /** Each catch-up queues these again, so they never run out of attempts. */
-const RECURRING: JobName[] = ["upkeep", "installation", "follow-up", "sync", "link", "tune"];
+const RECURRING: JobName[] = ["upkeep", "installation", "follow-up", "sync", "tune"];
 const LOST_ACCESS = [401, 403, 404];
 
 export function createLanes(services: Services): LaneSpec[] {

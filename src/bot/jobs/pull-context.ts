@@ -17,7 +17,6 @@ import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.
 import type { Repository } from "../../store/repositories.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { AppFacts } from "../facts.js";
-import { job } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository, relocateRepository } from "./installation.js";
 import { appEffects } from "./pull-effects.js";
@@ -54,8 +53,7 @@ async function readIn(
   const inForce = await configInForce(services.database.sql, repositoryId, reading.configFiles);
   const named = inForce.config ? namedPeople(inForce.config) : [];
   const pull = cleanPull(withNamedPeople(reading.snapshot, named));
-  const isNew = await saveSnapshots(services.database, repositoryId, [pull]);
-  if (isNew) await services.queue.add(job("link", { installationId, repositoryId }));
+  await saveSnapshots(services.database, repositoryId, [pull]);
   const { settings, clock } = services;
   const address = { owner, name, repositoryId, number };
   const facts = new AppFacts(services, client, repository, reading.codeowners);

@@ -71,7 +71,7 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
 }
 
 async function finishPass(
-  { database, queue, directories }: Services,
+  { database, queue, directories, graphs }: Services,
   repository: Repository,
   startedAt: Time,
 ): Promise<void> {
@@ -85,11 +85,9 @@ async function finishPass(
   if (named.join() !== repository.namedPeople.join())
     await saveNamedPeople(database.sql, repository.id, named, readAgain);
   if (readAgain) return queue.add(job("sync", where));
-  await queue.add(
-    job("link", where),
-    ...((repository.tunedAt ?? 0) < startedAt - TUNE_EVERY ? [job("tune", where)] : []),
-  );
+  if ((repository.tunedAt ?? 0) < startedAt - TUNE_EVERY) await queue.add(job("tune", where));
   await orElse(directories.warm(repository), undefined);
+  await graphs.loadAhead(repository.id);
 }
 
 /** Returns those that the database took. */

@@ -64,6 +64,7 @@ export function redact(decision: Decision, audience: Audience): RedactedDecision
     assignees: decision.assignees,
     warnings: redactWarnings(decision.warnings, audience),
     filesPartial: decision.filesPartial,
+    similarPulls: decision.similarPulls,
     vacancies: decision.vacancies?.map((vacancy) => redactVacancy(vacancy, audience)),
     replacements: decision.replacements?.map((replacement) => redactReplacement(replacement, audience)),
     unconstrainedPicks: decision.unconstrainedPicks && picks(decision.unconstrainedPicks),

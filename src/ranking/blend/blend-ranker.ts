@@ -3,6 +3,7 @@
 // (`features.ts`). Where there is little history, the repository's other facts decide instead (`prior.ts`).
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
+import { heaviestLinks } from "../hypergraph/similar-pulls.js";
 import { bestFirst, type Candidate, type Query, type Ranker } from "../ranker.js";
 import { type FeatureMatrix, measureFeatures, responsivenessOf } from "./features.js";
 import { networkOrShipped } from "./model.js";
@@ -16,7 +17,10 @@ const USUAL_FEEDBACK = 1;
 /** `model` is JSON from tuning or a weights file. Without one, or with one that does not fit, the shipped weights serve. */
 export function createBlendRanker(index: HistoryIndex, model?: unknown): Ranker {
   const network = networkOrShipped(model);
-  return { rank: (query) => rankFeatures(index, query, measureFeatures(index, query), network) };
+  return {
+    rank: (query) => rankFeatures(index, query, measureFeatures(index, query), network),
+    similarPulls: (query) => heaviestLinks(index, query),
+  };
 }
 
 /** Mixes the network's shares with the prior's. Scores add up to 1. */

@@ -8,6 +8,7 @@ import { type Candidate, type Query, type Ranker, rankByScore } from "../ranker.
 import { LiveGraph, type LiveProblem } from "./live-graph.js";
 import { type HypergraphOptions, LIVE_OPTIONS, SCORED_ROLES } from "./options.js";
 import { type RoleScores, scoresByPerson } from "./role-scores.js";
+import { heaviestLinks } from "./similar-pulls.js";
 import { solve } from "./solver.js";
 
 /** Ranks on the live graph. */
@@ -18,6 +19,7 @@ export function liveHypergraphRanker(index: HistoryIndex, changes: Partial<Hyper
       const problem = index.view(LiveGraph).pose(query, options);
       return rankLiveSolution(problem, solve(problem, options.mu, options.tolerance), query, options);
     },
+    similarPulls: (query) => heaviestLinks(index, query),
   };
 }
 

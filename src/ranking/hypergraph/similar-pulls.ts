@@ -5,6 +5,7 @@ import type { PullRequest } from "../../history/types.js";
 import { type Change, Changes, WHOLE_REPOSITORY } from "../changes.js";
 import type { HistoryIndex } from "../history-index.js";
 import type { OpeningList } from "../opening-list.js";
+import type { Query, SimilarPull } from "../ranker.js";
 import { titleWords } from "../title-words.js";
 
 /** A similarity edge to an earlier pull request. */
@@ -16,12 +17,14 @@ export interface Link {
 }
 
 /** A pull request links only to those opened at most this long before it. */
-export const LINK_WINDOW: number = YEAR;
+const LINK_WINDOW = YEAR;
 
 /** Only so many of the latest changes to a path, or with a word, are read. That bounds the work in any repository. */
 const DEPTH = 200;
 /** With nothing in common, this many of the newest pull requests are still the best guess. */
 const NEWEST = 10;
+
+const RECORDED_LINKS = 10;
 
 const KINDS = ["files", "directories", "words"] as const;
 /** What each kind of likeness adds to the similarity, at most. */
@@ -78,6 +81,14 @@ export function similarPulls(index: HistoryIndex, pull: PullRequest, at: Time, c
     }
   }
   return best;
+}
+
+/** The heaviest few of the edges that `LiveGraph` gives this query, as plain data for a decision to record. */
+export function heaviestLinks(index: HistoryIndex, { pull, at }: Query): SimilarPull[] {
+  return similarPulls(index, pull, at, RECORDED_LINKS).map(({ neighbour, similarity }) => ({
+    number: neighbour.number,
+    similarity,
+  }));
 }
 
 /** Paths are sorted, so that sums do not depend on the order in which they were listed. */

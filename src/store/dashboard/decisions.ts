@@ -1,8 +1,8 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { DecisionMode } from "../../policy/plan/decision-log.js";
+import type { SimilarPull } from "../../ranking/ranker.js";
 import type { Sql } from "../database/database.js";
-import type { PullKey } from "../decisions.js";
 import { OF_PULL } from "../of-pull.js";
 import { judgedPicks, REVIEWERS_OF_PULL } from "./fragments.js";
 
@@ -39,16 +39,20 @@ export function listLatestDecisions(
 
 export type Role = "reviewed" | "wrote" | "commented";
 
-export interface Neighbour {
-  number: number;
+export interface Neighbour extends SimilarPull {
   title: string;
-  similarity: number;
   /** Inline comments count as comments, and commits as writing. */
   members: { login: Login; role: Role }[];
 }
 
-/** The stored similarity edges of a pull request, best first, with the role edges that each neighbour had by `at`. */
-export function listNeighbours(sql: Sql, pull: PullKey, at: Time, limit: number): Promise<Neighbour[]> {
+/** Returns the most similar of these pull requests first, each with the people who had worked on it by `at`. */
+export function listNeighbours(
+  sql: Sql,
+  repositoryId: number,
+  similarPulls: readonly SimilarPull[],
+  at: Time,
+  limit: number,
+): Promise<Neighbour[]> {
   return sql<Neighbour>(
     `select pull.number, title, similarity, (
        select coalesce(json_agg(json_build_object('login', login, 'role', role) order by login, role), '[]') from (
@@ -58,9 +62,9 @@ export function listNeighbours(sql: Sql, pull: PullKey, at: Time, limit: number)
          from events where ${OF_PULL} and not deleted and at <= $3
        ) members join people on people.id = person_id
      ) as members
-     from similarity_edges edges, unnest(neighbours, similarities) as link (neighbour, similarity), pull_requests pull
-     where (edges.repository_id, edges.number) = ($1, $2) and (pull.repository_id, pull.number) = ($1, neighbour)
+     from json_to_recordset($2) as link (number integer, similarity float) join pull_requests pull using (number)
+     where pull.repository_id = $1
      order by similarity desc, pull.number desc limit $4`,
-    [pull.repositoryId, pull.number, new Date(at), limit],
+    [repositoryId, JSON.stringify(similarPulls), new Date(at), limit],
   );
 }

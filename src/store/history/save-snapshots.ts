@@ -6,16 +6,13 @@ import { eventRows, replaceEvents } from "./events.js";
 import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, isStorablePath, raiseVersion, timestamp } from "./rows.js";
 
-/**
- * Stores cleaned snapshots, in any order: one that is older than what is stored changes nothing.
- * Returns whether any of the pull requests is new.
- */
+/** Stores cleaned snapshots, in any order: one that is older than what is stored changes nothing. */
 export async function saveSnapshots(
   database: Database,
   repositoryId: number,
   snapshots: readonly PullSnapshot[],
-): Promise<boolean> {
-  if (snapshots.length === 0) return false;
+): Promise<void> {
+  if (snapshots.length === 0) return;
   const accounts = snapshots.flatMap((snapshot) => snapshot.accounts);
   await saveAccounts(database.sql, accounts);
   const ids = new Map(accounts.map((account) => [account.login, account.id]));
@@ -34,7 +31,6 @@ export async function saveSnapshots(
     );
     await replaceRequests(sql, repositoryId, current, idOf);
     await refreshOpenReviews(sql, repositoryId, [...written.keys()]);
-    return added.length > 0;
   });
 }
 

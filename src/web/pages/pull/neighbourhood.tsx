@@ -36,7 +36,7 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
   if (neighbours.length === 0) {
     return (
       <Section title={title}>
-        <Empty>No earlier pull request is linked to this one as similar.</Empty>
+        <Empty>The ranker linked no earlier pull request to this one as similar.</Empty>
       </Section>
     );
   }

@@ -65,7 +65,7 @@ async function drawPull(
     parts: partsIn(rounds, shown),
   };
   const [neighbours, answer] = await Promise.all([
-    shown ? listNeighbours(sql, key, shown.madeAt, MOST_NEIGHBOURS) : [],
+    shown ? listNeighbours(sql, repository.id, shown.decision.similarPulls ?? [], shown.madeAt, MOST_NEIGHBOURS) : [],
     lookUp(services, visible, number, ranking, query.person),
   ]);
   const state = story.closedAt === null ? (story.draft ? "Draft" : "Open") : story.merged ? "Merged" : "Closed";
