@@ -44,7 +44,7 @@ export async function readTask(event: string, path: string): Promise<Task | stri
   if (payload.pull_request) return { kind: "pull", number: payload.pull_request.number, event: payload };
   if (event !== "issue_comment") {
     throw new InputError(
-      `The Action has no use for ${event}. It runs on pull_request_target, issue_comment and schedule.`,
+      `The Action has no use for ${event}. It runs on pull_request, pull_request_target, pull_request_review, issue_comment and schedule.`,
     );
   }
   // An event that a runner gets names no installation.
@@ -64,8 +64,8 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     const served = await servePull(facts, number, { ...options, isDry }).catch((error) => {
       if (!(error instanceof WriteRefused)) throw error;
       report.note(
-        "The token may only read, so nothing was changed. Give the workflow `pull-requests: write`, and run it on " +
-          "`pull_request_target`. Where a run that Dependabot starts still may not write, the next scheduled one does.",
+        "The token may only read, so nothing was changed. Give the workflow `pull-requests: write`. A run that a fork " +
+          "or Dependabot starts may still be unable to write, and then the next scheduled run acts.",
       );
       return servePull(facts, number, { ...options, command: undefined, isDry: true });
     });
@@ -75,9 +75,11 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   if (task.kind === "pull") await serve(task.number, { isDue: isDueAfter(task.event) });
   else if (task.kind === "upkeep") await keepUp(facts, (number) => serve(number, { isDue: isDueAfter() }), report);
   else if (isDry) report.say("Nothing to do: a dry run carries out no commands.");
-  else if (await isAdmitted(session, task.command))
+  else if (await isAdmitted(session, task.command)) {
+    const { command } = task.command;
+    if (command.kind === "why") await (await facts.directory()).partial?.check([command.login]);
     await serve(task.number, { command: task.command, isDue: () => false });
-  else report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
+  } else report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
   const history = await facts.historySoFar;
   if (!history) return;
   const more = history.partialBefore === undefined ? "" : " Scheduled runs read further back, and cache it.";

@@ -62,8 +62,8 @@ async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
   if (pull.closedAt !== undefined) note(`#${number} is closed.`);
   const codeowners = given.codeowners ?? (await facts.codeowners(codeownersFile));
-  const provider = facts.provider(codeowners);
   const config = given.config ?? configIn(facts.session.repository, configFiles);
+  const provider = facts.provider(codeowners, config);
   const reviewers = reviewerState(pull);
   // A draft is answered for as it will be once it is ready, which is when GitHub asks its code owners.
   if (pull.draft) {
@@ -103,7 +103,7 @@ async function askOfChange(
   // A branch has no labels yet, and its title is only a guess.
   const unknowable = { ...(!options.title && { titleWords: [] }), ...(!options.labels && { unlessLabels: [] }) };
   const config = { ...settings.config, skip: isRepeatable ? skip : { ...skip, ...unknowable } };
-  const provider = facts.provider(codeowners);
+  const provider = facts.provider(codeowners, config);
   const { directory } = await provider.people(pull);
   return { config, codeowners, provider, subject: subjectAtOpening(config, { directory, codeowners }, pull) };
 }

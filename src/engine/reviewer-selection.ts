@@ -98,7 +98,7 @@ export class ReviewerSelection {
     const { ids } = this.directory;
     if (!ids) return true;
     const unread = logins.filter((login) => !this.accessRead.has(login));
-    const accounts = unread.map((login) => ({ login, id: ids.get(login)! }));
+    const accounts = unread.map((login) => ({ login, id: ids.get(login) }));
     const permissions = await readPermissions(this.source.client, this.source.repository, accounts);
     const enough = this.config.allowReadOnly ? ["read", "write"] : ["write"];
     for (const [position, login] of unread.entries())

@@ -31,32 +31,47 @@ type Permission = "write" | "read" | "none";
 
 const MAX_SINGLE_CHECKS = 5;
 
+/** A person to ask about. With an id, a login that has passed to someone else counts as having no access. */
+type Person = { login: Login; id?: number };
+
 /** Asks GitHub afresh: about a few people one by one, and about more through the whole list. */
 export async function readPermissions(
   client: Client,
   repository: RepositoryName,
-  accounts: readonly Account[],
+  people: readonly Person[],
 ): Promise<Permission[]> {
-  if (accounts.length <= MAX_SINGLE_CHECKS)
-    return Promise.all(accounts.map((account) => readPermission(client, repository, account)));
-  const collaborators = await listCollaborators(client, repository);
-  return accounts.map((account) => {
-    const access = collaborators.find(({ id, login }) => id === account.id && login === account.login)?.access;
-    return access === "maintain" ? "write" : (access ?? "none");
-  });
+  const listed = people.length > MAX_SINGLE_CHECKS ? await listCollaborators(client, repository) : [];
+  return Promise.all(
+    people.map((person) => {
+      const collaborator = listed.find(({ login }) => login === person.login);
+      // The list that a workflow's token gets is partial, so being left out of it proves nothing.
+      return collaborator ? permissionOf(person, collaborator) : readPermission(client, repository, person);
+    }),
+  );
 }
 
 /** Asks GitHub afresh. On a public repository everyone can read. */
-export async function readPermission(
+export async function readPermission(client: Client, repository: RepositoryName, person: Person): Promise<Permission> {
+  return permissionOf(person, await findCollaborator(client, repository, person.login));
+}
+
+function permissionOf({ id }: Person, collaborator: Collaborator | undefined): Permission {
+  if (!collaborator || (id !== undefined && id !== collaborator.id)) return "none";
+  return collaborator.access === "read" ? "read" : "write";
+}
+
+/** Returns one person's access, however they got it, or undefined if they have none or do not exist. */
+export async function findCollaborator(
   client: Client,
   repository: RepositoryName,
-  account: Account,
-): Promise<Permission> {
-  const parameters = { ...restName(repository), username: account.login };
-  const answer = await unless([404], client.rest.repos.getCollaboratorPermissionLevel(parameters));
-  // The login may have passed to someone else.
-  if (!answer || answer.data.user?.id !== account.id || answer.data.permission === "none") return "none";
-  return answer.data.permission === "read" ? "read" : "write";
+  login: Login,
+): Promise<Collaborator | undefined> {
+  const parameters = { ...restName(repository), username: login };
+  const { data } = (await unless([404], client.rest.repos.getCollaboratorPermissionLevel(parameters))) ?? {};
+  const account = data?.user && accountOf(data.user);
+  if (!account || data.permission === "none") return undefined;
+  if (data.permission === "admin" || data.role_name === "maintain") return { ...account, access: "maintain" };
+  return { ...account, access: data.permission === "read" ? "read" : "write" };
 }
 
 type StatusNode = { status: { indicatesLimitedAvailability: boolean; expiresAt: string | null } | null } | null;

@@ -17,19 +17,27 @@ import type { Activity, BranchCommit, Login, PullRequest } from "../history/type
 import { loadPapersFor } from "../load-papers.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
-import { namedPeople } from "../policy/config/team-names.js";
+import { namedPeople, namesIn } from "../policy/config/team-names.js";
 import type { FactsProvider, HistoryFacts } from "../policy/facts.js";
 import { LOAD_MEMORY, LoadLog } from "../policy/load.js";
+import { isTeamName, NameResolver } from "../policy/name-resolver.js";
+import { buildQuery } from "../policy/query.js";
 import type { Directory } from "../policy/types.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
 import { type Budget, type History, readHistory } from "./history.js";
+import { likelyCollaborators, PartialAccess, reviewersOf } from "./partial-access.js";
 import { isRefusal, type Session } from "./session.js";
 import { followRenames } from "./to-history.js";
+
+/** The account that every workflow's GITHUB_TOKEN acts as. */
+const WORKFLOW_ACCOUNT = "github-actions[bot]";
 
 export interface SeenDirectory extends Directory {
   /** False if GitHub refused to list the teams. Even where it did not, it leaves out those that the token cannot see. */
   seesTeams: boolean;
+  /** Set if GitHub's list of collaborators was partial. It then owns `access` and `ids`, and adds people to them. */
+  partial?: PartialAccess;
 }
 
 export interface IndexedHistory extends History {
@@ -57,7 +65,10 @@ export class TokenFacts {
 
   /** Without `access` if the token may not list collaborators, which takes write access. */
   directory(fresh = false): Promise<SeenDirectory> {
-    if (fresh || !this.directoryRead) this.directoryRead = readDirectory(this.session, this.options.teams);
+    const read = (): Promise<SeenDirectory> => readDirectory(this.session, this.options.teams);
+    // A partial list would not improve, and the answers about single people are from this very run.
+    if (fresh) this.directoryRead = this.directoryRead?.then((known) => (known.partial ? known : read()));
+    this.directoryRead ??= read();
     return this.directoryRead;
   }
 
@@ -86,19 +97,43 @@ export class TokenFacts {
     this.newer.set(pull.number, withoutOwnComments(pull, this.session.viewer.login));
   }
 
-  /** For pull requests into a branch that has this CODEOWNERS file. */
-  provider(codeowners: Codeowners | undefined): FactsProvider {
+  /** For pull requests into a branch that has this CODEOWNERS file. `config` is missing if it is broken. */
+  provider(codeowners: Codeowners | undefined, config: Config | undefined): FactsProvider {
     let emails: Promise<Map<string, Login>> | undefined;
     return {
       people: async (pull, { fresh = false } = {}) => {
         emails ??= this.ownersByEmail(codeowners, pull.files);
         const [directory, byEmail] = await Promise.all([this.directory(fresh), emails]);
+        if (directory.partial) {
+          const owners = [...ownersAmong(codeowners, pull.files), ...byEmail.values()];
+          const named = [...reviewersOf(pull), ...owners, ...(config ? peopleNamedIn(config) : [])];
+          await directory.partial.check(named);
+          directory.partial.presume(named);
+        }
         const spellings = directory.access ? undefined : await this.spellings();
         return { codeowners, directory: { ...directory, spellings, emails: byEmail }, away: new Set() };
       },
-      history: (pull, config) => this.historyFacts(pull, config),
+      history: async (pull, rankedBy) => {
+        const history = await this.historyFacts(pull, rankedBy);
+        await this.checkBestCandidates(pull, rankedBy, codeowners, history);
+        return history;
+      },
       load: async (pull, at) => ({ workloads: (await this.history()).loads.workloads(at, pull.number) }),
     };
+  }
+
+  /** Adds the people who could be picked to a partial list of collaborators. */
+  private async checkBestCandidates(
+    pull: PullRequest,
+    config: Config,
+    codeowners: Codeowners | undefined,
+    { index, ranker, pathCommits }: HistoryFacts,
+  ): Promise<void> {
+    const directory = await this.directory();
+    if (!directory.partial) return;
+    directory.partial.presume(likelyCollaborators(index.pulls, this.session.repository.private));
+    const query = buildQuery(index, config, { pull, at: this.clock(), directory, pathCommits }, codeowners);
+    await directory.partial.check(ranker.rank(query).map(({ login }) => login));
   }
 
   /** Without a list of collaborators, only the history says how the config's logins are spelt. */
@@ -154,10 +189,8 @@ export class TokenFacts {
   }
 }
 
-async function readDirectory(
-  { client, repository, reporter }: Session,
-  readTeams?: TeamsReader,
-): Promise<SeenDirectory> {
+async function readDirectory(session: Session, readTeams?: TeamsReader): Promise<SeenDirectory> {
+  const { client, repository, reporter, viewer } = session;
   readTeams ??= () => listTeams(client, repository.owner, repository.name);
   const unlessRefused = <Result>(read: () => Promise<Result>): Promise<Result | undefined> =>
     patiently(read, reporter.onLimit).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
@@ -166,7 +199,22 @@ async function readDirectory(
     repository.isOrganisation ? unlessRefused(readTeams) : [],
   ]);
   const directory = { ...toDirectory(repository, collaborators ?? [], teams ?? []), seesTeams: teams !== undefined };
-  return collaborators ? directory : { ...directory, access: undefined, ids: undefined };
+  if (!collaborators) return { ...directory, access: undefined, ids: undefined };
+  if (directory.seesTeams && !(repository.isOrganisation && viewer.login === WORKFLOW_ACCOUNT)) return directory;
+  const partial = new PartialAccess(session, collaborators);
+  return { ...directory, partial, access: partial.access, ids: partial.ids };
+}
+
+/** Returns the people, not the teams, whom CODEOWNERS names by login for these files. */
+function ownersAmong(codeowners: Codeowners | undefined, files: readonly string[]): Login[] {
+  const owners = new Set(files.flatMap((file) => codeowners?.ownersOf(file) ?? []));
+  return [...owners].filter((owner) => owner.startsWith("@") && !isTeamName(owner)).map((owner) => owner.slice(1));
+}
+
+/** Returns the people whom the config names, with those who are to be asked first. */
+function peopleNamedIn(config: Config): Login[] {
+  const { reviewers, colleagues } = namesIn(config);
+  return new NameResolver(config, { teams: [] }).peopleOf([...reviewers, ...colleagues]);
 }
 
 /**

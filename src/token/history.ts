@@ -27,7 +27,7 @@ const PAGE_SURCHARGE = 2;
 const GROWTH_PER_SAVE = 1.2;
 
 /** Reading the pull request and the people around it, and acting, take up to this many of a run's points. */
-const POINTS_TO_ACT = 30;
+const POINTS_TO_ACT = 40;
 
 class BudgetSpent extends Error {}
 

@@ -58,7 +58,7 @@ export async function readPullContext(facts: TokenFacts, number: number, run: Ru
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
   const [thread, codeowners] = await Promise.all([readThread(client, address), facts.codeowners(codeownersFile)]);
   const inForce = parseConfigFiles(configFiles);
-  const provider = facts.provider(codeowners);
+  const provider = facts.provider(codeowners, inForce.config);
   const comments = ownComments(thread, session.viewer);
   const decisions = recall(pull, { ...session, thread, comments, run, isQuiet: inForce.config?.comment === false });
   const context = {

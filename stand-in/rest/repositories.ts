@@ -43,6 +43,8 @@ function directoryJson(tree: Commit["tree"], folder: string): Json[] {
 function isAffiliated(request: RestRequest, repository: Repository, user: Account): boolean {
   const affiliation = request.query("affiliation") ?? "all";
   const isMember = isOrganization(repository.owner) && repository.owner.members.has(user);
+  // A workflow's token does not see access that comes through a team or the organisation.
+  if (request.caller.kind === "workflow" && isMember && !repository.collaborators.has(user)) return false;
   return affiliation === "all" || (repository.collaborators.has(user) && (affiliation === "direct" || !isMember));
 }
 

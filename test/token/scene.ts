@@ -37,7 +37,8 @@ export async function startScene({ config, files = {}, teams = {}, history, peop
     await github.close();
     expect(github.violations).toEqual([]);
   });
-  const organisation = github.createOrganization("acme", { members: WRITERS, basePermission: "none" });
+  const members = [...new Set([...WRITERS, ...Object.values(teams).flatMap((team) => team.members ?? [])])];
+  const organisation = github.createOrganization("acme", { members, basePermission: "none" });
   const repository = github.createRepository("acme/api", {
     private: options.private,
     collaborators: people,
