@@ -3,8 +3,9 @@
 
 import { getInput } from "@actions/core";
 import { configureNetwork } from "../cli/network.js";
+import { tokenClient } from "../github/client/token-client.js";
+import { gitHubUrls } from "../github/client/urls.js";
 import { InputError } from "../history/input-error.js";
-import { connect } from "../token/connect.js";
 import { openSession } from "../token/session.js";
 import { JobReport } from "./job-report.js";
 import { readTask, runTask } from "./task.js";
@@ -19,11 +20,20 @@ try {
   const dryRun = getInput("dry_run").toLowerCase() || "false";
   if (dryRun !== "true" && dryRun !== "false") throw new InputError("The input `dry-run` must be true or false.");
   const task = await readTask(env.GITHUB_EVENT_NAME, env.GITHUB_EVENT_PATH);
+  const token = getInput("token");
   if (typeof task === "string") report.say(task);
-  else {
+  else if (!token && env.GITHUB_ACTOR === "dependabot[bot]") {
+    report.note("The input `token` is empty, since Dependabot's runs get no secrets. The next scheduled run acts.");
+  } else if (!token) {
+    // Any other token that the runner holds would make the Action act in someone else's name.
+    throw new InputError(
+      "The input `token` is empty. Check the name of the secret, or leave the input out to use the workflow's own token.",
+    );
+  } else {
     await configureNetwork(env);
-    const connection = await connect({ ...env, GITHUB_TOKEN: getInput("token") || env.GITHUB_TOKEN });
-    const session = await openSession({ ...connection, tokenName: "the input `token`" }, { owner, name }, report);
+    const apiUrl = env.GITHUB_API_URL || gitHubUrls(env).apiUrl;
+    const connection = { client: tokenClient(apiUrl, token), apiUrl, tokenName: "the input `token`" };
+    const session = await openSession(connection, { owner, name }, report);
     await runTask(session, task, dryRun === "true", report);
   }
 } catch (error) {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -18,7 +18,6 @@ interface Header {
   format: string;
   readAt: Time;
   gaps: Gap[];
-  count: number;
 }
 
 /** A release that asks GitHub for other fields cannot use what an earlier one kept. */
@@ -26,6 +25,7 @@ const FORMAT = createHash("sha256")
   .update(pullFields({ nested: false, teams: false, light: false }))
   .digest("hex");
 const PULLS_PER_LINE = 500;
+const CHECKSUM_LINE_LENGTH = checksumLine(createHash("sha256")).length;
 
 /**
  * What has been read of one repository, in one file that is replaced whole, so that runs which overlap or are killed
@@ -53,8 +53,12 @@ export class HistoryCache {
     await replaceFile(this.path, this.lines());
   }
 
+  /** Throws if the file is missing, damaged or of another format. */
   private async load(): Promise<this> {
-    const bytes = await readFile(this.path);
+    const file = await readFile(this.path);
+    const bytes = file.subarray(0, -CHECKSUM_LINE_LENGTH);
+    const checksum = checksumLine(createHash("sha256").update(bytes));
+    if (file.toString("utf8", bytes.length) !== checksum) throw new Error("The cache is damaged");
     let start = 0;
     const nextLine = (): unknown => {
       const end = bytes.indexOf("\n", start);
@@ -62,21 +66,31 @@ export class HistoryCache {
       start = end + 1;
       return JSON.parse(line);
     };
-    const { format, readAt, gaps, count } = nextLine() as Header;
+    const { format, readAt, gaps } = nextLine() as Header;
     if (format !== FORMAT) throw new Error("The cache has another format");
-    // A file that was cut short runs out of lines, which throws.
-    while (this.snapshots.size < count) {
+    while (start < bytes.length) {
       for (const snapshot of nextLine() as PullSnapshot[]) this.snapshots.set(snapshot.number, snapshot);
     }
     return Object.assign(this, { readAt, gaps });
   }
 
+  /** Yields the header, the pull requests, and last a checksum of those lines. */
   private async *lines(): AsyncGenerator<string> {
+    const hash = createHash("sha256");
+    const line = (value: Header | PullSnapshot[]): string => {
+      const text = `${JSON.stringify(value)}\n`;
+      hash.update(text);
+      return text;
+    };
     const snapshots = [...this.snapshots.values()];
-    const header: Header = { format: FORMAT, readAt: this.readAt, gaps: this.gaps, count: snapshots.length };
-    yield `${JSON.stringify(header)}\n`;
+    yield line({ format: FORMAT, readAt: this.readAt, gaps: this.gaps });
     for (let start = 0; start < snapshots.length; start += PULLS_PER_LINE) {
-      yield `${JSON.stringify(snapshots.slice(start, start + PULLS_PER_LINE))}\n`;
+      yield line(snapshots.slice(start, start + PULLS_PER_LINE));
     }
+    yield checksumLine(hash);
   }
+}
+
+function checksumLine(hash: Hash): string {
+  return `"${hash.digest("hex")}"\n`;
 }
