@@ -22,13 +22,22 @@ services:
       GITHUB_CLIENT_SECRET: ${GITHUB_CLIENT_SECRET:-}
       PUBLIC_URL: ${PUBLIC_URL:-}
       GHE_HOST: ${GHE_HOST:-}
+      GHE_PROTOCOL: ${GHE_PROTOCOL:-}
       HTTPS_PROXY: ${HTTPS_PROXY:-}
+      HTTP_PROXY: ${HTTP_PROXY:-}
       NO_PROXY: ${NO_PROXY:-}
+      # The variable names a file on the host, which is mounted below.
+      NODE_EXTRA_CA_CERTS: ${NODE_EXTRA_CA_CERTS:+/etc/reviewgraph/authorities.pem}
+      WEBHOOK_PATH: ${WEBHOOK_PATH:-}
       WEBHOOK_PROXY_URL: ${WEBHOOK_PROXY_URL:-}
       METRICS_TOKEN: ${METRICS_TOKEN:-}
       LOG_LEVEL: ${LOG_LEVEL:-}
     volumes:
       - app-data:/data
+      - type: bind
+        source: ${NODE_EXTRA_CA_CERTS:-/dev/null}
+        target: /etc/reviewgraph/authorities.pem
+        read_only: true
 
   postgres:
     image: postgres:17

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { cp, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -26,25 +27,29 @@ const NUMSTAT_ENTRY = /([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g;
 
 const run = promisify(execFile);
 
-/** The git working tree that the command was run in. */
+/** The git clone that the command was run in. */
 export class Clone {
   /** Those that look like a repository on GitHub, the likeliest to take pull requests first. */
   remotes: Remote[] = [];
 
   private constructor(
+    /** The top of the working tree, or in a bare clone the folder that the command was run in. */
     private readonly root: string,
-    private readonly index: string,
+    /** Undefined if nothing is checked out, as after `git clone --bare` or `--no-checkout`. */
+    private readonly index: string | undefined,
   ) {}
 
   /** `advice` says how to do without a clone. */
   static async around(folder: string, advice: string): Promise<Clone> {
-    const finding = run("git", ["rev-parse", "--show-toplevel", "--git-path", "index"], { cwd: folder });
+    const finding = run("git", ["rev-parse", "--git-path", "index", "--show-cdup"], { cwd: folder });
     const { stdout } = await finding.catch(({ code, stderr = "" }: { code?: unknown; stderr?: string }) => {
       if (code === "ENOENT") throw new InputError(`git is not installed. Install it, or ${advice}.`);
       throw new InputError(`This folder is not in a git clone. Go to one, or ${advice}.\ngit said: ${stderr.trim()}`);
     });
-    const [root = "", index = ""] = stdout.split("\n");
-    const clone = new Clone(root, resolve(folder, index));
+    const [indexPath = "", wayUp = ""] = stdout.split("\n");
+    const here = await realpath(folder);
+    const index = resolve(here, indexPath);
+    const clone = new Clone(resolve(here, wayUp), existsSync(index) ? index : undefined);
     clone.remotes = await clone.readRemotes();
     return clone;
   }
@@ -121,6 +126,8 @@ export class Clone {
 
   /** New files are marked in a copy of the index, so that they count, and a file that was moved by hand is a rename. */
   private async differenceTo(commit: string): Promise<string> {
+    const diff = ["diff", "--numstat", "-z", "--find-renames", "--no-textconv", commit];
+    if (!this.index) return this.git([...diff, "HEAD", "--"]);
     const folder = await mkdtemp(join(tmpdir(), "reviewgraph-"));
     try {
       const env = { GIT_INDEX_FILE: join(folder, "index") };
@@ -128,7 +135,7 @@ export class Clone {
       await cp(this.index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
       // One path that git will not add, such as a nested repository with no commit, must not hide the others.
       await this.git(["add", "--intent-to-add", "--ignore-errors", "--no-all", "."], env).catch(() => {});
-      return await this.git(["diff", "--numstat", "-z", "--find-renames", "--no-textconv", commit, "--"], env);
+      return await this.git([...diff, "--"], env);
     } finally {
       await rm(folder, { recursive: true });
     }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import { InputError } from "../history/input-error.js";
 import { DatabaseSetupError } from "../store/database/setup-error.js";
@@ -13,7 +14,8 @@ import { printable } from "./printable.js";
 import { addSuggestCommand } from "./suggest.js";
 
 limitHeapGrowth();
-const program = new Command("reviewgraph").description("Finds the right reviewers for pull requests.");
+const { version } = createRequire(import.meta.url)("../../package.json");
+const program = new Command("reviewgraph").description("Finds the right reviewers for pull requests.").version(version);
 addSuggestCommand(program);
 addAssignCommand(program);
 addBacktestCommand(program);

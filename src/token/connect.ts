@@ -17,12 +17,13 @@ export interface Connection {
 export const PUBLIC_HOST: string = "github.com";
 
 const TOKEN_VARIABLES = ["GITHUB_TOKEN", "GH_TOKEN"];
+const ENTERPRISE_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 /** `gh` would hand these over for any host that it is asked about. */
-const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, ...ENTERPRISE_VARIABLES];
 
-/** The host that the environment names, in Probot's variable or a runner's. */
+/** The host that the environment names: in Probot's variable, else in `gh`'s, else in a runner's. */
 export function configuredHost(env: Environment): string | undefined {
-  const named = env.GHE_HOST?.trim() || env.GITHUB_SERVER_URL;
+  const named = chosenHost(env) || env.GITHUB_SERVER_URL;
   return named ? new URL(gitHubUrls({ ...env, GHE_HOST: named }).webUrl).host : undefined;
 }
 
@@ -33,12 +34,13 @@ export function configuredHost(env: Environment): string | undefined {
 export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST): Promise<Connection> {
   const host = configuredHost(env) ?? remoteHost;
   const isTrusted = host === (configuredHost(env) ?? PUBLIC_HOST);
-  const variable = isTrusted ? TOKEN_VARIABLES.find((name) => env[name]?.trim()) : undefined;
+  const variables = isTrusted ? tokenVariables(env, host) : [];
+  const variable = variables.find((name) => env[name]?.trim());
   const token = variable ? env[variable]!.trim() : await tokenOfGh(env, host);
   if (!token) {
     throw new InputError(
       isTrusted
-        ? `Reading from ${host} needs a token. Run \`gh auth login\`, or set GITHUB_TOKEN or GH_TOKEN to one that can ` +
+        ? `Reading from ${host} needs a token. Run \`gh auth login\`, or set ${variables.join(" or ")} to one that can ` +
             "read the repository's pull requests and contents."
         : `This clone's remote is on ${host}, and there is no token for that host. If it is a GitHub Enterprise host, ` +
             `run \`gh auth login --hostname ${host}\`, or set GHE_HOST=${host} beside GITHUB_TOKEN.`,
@@ -48,8 +50,20 @@ export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST
   return { client: tokenClient(apiUrl, token), apiUrl, tokenName: variable ?? "the token of `gh auth token`" };
 }
 
+function chosenHost(env: Environment): string | undefined {
+  return env.GHE_HOST?.trim() || env.GH_HOST?.trim();
+}
+
+/** Returns the variables that may hold the token for a host that the environment names, in the order of reading. */
+function tokenVariables(env: Environment, host: string): string[] {
+  if (host === PUBLIC_HOST || host.endsWith(".ghe.com")) return TOKEN_VARIABLES;
+  // To `gh`, GITHUB_TOKEN is for github.com. It goes to an Enterprise Server only if GHE_HOST or the runner names that.
+  const isOnlyGhs = configuredHost({ ...env, GH_HOST: undefined }) !== host;
+  return isOnlyGhs ? ENTERPRISE_VARIABLES : [...TOKEN_VARIABLES, ...ENTERPRISE_VARIABLES];
+}
+
 function apiUrlOf(env: Environment, host: string): string {
-  if (env.GHE_HOST?.trim()) return gitHubUrls(env).apiUrl;
+  if (chosenHost(env)) return gitHubUrls({ ...env, GHE_HOST: chosenHost(env) }).apiUrl;
   return env.GITHUB_API_URL || gitHubUrls({ ...env, GHE_HOST: env.GITHUB_SERVER_URL || host }).apiUrl;
 }
 

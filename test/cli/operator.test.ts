@@ -24,7 +24,7 @@ describe("serve", () => {
     });
 
     const [setupUrl] = await server.printed(/http:\S+\/setup\/\S+/);
-    expect((await fetch(new URL("/healthz", setupUrl))).status).toBe(503);
+    expect((await fetch(new URL("/healthz", setupUrl))).status).toBe(200);
     expect((await fetch(new URL("/setup/guess", setupUrl))).status).toBe(503);
     const refused = await post(setupUrl, { organisation: "<b>acme", publicUrl: "https://bot.example.com" });
     expect(refused.status).toBe(400);

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { Clone } from "../../src/cli/clone.js";
-import { scratchFolder } from "../cli/spawn.js";
+import { run, scratchFolder } from "../cli/spawn.js";
 import { changes, startScene, WRITERS } from "./scene.js";
 
 const LINES = "one\ntwo\nthree\nfour\n";
@@ -89,6 +89,32 @@ it("finds committed, staged, untracked and moved files, and not what the base ga
     title: "Move a",
   });
   expect(git("status", "--porcelain")).toBe(status);
+});
+
+it.each(["--bare", "--no-checkout"])("reads the committed change in a clone made with %s", async (option) => {
+  const { root, git, write, commit } = makeClone();
+  write("api/new.ts");
+  commit("Add");
+  const copy = scratchFolder();
+  git("clone", "-q", option, root, copy);
+  git("-C", copy, "remote", "set-url", "origin", "git@github.com:acme/api.git");
+  const clone = await Clone.around(copy, "");
+  expect([clone.remotes[0].name, (await clone.changeAgainst("main")).files]).toEqual(["api", ["api/new.ts"]]);
+});
+
+it("follows gh's variables for an Enterprise host, and keeps github.com's token from it", async () => {
+  const { github, cli, env } = await startScene();
+  const suggest = (more) =>
+    cli(["suggest", "acme/api", "--files", "api/a.ts"], {
+      env: { PATH: tools(), GHE_HOST: "", GH_HOST: env.GHE_HOST, ...more },
+    });
+  expect([(await suggest()).stderr, github.calls]).toEqual([expect.stringContaining("set GH_ENTERPRISE_TOKEN"), []]);
+  expect((await suggest({ GH_ENTERPRISE_TOKEN: github.personalToken("ana") })).stdout).toMatch(/^Picked: bob, cy/);
+});
+
+it("prints its version", async () => {
+  const { stdout } = await run(["--version"], { cwd: scratchFolder() });
+  expect(stdout.trim()).toBe(JSON.parse(readFileSync("package.json", "utf8")).version);
 });
 
 it("suggests for the branch by the repository's config, CODEOWNERS and teams, with the author from gh", async () => {

@@ -34,6 +34,8 @@ export async function registerApp(settings: Settings, hooks: SetupHooks): Promis
   const registered = new Promise<void>((resolve) => pages.route(path, setupRoutes(settings, path, hooks, resolve)));
   const routes = new Hono()
     .route("/", pages)
+    // A proxy that routes only to healthy servers would otherwise hide the setup page.
+    .get("/healthz", (context) => context.text("Waiting for setup.\n"))
     .all("*", (context) => context.text("Reviewgraph is not set up yet. Its output has the address to open.\n", 503));
   const { url, close } = await listen(routes, settings);
   hooks.announce((settings.publicUrl ?? url.replace("0.0.0.0", "localhost")) + path);
