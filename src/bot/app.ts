@@ -50,6 +50,8 @@ export default function reviewgraph(app: Probot, { store, pacing }: Intake): voi
       "pull_request.closed",
       "pull_request.converted_to_draft",
       "pull_request.edited",
+      "pull_request.enqueued",
+      "pull_request.dequeued",
       "pull_request.labeled",
       "pull_request.unlabeled",
       "pull_request.review_request_removed",

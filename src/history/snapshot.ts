@@ -64,7 +64,7 @@ export interface BranchRules {
   codeOwners: boolean;
   /** Someone other than the last person to push must approve after that push. */
   lastPush: boolean;
-  /** Teams that must approve changes to `paths`, which are gitignore patterns. */
+  /** Teams that must approve changes to `paths`, which are gitignore patterns. With 0 approvals, it is only asked. */
   teams: { slug: string; approvals: number; paths: string[] }[];
 }
 
@@ -81,7 +81,10 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   assignees: Login[];
   /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
   stackedOn?: number;
-  /** The base branch of GitHub's own stack, whose CODEOWNERS and rules apply. Known only when one is read. */
+  /**
+   * The base branch of GitHub's own stack, whose CODEOWNERS and rules apply. Known only when one pull request is read,
+   * and missing for the lowest in a stack, whose `baseBranch` is that branch.
+   */
   stackBase?: string;
   /** The pull request in this repository that this one reverts. */
   reverts?: number;

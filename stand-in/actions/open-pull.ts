@@ -3,7 +3,7 @@ import { type CommitInput, headOf } from "../state/git.js";
 import type { Pull, Repository, Reviewer } from "../state/model.js";
 import { required, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
-import { addCommit, addPull } from "./pulls.js";
+import { addCommit, addPull, record } from "./pulls.js";
 import { addRequests, announceRequests, requestCodeOwners, reviewerNamed } from "./review-requests.js";
 
 /** One commit, described in place, or several in `commits`. */
@@ -17,6 +17,8 @@ export interface OpenPullOptions extends CommitInput {
   base?: string;
   /** Bases it on the head branch of the pull request with this number. */
   stackedOn?: number;
+  /** With `stackedOn`, makes the two part of one of GitHub's own stacks. */
+  stack?: boolean;
   head?: string;
   labels?: string[];
   /** Logins, and teams as `organisation/slug`. */
@@ -32,6 +34,10 @@ export function openPull(world: World, repository: Repository, options: OpenPull
   const reviewers = (options.reviewers ?? []).map((name) => reviewerNamed(world, name));
   const fields = { author, number, title, body, draft, labels, fromFork, baseBranch, headBranch };
   const pull = addPull(world, repository, fields);
+  if (below && options.stack) {
+    below.stackBase ??= below.baseBranch;
+    pull.stackBase = below.stackBase;
+  }
   for (const input of options.commits ?? [options]) addCommit(world, pull, author, input);
   if (!pull.fromFork) repository.branches.set(pull.headBranch, headOf(pull));
   announceOpening(world, pull, reviewers);
@@ -43,6 +49,7 @@ export function announceOpening(world: World, pull: Pull, reviewers: Reviewer[])
   const requested = addRequests(world, pull, author, reviewers);
   emitForPull(world, "pull_request.opened", pull, author);
   for (const name of pull.labels) {
+    record(world, pull, author, { kind: "LabeledEvent", label: name });
     emitForPull(world, "pull_request.labeled", pull, author, () => ({ label: labelJson(name) }));
   }
   announceRequests(world, pull, author, requested);

@@ -1,6 +1,6 @@
 import { accountJson } from "../payloads/accounts.js";
 import { type CommitInput, combineChanges, createCommit, headOf } from "../state/git.js";
-import type { Account, Commit, Pull, Repository } from "../state/model.js";
+import type { Account, Commit, EventDetail, Pull, Repository } from "../state/model.js";
 import { fullName, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 
@@ -32,6 +32,7 @@ export function addPull(world: World, repository: Repository, fields: Partial<Pu
     baseBranch,
     base: branchHead(repository, baseBranch),
     headBranch: fields.headBranch ?? `change-${number}`,
+    inMergeQueue: false,
     commits: [],
     files: [],
     labels: [...(fields.labels ?? [])],
@@ -52,6 +53,19 @@ export function touch(world: World, pull: Pull): void {
   pull.repository.listings.clear();
 }
 
+export function record(world: World, pull: Pull, actor: Account, event: EventDetail): void {
+  pull.timeline.push({ ...event, id: world.nextContentId(), actor, at: world.clock() });
+  touch(world, pull);
+}
+
+/** Takes it out of the merge queue, if it is there. `reason` is one of GitHub's, such as `MANUAL` or `MERGE`. */
+export function dequeue(world: World, pull: Pull, actor: Account, reason: string): void {
+  if (!pull.inMergeQueue) return;
+  pull.inMergeQueue = false;
+  touch(world, pull);
+  emitForPull(world, "pull_request.dequeued", pull, actor, () => ({ reason }));
+}
+
 export function addCommit(world: World, pull: Pull, pusher: Account, input: CommitInput): Commit {
   const commit = createCommit(world, pull.repository, headOf(pull), pusher.login, input);
   pull.commits.push(commit);
@@ -62,21 +76,20 @@ export function addCommit(world: World, pull: Pull, pusher: Account, input: Comm
 export function assign(world: World, pull: Pull, actor: Account, user: Account): void {
   if (pull.assignees.includes(user)) return;
   pull.assignees.push(user);
-  pull.timeline.push({ kind: "AssignedEvent", id: world.nextContentId(), actor, at: world.clock(), assignee: user });
-  touch(world, pull);
+  record(world, pull, actor, { kind: "AssignedEvent", assignee: user });
   emitForPull(world, "pull_request.assigned", pull, actor, () => ({ assignee: accountJson(world, user) }));
 }
 
 export function unassign(world: World, pull: Pull, actor: Account, user: Account): void {
   if (!pull.assignees.includes(user)) return;
   pull.assignees = pull.assignees.filter((assignee) => assignee !== user);
-  pull.timeline.push({ kind: "UnassignedEvent", id: world.nextContentId(), actor, at: world.clock(), assignee: user });
-  touch(world, pull);
+  record(world, pull, actor, { kind: "UnassignedEvent", assignee: user });
   emitForPull(world, "pull_request.unassigned", pull, actor, () => ({ assignee: accountJson(world, user) }));
 }
 
 export function closePull(world: World, pull: Pull, actor: Account): void {
   pull.closedAt = world.clock();
-  touch(world, pull);
+  dequeue(world, pull, actor, pull.merged ? "MERGE" : "MANUAL");
+  record(world, pull, actor, { kind: "ClosedEvent" });
   emitForPull(world, "pull_request.closed", pull, actor);
 }

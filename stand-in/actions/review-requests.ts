@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { accountJson, teamJson } from "../payloads/accounts.js";
 import { teamMembers } from "../state/access.js";
+import { requiredTeamsOf } from "../state/branch-rules.js";
 import { codeOwnersOf } from "../state/code-owners.js";
 import type { Account, Json, Pull, Repository, Reviewer, Team } from "../state/model.js";
 import { required, reviewerName, type World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { notify } from "./notify.js";
-import { touch } from "./pulls.js";
+import { record } from "./pulls.js";
 
 const AUTO_ASSIGNMENT_DELAY = 20;
 
@@ -32,9 +33,8 @@ export function addRequests(
   const added = [...new Set(reviewers)].filter((one) => !pull.requests.some(({ reviewer }) => reviewer === one));
   for (const reviewer of added) {
     pull.requests.push({ id: world.nextContentId(), reviewer, asCodeOwner });
-    pull.timeline.push({ kind: "ReviewRequestedEvent", id: world.nextContentId(), actor, at: world.clock(), reviewer });
+    record(world, pull, actor, { kind: "ReviewRequestedEvent", reviewer });
     notify(world, "review_request", pull, actor, reviewerName(reviewer));
-    touch(world, pull);
   }
   return added;
 }
@@ -93,9 +93,7 @@ export function clearRequest(pull: Pull, reviewer: Reviewer): boolean {
 export function removeRequests(world: World, pull: Pull, actor: Account, reviewers: Reviewer[]): void {
   for (const reviewer of reviewers) {
     if (!clearRequest(pull, reviewer)) continue;
-    const id = world.nextContentId();
-    pull.timeline.push({ kind: "ReviewRequestRemovedEvent", id, actor, at: world.clock(), reviewer });
-    touch(world, pull);
+    record(world, pull, actor, { kind: "ReviewRequestRemovedEvent", reviewer });
     emitForPull(world, "pull_request.review_request_removed", pull, actor, () => reviewerField(world, reviewer));
   }
 }
@@ -107,11 +105,7 @@ export function requestCodeOwners(world: World, pull: Pull, actor: Account): voi
     const asked = pull.timeline.flatMap((event) => (event.kind === "ReviewRequestedEvent" ? event.reviewer : []));
     const owners = codeOwnersOf(world, pull).filter((owner) => !asked.includes(owner));
     announceRequests(world, pull, actor, addRequests(world, pull, actor, owners, true));
-    const teams = pull.repository.requiredTeams
-      .filter(
-        ({ team, matches }) => ![...asked, ...owners].includes(team) && pull.files.some(({ path }) => matches(path)),
-      )
-      .map(({ team }) => team);
+    const teams = requiredTeamsOf(pull).filter((team) => !asked.includes(team) && !owners.includes(team));
     requestReviews(world, pull, actor, teams);
   };
   if (world.codeOwnersDelay > 0) world.deliveries.track(sleep(world.codeOwnersDelay).then(request));

@@ -1,14 +1,27 @@
 import { reviewJson } from "../payloads/pulls.js";
+import { teamMembers } from "../state/access.js";
+import { rulesFor } from "../state/branch-rules.js";
+import { headOf } from "../state/git.js";
 import type { Account, InlineComment, Pull, Review, ReviewState } from "../state/model.js";
 import type { World } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { announceComment, newComment } from "./comments.js";
-import { touch } from "./pulls.js";
+import { record, touch } from "./pulls.js";
 import { clearRequest } from "./review-requests.js";
 
 export function startReview(world: World, pull: Pull, author: Account, createdAt: number): Review {
   const id = world.nextContentId();
-  const review: Review = { type: "Review", id, pull, author, state: "pending", body: "", createdAt, comments: [] };
+  const review: Review = {
+    type: "Review",
+    id,
+    pull,
+    author,
+    state: "pending",
+    body: "",
+    createdAt,
+    commit: headOf(pull),
+    comments: [],
+  };
   pull.reviews.push(world.register(review));
   return review;
 }
@@ -25,6 +38,10 @@ export function submitReview(world: World, review: Review, state: ReviewState): 
   review.state = state;
   review.submittedAt = world.clock();
   clearRequest(pull, author);
+  // A member's review answers for the team, even if the branch's rules want more approvals from it.
+  for (const { reviewer } of author === pull.author ? [] : pull.requests) {
+    if (reviewer.type === "Team" && teamMembers(reviewer).includes(author)) clearRequest(pull, reviewer);
+  }
   touch(world, pull);
   emitForPull(world, "pull_request_review.submitted", pull, author, () => ({ review: reviewJson(world, review) }));
   for (const comment of review.comments) {
@@ -35,9 +52,13 @@ export function submitReview(world: World, review: Review, state: ReviewState): 
 
 export function dismissReview(world: World, review: Review, actor: Account): void {
   const { pull, state: previousState } = review;
-  const id = world.nextContentId();
-  pull.timeline.push({ kind: "ReviewDismissedEvent", id, actor, at: world.clock(), review, previousState });
+  record(world, pull, actor, { kind: "ReviewDismissedEvent", review, previousState });
   review.state = "dismissed";
-  touch(world, pull);
   emitForPull(world, "pull_request_review.dismissed", pull, actor, () => ({ review: reviewJson(world, review) }));
+}
+
+/** After the diff has changed, approvals are dismissed if the branch's rules say so. Change requests survive. */
+export function dismissStaleApprovals(world: World, pull: Pull, actor: Account): void {
+  if (!rulesFor(pull).some(({ dismissStale }) => dismissStale)) return;
+  for (const review of pull.reviews) if (review.state === "approved") dismissReview(world, review, actor);
 }

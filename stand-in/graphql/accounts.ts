@@ -24,7 +24,7 @@ function statusSource(viewer: Viewer, { busy }: Account): Source | null {
 function teamsOf(viewer: Viewer, organization: Organization): Team[] {
   const { world, caller } = viewer;
   if (!canSeeMembers(world, caller, organization)) throw typedError("FORBIDDEN", NOT_ACCESSIBLE);
-  return organization.teams.filter((team) => canSeeTeam(world, caller, team));
+  return organization.teams.filter((team) => !team.isEnterprise && canSeeTeam(world, caller, team));
 }
 
 function organizationFields(viewer: Viewer, organization: Organization): Source {
@@ -110,5 +110,6 @@ export function reviewerSource(viewer: Viewer, reviewer: Reviewer): Source | nul
   if (reviewer.type !== "Team") return accountSource(viewer, reviewer);
   const { world, caller } = viewer;
   if (!hasPermission(world, caller, "members")) throw typedError("FORBIDDEN", NOT_ACCESSIBLE);
+  if (reviewer.isEnterprise) return { __typename: "EnterpriseTeam", id: nodeId(reviewer), slug: reviewer.slug };
   return world.nodes.has(nodeId(reviewer)) && canSeeTeam(world, caller, reviewer) ? teamSource(viewer, reviewer) : null;
 }

@@ -4,6 +4,7 @@ import type { Comment, InlineComment, Pull, Review, TimelineEvent } from "../sta
 import { nodeId } from "../state/world.js";
 import { accountSource, reviewerSource } from "./accounts.js";
 import { connection, type Paging } from "./connection.js";
+import { commitSource } from "./git.js";
 import { notModelled, refuseArguments, type Source, type Viewer } from "./source.js";
 
 const EVENT_KINDS: Record<string, TimelineEvent["kind"]> = {
@@ -11,6 +12,13 @@ const EVENT_KINDS: Record<string, TimelineEvent["kind"]> = {
   REVIEW_REQUEST_REMOVED_EVENT: "ReviewRequestRemovedEvent",
   READY_FOR_REVIEW_EVENT: "ReadyForReviewEvent",
   CONVERT_TO_DRAFT_EVENT: "ConvertToDraftEvent",
+  CLOSED_EVENT: "ClosedEvent",
+  BASE_REF_CHANGED_EVENT: "BaseRefChangedEvent",
+  AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT: "AutomaticBaseChangeSucceededEvent",
+  HEAD_REF_FORCE_PUSHED_EVENT: "HeadRefForcePushedEvent",
+  RENAMED_TITLE_EVENT: "RenamedTitleEvent",
+  LABELED_EVENT: "LabeledEvent",
+  UNLABELED_EVENT: "UnlabeledEvent",
   REOPENED_EVENT: "ReopenedEvent",
   ASSIGNED_EVENT: "AssignedEvent",
   UNASSIGNED_EVENT: "UnassignedEvent",
@@ -61,6 +69,7 @@ export function reviewSource(viewer: Viewer, review: Review): Source {
     fullDatabaseId: String(review.id),
     author: () => accountSource(viewer, review.author),
     body: review.body,
+    commit: () => commitSource(viewer, review.commit),
     state: review.state.toUpperCase(),
     createdAt: () => timestamp(review.createdAt),
     submittedAt: () => timestamp(review.submittedAt),
@@ -89,6 +98,8 @@ function eventSource(viewer: Viewer, event: TimelineEvent): Source {
     createdAt: timestamp(event.at),
     ...("reviewer" in event && { requestedReviewer: () => reviewerSource(viewer, event.reviewer) }),
     ...("assignee" in event && { assignee: () => accountSource(viewer, event.assignee) }),
+    ...("label" in event && { label: { name: event.label } }),
+    ...("previousTitle" in event && { previousTitle: event.previousTitle }),
     ...("review" in event && {
       review: () => reviewSource(viewer, event.review),
       previousReviewState: event.previousState.toUpperCase(),

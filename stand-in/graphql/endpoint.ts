@@ -11,6 +11,7 @@ import {
   type IntrospectionQuery,
   parse,
   validate,
+  visit,
 } from "graphql";
 import { LRUCache } from "lru-cache";
 import type { ApiCall, Services } from "../http/gateway.js";
@@ -67,6 +68,13 @@ function resultReply({ world }: Services, data: unknown, errors: readonly GraphQ
   return { status: 200, json: { data, errors: described } };
 }
 
+function missingField({ missingFields }: Services["world"], document: DocumentNode): string | undefined {
+  if (missingFields.size === 0) return undefined;
+  const names: string[] = [];
+  visit(document, { Field: ({ name }) => void names.push(name.value) });
+  return names.find((name) => missingFields.has(name));
+}
+
 function run(services: Services, caller: Caller, call: ApiCall): Reply {
   const { world, quotas, faults } = services;
   const {
@@ -75,6 +83,14 @@ function run(services: Services, caller: Caller, call: ApiCall): Reply {
     operationName,
   } = call.body as { query?: string; variables?: Json; operationName?: string };
   const document = validDocument(query);
+  const missing = missingField(world, document);
+  if (missing) {
+    const error = {
+      message: `Field '${missing}' doesn't exist`,
+      extensions: { code: "undefinedField", fieldName: missing },
+    };
+    return { status: 200, json: { errors: [error] } };
+  }
   const operation = getOperationAST(document, operationName);
   if (!operation) throw new GraphQLError("An operation name is required");
   const { coerced, errors } = getVariableValues(githubSchema(), operation.variableDefinitions ?? [], variables ?? {});

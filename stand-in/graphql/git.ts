@@ -48,14 +48,18 @@ export function commitSource(viewer: Viewer, commit: Commit): Source {
     oid: commit.sha,
     message: () => messageOf(commit),
     authoredDate: date,
-    committedDate: date,
+    committedDate: () => timestamp(commit.rebasedAt ?? commit.at),
     additions: commit.additions,
     deletions: commit.deletions,
     changedFilesIfAvailable: commit.fileCount,
     author: () => gitActor(commit.authors[0]!),
     authors: (paging: Paging) => connection(commit.authors, paging, gitActor),
     parents: (paging: Paging) =>
-      connection(commit.parent ? [commit.parent] : [], paging, (one) => commitSource(viewer, one)),
+      connection(
+        [commit.parent, commit.merged].filter((one) => one !== undefined),
+        paging,
+        (one) => commitSource(viewer, one),
+      ),
     history: (given: HistoryArguments) => {
       refuseArguments("history", given, ["author"]);
       return connection(historyOf(commit, given), given, (one) => commitSource(viewer, one));

@@ -28,6 +28,8 @@ export function pullSource(viewer: Viewer, pull: Pull): Source {
     body: pull.body,
     state: stateOf(pull),
     isDraft: pull.draft,
+    isInMergeQueue: pull.inMergeQueue,
+    stack: pull.stackBase === undefined ? null : { baseRefName: pull.stackBase },
     isCrossRepository: pull.fromFork,
     createdAt: () => timestamp(pull.createdAt),
     updatedAt: () => timestamp(pull.updatedAt),

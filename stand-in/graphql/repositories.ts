@@ -1,5 +1,6 @@
 import { canSee, hasPermission, NOT_ACCESSIBLE } from "../http/authorization.js";
 import { timestamp } from "../payloads/time.js";
+import { rulesOn } from "../state/branch-rules.js";
 import type { Pull, Repository } from "../state/model.js";
 import { fullName, nodeId } from "../state/world.js";
 import { accountSource } from "./accounts.js";
@@ -57,6 +58,17 @@ export function repositorySource(viewer: Viewer, repository: Repository): Source
     defaultBranchRef: () => {
       need("contents");
       return { name: repository.defaultBranch, target: objectSource(viewer, repository, "HEAD") };
+    },
+    ref: ({ qualifiedName }: { qualifiedName: string }) => {
+      need("contents");
+      const name = qualifiedName.replace(/^refs\/heads\//, "");
+      const target = objectSource(viewer, repository, name);
+      const rule = rulesOn(repository, name).find(({ classic }) => classic);
+      const refUpdateRule = rule && {
+        requiredApprovingReviewCount: rule.approvals,
+        requiresCodeOwnerReviews: rule.codeOwners,
+      };
+      return target && { name, target, refUpdateRule };
     },
     object: ({ expression, oid }: { expression?: string; oid?: string }) => {
       need("contents");

@@ -131,7 +131,7 @@ export function reviewJson(world: World, review: Review): Json {
     author_association: association(review.author, review.pull.repository),
     body: review.body || null,
     state: review.state,
-    commit_id: headOf(review.pull).sha,
+    commit_id: review.commit.sha,
     submitted_at: timestamp(review.submittedAt),
     html_url: `${pageOf(world, review.pull)}#pullrequestreview-${review.id}`,
   };

@@ -1,6 +1,6 @@
 import { atLeast } from "../state/access.js";
 import { blobSha } from "../state/git.js";
-import type { Account, CheckRun, Commit, FileChange, Json, Repository, Role } from "../state/model.js";
+import type { Account, BranchRule, CheckRun, Commit, FileChange, Json, Repository, Role } from "../state/model.js";
 import { fullName, nodeId, type World } from "../state/world.js";
 import { accountJson, appJson } from "./accounts.js";
 import { timestamp } from "./time.js";
@@ -113,5 +113,26 @@ export function checkRunJson(world: World, run: CheckRun): Json {
     completed_at: timestamp(run.conclusion ? run.at : undefined),
     output: { ...run.output, annotations_count: run.output.annotations?.length ?? 0 },
     app: appJson(world),
+  };
+}
+
+export function branchRuleJson(repository: Repository, rule: BranchRule): Json {
+  return {
+    type: "pull_request",
+    ruleset_source_type: "Repository",
+    ruleset_source: fullName(repository),
+    ruleset_id: rule.id,
+    parameters: {
+      required_approving_review_count: rule.approvals,
+      require_code_owner_review: rule.codeOwners,
+      require_last_push_approval: rule.lastPush,
+      dismiss_stale_reviews_on_push: rule.dismissStale,
+      required_review_thread_resolution: false,
+      required_reviewers: rule.teams.map(({ team, approvals, paths }) => ({
+        reviewer: { id: team.id, type: "Team" },
+        minimum_approvals: approvals,
+        file_patterns: paths,
+      })),
+    },
   };
 }

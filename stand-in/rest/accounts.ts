@@ -92,7 +92,7 @@ export const accountRoutes: Routes = {
 
   "GET /orgs/{org}/teams": (request) => {
     const { world, caller } = request;
-    const teams = organizationIn(request).teams.filter((team) => canSeeTeam(world, caller, team));
+    const teams = organizationIn(request).teams.filter((team) => !team.isEnterprise && canSeeTeam(world, caller, team));
     return request.page(teams, (team) => teamJson(world, team));
   },
 

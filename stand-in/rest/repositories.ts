@@ -1,8 +1,17 @@
 import { basename } from "node:path/posix";
+import { takesOneReviewer } from "../actions/review-requests.js";
 import { found, Refusal, type Reply } from "../http/reply.js";
 import { accountJson } from "../payloads/accounts.js";
-import { checkRunJson, commitJson, fileJson, repositoryJson, roleJson } from "../payloads/repositories.js";
+import {
+  branchRuleJson,
+  checkRunJson,
+  commitJson,
+  fileJson,
+  repositoryJson,
+  roleJson,
+} from "../payloads/repositories.js";
 import { atLeast, collaboratorsOf, roleOf } from "../state/access.js";
+import { rulesOn } from "../state/branch-rules.js";
 import { blobSha, resolveRef } from "../state/git.js";
 import type { Account, CheckRun, Commit, Json, Repository, Role } from "../state/model.js";
 import { isOrganization } from "../state/world.js";
@@ -78,6 +87,16 @@ export const repositoryRoutes: Routes = {
       role_name: role ?? "",
       user: { ...accountJson(request.world, user), ...roleJson(role) },
     });
+  },
+
+  // This lists rulesets only, never classic protection.
+  "GET /repos/{owner}/{repo}/rules/branches/{branch}": (request) => {
+    const repository = request.repository();
+    if (takesOneReviewer(repository)) {
+      throw new Refusal(403, "Upgrade to GitHub Pro or make this repository public to enable this feature.");
+    }
+    const rules = rulesOn(repository, request.parameter("branch")).filter(({ classic }) => !classic);
+    return request.page(rules, (rule) => branchRuleJson(repository, rule));
   },
 
   "GET /repos/{owner}/{repo}/contents/{path}": (request) => {

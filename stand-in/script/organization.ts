@@ -9,6 +9,8 @@ import { Handle } from "./handle.js";
 export interface TeamOptions {
   members?: string[];
   secret?: boolean;
+  /** A team of the enterprise. GitHub starts such a slug with `ent:`. */
+  enterprise?: boolean;
   /** The parent team's slug. */
   parent?: string;
   /** Roles by the repository's full name. */
@@ -48,6 +50,7 @@ export class OrganizationHandle extends Handle<Organization> {
       organization,
       slug: slug.toLowerCase(),
       secret: options.secret ?? false,
+      isEnterprise: options.enterprise,
       parent: options.parent === undefined ? undefined : this.team(options.parent).state,
       members: new Set(),
       repositories: new Map(),

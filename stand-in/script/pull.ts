@@ -1,12 +1,14 @@
 import { postComment } from "../actions/comments.js";
-import { addCommit, assign, branchHead, closePull, touch, unassign } from "../actions/pulls.js";
+import { followChangedDiff, forcePush, pushToPull, updateBranch } from "../actions/head-changes.js";
+import { openPull } from "../actions/open-pull.js";
+import { assign, branchHead, closePull, dequeue, record, touch, unassign } from "../actions/pulls.js";
 import { pushCommits } from "../actions/pushes.js";
 import { removeRequests, requestCodeOwners, requestReviews, reviewerNamed } from "../actions/review-requests.js";
 import { addInlineComment, startReview, submitReview } from "../actions/reviews.js";
 import { labelJson } from "../payloads/pulls.js";
 import { type CommitInput, createCommit, headOf } from "../state/git.js";
-import type { Account, InlineComment, Json, Pull, Reviewer } from "../state/model.js";
-import { reviewerName } from "../state/world.js";
+import type { Account, EventDetail, InlineComment, Json, Pull, Reviewer } from "../state/model.js";
+import { fullName, reviewerName } from "../state/world.js";
 import { emitForPull } from "../webhooks/emit.js";
 import { CommentHandle, ReviewHandle, type Verdict } from "./discussion.js";
 import { Handle } from "./handle.js";
@@ -38,6 +40,10 @@ export class PullHandle extends Handle<Pull> {
     return this.state.comments.map((comment) => new CommentHandle(this.world, comment));
   }
 
+  get reviews(): ReviewHandle[] {
+    return this.state.reviews.map((review) => new ReviewHandle(this.world, review));
+  }
+
   get appComments(): CommentHandle[] {
     return this.comments.filter((comment) => comment.state.author === this.world.bot);
   }
@@ -59,6 +65,8 @@ export class PullHandle extends Handle<Pull> {
       body: body === undefined ? undefined : { from: pull.body },
       base: base === undefined ? undefined : { ref: { from: pull.baseBranch }, sha: { from: pull.base.sha } },
     };
+    if (title !== undefined) this.#record({ kind: "RenamedTitleEvent", previousTitle: pull.title }, by);
+    if (base !== undefined) this.#record({ kind: "BaseRefChangedEvent" }, by);
     pull.title = title ?? pull.title;
     pull.body = body ?? pull.body;
     if (base !== undefined) Object.assign(pull, { baseBranch: base, base: branchHead(pull.repository, base) });
@@ -70,7 +78,7 @@ export class PullHandle extends Handle<Pull> {
     const { world, state: pull } = this;
     if (files) pull.files = createCommit(world, pull.repository, undefined, pull.author.login, { files }).changes;
     this.edit({ base }, by);
-    requestCodeOwners(world, pull, this.#actor(by));
+    (files ? followChangedDiff : requestCodeOwners)(world, pull, this.#actor(by));
     return this;
   }
 
@@ -87,23 +95,42 @@ export class PullHandle extends Handle<Pull> {
   label(name: string, by?: string): this {
     if (this.state.labels.includes(name)) return this;
     this.state.labels.push(name);
+    this.#record({ kind: "LabeledEvent", label: name }, by);
     return this.#announce("labeled", by, { label: labelJson(name) });
   }
 
   unlabel(name: string, by?: string): this {
     if (!this.state.labels.includes(name)) return this;
     this.state.labels = this.state.labels.filter((label) => label !== name);
+    this.#record({ kind: "UnlabeledEvent", label: name }, by);
     return this.#announce("unlabeled", by, { label: labelJson(name) });
   }
 
   push(input: CommitInput & { by?: string } = {}): this {
-    const { world, state: pull } = this;
-    const pusher = this.#actor(input.by);
-    const before = this.headSha;
-    const commit = addCommit(world, pull, pusher, input);
-    if (!pull.fromFork) pushCommits(world, pull.repository, pull.headBranch, pusher, [commit]);
-    this.#announce("synchronize", input.by, { before, after: commit.sha });
-    requestCodeOwners(world, pull, pusher);
+    pushToPull(this.world, this.state, this.#actor(input.by), input);
+    return this;
+  }
+
+  /** A pure rebase, or with `files` an amended last commit. */
+  forcePush({ files, by }: Pick<CommitInput, "files"> & { by?: string } = {}): this {
+    forcePush(this.world, this.state, this.#actor(by), files);
+    return this;
+  }
+
+  /** The "Update branch" button. */
+  updateBranch(by?: string): this {
+    updateBranch(this.world, this.state, this.#actor(by));
+    return this;
+  }
+
+  /** Adds it to the merge queue. It leaves with `dequeue`, a push, closing or merging. */
+  enqueue(by?: string): this {
+    this.state.inMergeQueue = true;
+    return this.#announce("enqueued", by);
+  }
+
+  dequeue(by?: string): this {
+    dequeue(this.world, this.state, this.#actor(by), "MANUAL");
     return this;
   }
 
@@ -128,11 +155,25 @@ export class PullHandle extends Handle<Pull> {
   }
 
   reopen(by?: string): this {
-    const { world, state: pull } = this;
+    const pull = this.state;
     if (pull.merged) throw new Error(`#${this.number} is merged, so it cannot be reopened.`);
     pull.closedAt = undefined;
-    pull.timeline.push({ kind: "ReopenedEvent", id: world.nextContentId(), actor: this.#actor(by), at: world.clock() });
-    return this.#announce("reopened", by);
+    return this.#record({ kind: "ReopenedEvent" }, by).#announce("reopened", by);
+  }
+
+  /** Opens the pull request that the Revert button makes. */
+  revert(by?: string): PullHandle {
+    const { world, state: pull } = this;
+    if (!pull.merged) throw new Error(`#${this.number} is not merged, so it cannot be reverted.`);
+    const revert = openPull(world, pull.repository, {
+      author: this.#actor(by).login,
+      title: `Revert "${pull.title}"`,
+      body: `Reverts ${fullName(pull.repository)}#${pull.number}`,
+      head: `revert-${pull.number}-${pull.headBranch}`,
+      base: pull.baseBranch,
+      files: pull.files.map(({ path, additions, deletions }) => ({ path, additions: deletions, deletions: additions })),
+    });
+    return new PullHandle(world, revert);
   }
 
   request(reviewers: string | string[], by?: string): this {
@@ -189,10 +230,12 @@ export class PullHandle extends Handle<Pull> {
   }
 
   #setDraft(draft: boolean, by: string | undefined): this {
-    const { world, state: pull } = this;
-    pull.draft = draft;
-    const kind = draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent";
-    pull.timeline.push({ kind, id: world.nextContentId(), actor: this.#actor(by), at: world.clock() });
+    this.state.draft = draft;
+    return this.#record({ kind: draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent" }, by);
+  }
+
+  #record(event: EventDetail, by: string | undefined): this {
+    record(this.world, this.state, this.#actor(by), event);
     return this;
   }
 

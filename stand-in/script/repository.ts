@@ -1,4 +1,3 @@
-import ignore from "ignore";
 import { removeCollaborator } from "../actions/access.js";
 import { joinInstallation, leaveInstallation } from "../actions/installations.js";
 import { type OpenPullOptions, openPull } from "../actions/open-pull.js";
@@ -27,6 +26,20 @@ export interface PushOptions extends CommitInput {
   by?: string;
   branch?: string;
   commits?: CommitInput[];
+}
+
+export interface ProtectOptions {
+  /** Names or patterns. The default is the default branch. */
+  branches?: string[];
+  /** Classic branch protection, in place of a ruleset. */
+  classic?: boolean;
+  approvals?: number;
+  codeOwners?: boolean;
+  lastPush?: boolean;
+  /** A changed diff dismisses the approvals. */
+  dismissStale?: boolean;
+  /** Only for a ruleset. `team` is `organisation/slug`. By default, it must give one approval for any path. */
+  teams?: { team: string; approvals?: number; paths?: string[] }[];
 }
 
 function claimName(world: World, repository: Repository, name: string): void {
@@ -63,7 +76,7 @@ export function createRepository(world: World, nameWithOwner: string, options: R
     lastNumber: 0,
     listings: new Map(),
     checkRuns: [],
-    requiredTeams: [],
+    branchRules: [],
   };
   claimName(world, repository, nameWithOwner);
   world.repositories.add(world.register(repository));
@@ -99,9 +112,23 @@ export class RepositoryHandle extends Handle<Repository> {
 
   /** A ruleset, for changes to `paths` or to anything. The team is requested at the next opening, push or retargeting. */
   requireTeam(name: string, paths: string[] = ["*"]): this {
-    const matcher = ignore({ ignorecase: false }).add(paths);
-    const team = required(this.world.findTeam(name), `team ${name}`);
-    this.state.requiredTeams.push({ team, matches: (path) => matcher.ignores(path) });
+    return this.protect({ branches: ["**"], teams: [{ team: name, paths }] });
+  }
+
+  /** Adds a ruleset or classic protection. The stand-in reports the rules, but `merge` does not enforce them. */
+  protect({ teams = [], ...options }: ProtectOptions): this {
+    const { world, state: repository } = this;
+    repository.branchRules.push({
+      id: world.nextId(),
+      branches: [repository.defaultBranch],
+      ...{ classic: false, approvals: 0, codeOwners: false, lastPush: false, dismissStale: false },
+      ...options,
+      teams: teams.map(({ team, approvals = 1, paths = ["*"] }) => ({
+        team: required(world.findTeam(team), `team ${team}`),
+        approvals,
+        paths,
+      })),
+    });
     return this;
   }
 

@@ -151,6 +151,11 @@ export class StandIn {
     this.#world.requestsOnAccessLoss = requests;
   }
 
+  /** Takes a field such as `stack` out of GraphQL, as on an older Enterprise Server. */
+  removeField(name: string): void {
+    this.#world.missingFields.add(name);
+  }
+
   /** Resolves when every webhook that is not held has been answered. */
   settled(): Promise<void> {
     return this.webhooks.settled();

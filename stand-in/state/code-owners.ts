@@ -1,5 +1,6 @@
 import ignore from "ignore";
 import { atLeast, roleOf, teamRole } from "./access.js";
+import { governingBranch } from "./branch-rules.js";
 import type { Pull, Reviewer } from "./model.js";
 import type { World } from "./world.js";
 
@@ -27,7 +28,7 @@ function parseLine(line: string): Rule[] {
 /** Owners of the changed files, by the base branch's CODEOWNERS, who can write to the repository. */
 export function codeOwnersOf(world: World, pull: Pull): Reviewer[] {
   const { repository } = pull;
-  const { tree } = repository.branches.get(pull.baseBranch) ?? pull.base;
+  const { tree } = repository.branches.get(governingBranch(pull)) ?? pull.base;
   const text = LOCATIONS.map((path) => tree.get(path)).find((content) => content !== undefined);
   if (text === undefined || Buffer.byteLength(text) >= MAX_BYTES) return [];
   const rules = text.split(/\r?\n/).flatMap(parseLine);

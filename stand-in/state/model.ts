@@ -28,6 +28,8 @@ export interface Team {
   organization: Organization;
   slug: string;
   secret: boolean;
+  /** It belongs to the enterprise. The organisation does not list it, and apps cannot read its members. */
+  isEnterprise?: boolean;
   parent?: Team;
   members: Set<Account>;
   repositories: Map<Repository, Role>;
@@ -47,10 +49,14 @@ export interface FileChange {
 export interface Commit {
   sha: string;
   parent?: Commit;
+  /** The second parent of a merge commit. */
+  merged?: Commit;
   message: string;
   /** The author, then co-authors. A string is an e-mail address that no account owns. */
   authors: (Account | string)[];
   at: number;
+  /** When it was rebased. `at` stays the time at which it was written. */
+  rebasedAt?: number;
   additions: number;
   deletions: number;
   fileCount?: number;
@@ -93,8 +99,20 @@ export interface Repository {
   checkRuns: CheckRun[];
   /** On the Free plan, what becomes of a second reviewer while the repository is private. */
   extraReviewers?: "dropped" | "replace";
-  /** From rulesets. */
-  requiredTeams: { team: Team; matches(path: string): boolean }[];
+  branchRules: BranchRule[];
+}
+
+/** A ruleset's `pull_request` rule, or classic branch protection. */
+export interface BranchRule {
+  id: number;
+  classic: boolean;
+  /** Names or patterns, such as `release/*`. */
+  branches: string[];
+  approvals: number;
+  codeOwners: boolean;
+  lastPush: boolean;
+  dismissStale: boolean;
+  teams: { team: Team; approvals: number; paths: string[] }[];
 }
 
 export type Reviewer = Account | Team;
@@ -127,15 +145,20 @@ export interface Review {
   body: string;
   createdAt: number;
   submittedAt?: number;
+  commit: Commit;
   comments: InlineComment[];
 }
 
-export type TimelineEvent = { id: number; actor: Account; at: number } & (
+export type TimelineEvent = { id: number; actor: Account; at: number } & EventDetail;
+
+export type EventDetail =
   | { kind: "ReviewRequestedEvent" | "ReviewRequestRemovedEvent"; reviewer: Reviewer }
   | { kind: "AssignedEvent" | "UnassignedEvent"; assignee: Account }
-  | { kind: "ReadyForReviewEvent" | "ConvertToDraftEvent" | "ReopenedEvent" }
-  | { kind: "ReviewDismissedEvent"; review: Review; previousState: ReviewState }
-);
+  | { kind: "ReadyForReviewEvent" | "ConvertToDraftEvent" | "ClosedEvent" | "ReopenedEvent" }
+  | { kind: "BaseRefChangedEvent" | "AutomaticBaseChangeSucceededEvent" | "HeadRefForcePushedEvent" }
+  | { kind: "RenamedTitleEvent"; previousTitle: string }
+  | { kind: "LabeledEvent" | "UnlabeledEvent"; label: string }
+  | { kind: "ReviewDismissedEvent"; review: Review; previousState: ReviewState };
 
 export interface Pull {
   type: "Pull";
@@ -156,6 +179,9 @@ export interface Pull {
   baseBranch: string;
   base: Commit;
   headBranch: string;
+  /** The base of GitHub's own stack, if it is in one. */
+  stackBase?: string;
+  inMergeQueue: boolean;
   commits: Commit[];
   files: FileChange[];
   labels: string[];

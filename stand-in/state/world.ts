@@ -74,6 +74,8 @@ export class World {
   readonly deliveries: Deliveries;
   readonly bot: Account;
   codeOwnersDelay = 0;
+  /** GraphQL fields that this GitHub does not have. */
+  readonly missingFields = new Set<string>();
   requestsOnAccessLoss: "kept" | "dropped" = "kept";
   #lastId = 20_000;
   // GitHub's ids for content have outgrown 32 bits.

@@ -11,7 +11,7 @@ export const MAX_PAGE: number = 100;
 const REFUSALS = ["FORBIDDEN", "INSUFFICIENT_SCOPES"];
 
 interface GraphqlFailure<Data> {
-  errors?: { type?: string; path?: (string | number)[] }[];
+  errors?: { type?: string; path?: (string | number)[]; extensions?: { code?: string } }[];
   data?: Data;
 }
 
@@ -37,10 +37,20 @@ function isAbsence({ type, path = [] }: { type?: string; path?: (string | number
   return type === "NOT_FOUND" || (type === "UNPROCESSABLE" && path.includes("files"));
 }
 
+/** Whether the token lacks a permission or a scope for something in the query. */
+export function isRefusal(error: unknown): boolean {
+  return (error as GraphqlFailure<unknown>).errors?.some(({ type = "" }) => REFUSALS.includes(type)) ?? false;
+}
+
+/** Whether the query names a field that this GitHub does not have, as on an older Enterprise Server. */
+export function isUnknownField(error: unknown): boolean {
+  return (error as GraphqlFailure<unknown>).errors?.some((one) => one.extensions?.code === "undefinedField") ?? false;
+}
+
 /** Whether asking for less might succeed. */
 export function isTooHeavy(error: unknown): boolean {
   const { status, errors } = error as GraphqlFailure<unknown> & { status?: number };
-  return errors ? !errors.some(({ type = "" }) => REFUSALS.includes(type)) : (status ?? 0) >= 500;
+  return errors ? !isRefusal(error) : (status ?? 0) >= 500;
 }
 
 export function nodesOf<Node>(page: { nodes?: (Node | null)[] } | null | undefined): Node[] {

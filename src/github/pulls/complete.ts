@@ -4,6 +4,7 @@ import { type Client, type RepositoryName, restName, unless } from "../client/cl
 import { MAX_PAGE, nodesOf, type Page, query, readRest } from "../client/graphql.js";
 import {
   COMMIT_AUTHORS,
+  COMMIT_PARENTS,
   type CommentNode,
   type Detail,
   firstPage,
@@ -13,8 +14,10 @@ import {
   type PullLists,
   type PullNode,
   reviewComments,
+  type TimelineNode,
 } from "./fields.js";
 import { fillIn } from "./fill-in.js";
+import { needsBody, revertedBy } from "./reverts.js";
 import { diffIdOf, type PullFiles, toSnapshot } from "./to-snapshot.js";
 
 export interface ReadOptions {
@@ -39,6 +42,7 @@ export async function completePulls(
   const { detail } = reading;
   for (const pull of pulls) {
     for (const list of PULL_LISTS) if (list !== "files") await readList(client, pull, list, detail);
+    if (detail.teams) await nameEnterpriseTeams(client, pull, detail);
   }
   const reviews = pulls.flatMap((pull) => nodesOf(pull.reviews));
   const commits = pulls.flatMap((pull) => nodesOf(pull.commits).map(({ commit }) => commit));
@@ -49,6 +53,10 @@ export async function completePulls(
     ...commits
       .filter(({ authors }) => authors.totalCount > 1 && !authors.nodes)
       .map((node) => ({ node, selection: `... on Commit { ${COMMIT_AUTHORS} }` })),
+    ...commits
+      .filter(({ parents }) => parents.totalCount > 1 && !parents.nodes)
+      .map((node) => ({ node, selection: `... on Commit { ${COMMIT_PARENTS} }` })),
+    ...pulls.filter(needsBody).map((node) => ({ node, selection: "... on PullRequest { body }" })),
   ]);
   for (const { id, comments } of reviews) {
     if (!comments.pageInfo) continue;
@@ -57,7 +65,8 @@ export async function completePulls(
   }
   const snapshots: PullSnapshot[] = [];
   for (const pull of pulls) {
-    snapshots.push(toSnapshot(pull, await readFiles(client, repository, pull, reading), reading.fetchedAt));
+    const files = await readFiles(client, repository, pull, reading);
+    snapshots.push({ ...toSnapshot(pull, files, reading.fetchedAt), reverts: revertedBy(pull, repository) });
   }
   return snapshots;
 }
@@ -71,6 +80,16 @@ async function readList(client: Client, pull: PullNode, list: keyof PullLists, d
     page,
     `... on PullRequest { page: ${listField(list, detail, NEXT_PAGE)} }`,
   );
+}
+
+/** Reads a list again if it holds an enterprise team, which proves that this GitHub knows the type. */
+async function nameEnterpriseTeams(client: Client, pull: PullNode, detail: Detail): Promise<void> {
+  for (const list of ["reviewRequests", "timelineItems"] as const) {
+    const items = nodesOf<Pick<TimelineNode, "requestedReviewer">>(pull[list]);
+    if (!items.some(({ requestedReviewer }) => requestedReviewer?.__typename === "EnterpriseTeam")) continue;
+    pull[list] = { nodes: [], pageInfo: { hasNextPage: true, endCursor: null } };
+    await readList(client, pull, list, { ...detail, enterpriseTeams: true });
+  }
 }
 
 function readNodeList<Node>(client: Client, id: string, page: Page<Node>, selection: string): Promise<void> {

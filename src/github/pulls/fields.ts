@@ -14,11 +14,13 @@ export interface CommitNode {
   id: string;
   oid: string;
   authoredDate: string;
+  committedDate: string;
   additions?: number;
   deletions?: number;
   changedFilesIfAvailable?: number | null;
   author: GitActorNode | null;
   authors: Nested<GitActorNode>;
+  parents: Nested<{ oid: string }>;
 }
 
 export interface ReviewNode {
@@ -27,25 +29,49 @@ export interface ReviewNode {
   author: ActorNode | null;
   state: string;
   submittedAt: string | null;
+  /** Read only to tell whether it is empty. */
+  body: string;
+  commit: { oid: string } | null;
   comments: Nested<CommentNode>;
 }
 
-// Assignees are worked out from the timeline, since one more list would cost a page of pull requests a point.
-const TIMELINE_TYPES = {
-  ReviewRequestedEvent: "REVIEW_REQUESTED_EVENT",
-  ReviewRequestRemovedEvent: "REVIEW_REQUEST_REMOVED_EVENT",
-  ReadyForReviewEvent: "READY_FOR_REVIEW_EVENT",
-  ReopenedEvent: "REOPENED_EVENT",
-  AssignedEvent: "ASSIGNED_EVENT",
-  UnassignedEvent: "UNASSIGNED_EVENT",
+const REVIEWER = "requestedReviewer";
+
+/**
+ * The timeline's events that we read, with the field of each that we need besides its actor and time. Assignees are
+ * worked out from the timeline, since one more list would cost a page of pull requests a point.
+ */
+const TIMELINE_FIELDS = {
+  ReviewRequestedEvent: REVIEWER,
+  ReviewRequestRemovedEvent: REVIEWER,
+  AssignedEvent: `assignee { ${ACTOR} }`,
+  UnassignedEvent: `assignee { ${ACTOR} }`,
+  ReadyForReviewEvent: "",
+  ConvertToDraftEvent: "",
+  ClosedEvent: "",
+  ReopenedEvent: "",
+  BaseRefChangedEvent: "",
+  AutomaticBaseChangeSucceededEvent: "",
+  HeadRefForcePushedEvent: "",
+  RenamedTitleEvent: "previousTitle",
+  LabeledEvent: "label { name }",
+  UnlabeledEvent: "label { name }",
+  ReviewDismissedEvent: `previousReviewState review { fullDatabaseId author { ${ACTOR} } }`,
 } as const;
 
+/** GitHub's filter spells `ClosedEvent` as `CLOSED_EVENT`. */
+const ITEM_TYPES = Object.keys(TIMELINE_FIELDS).map((type) => type.replace(/\B[A-Z]/g, "_$&").toUpperCase());
+
 export interface TimelineNode {
-  __typename: keyof typeof TIMELINE_TYPES;
+  __typename: keyof typeof TIMELINE_FIELDS;
   createdAt: string;
-  actor?: ActorNode | null;
+  actor: ActorNode | null;
   requestedReviewer?: ActorNode | null;
   assignee?: ActorNode | null;
+  previousTitle?: string;
+  label?: { name: string };
+  previousReviewState?: string;
+  review?: Pick<ReviewNode, "fullDatabaseId" | "author"> | null;
 }
 
 export interface PullLists {
@@ -73,7 +99,11 @@ export interface PullNode extends PullLists {
   deletions: number;
   changedFiles: number;
   baseRefName: string;
+  headRefName: string;
   headRefOid: string;
+  isInMergeQueue: boolean;
+  /** Read only to tell what it reverts. */
+  body?: string;
 }
 
 export interface Detail {
@@ -81,17 +111,23 @@ export interface Detail {
   nested: boolean;
   /** Name requested teams. */
   teams: boolean;
+  /** Name requested enterprise teams. An older Enterprise Server refuses a query that mentions their type. */
+  enterpriseTeams?: boolean;
   /** The last resort: short lists, and no size for each commit, for which GitHub must work out its diff. */
   light?: boolean;
 }
 
 const LIGHT_PAGE = 10;
+/** Each commit nests two lists and each review one. With first pages of these sizes, a pull request costs one point. */
+const NESTING_PAGE: Partial<Record<keyof PullLists, number>> = { commits: 40, reviews: 50 };
 /** For a later page of a list. */
 export const NEXT_PAGE: string = "first: $size after: $after";
 
 const COMMENT = `fullDatabaseId createdAt author { ${ACTOR} }`;
 
 export const COMMIT_AUTHORS: string = `authors(first: 20) { totalCount nodes { ${GIT_ACTOR} } }`;
+
+export const COMMIT_PARENTS: string = "parents(first: 10) { totalCount nodes { oid } }";
 
 export function reviewComments(paging: string): string {
   return `comments(${paging}) { totalCount ${PAGE_INFO} nodes { ${COMMENT} } }`;
@@ -103,28 +139,28 @@ export function firstPage(detail: Detail, size: number = MAX_PAGE): string {
 
 /** The selection for one of a pull request's lists: its first page, unless `paging` says otherwise. */
 export function listField(list: keyof PullLists, detail: Detail, paging?: string): string {
-  const reviewer = `requestedReviewer { ${ACTOR} ${detail.teams ? "... on Team { slug }" : ""} }`;
-  const requestEvent = `createdAt actor { ${ACTOR} } ${reviewer}`;
-  const assignment = `createdAt assignee { ${ACTOR} }`;
+  const reviewer = `${REVIEWER} {
+    ${ACTOR} ${detail.teams ? "... on Team { slug }" : ""} ${detail.enterpriseTeams ? "... on EnterpriseTeam { slug }" : ""}
+  }`;
+  const events = Object.entries(TIMELINE_FIELDS).map(
+    ([type, field]) => `... on ${type} { createdAt actor { ${ACTOR} } ${field === REVIEWER ? reviewer : field} }`,
+  );
   const nodes: Record<keyof PullLists, string> = {
     files: "path changeType",
     commits: `commit {
-      id oid authoredDate author { ${GIT_ACTOR} }
+      id oid authoredDate committedDate author { ${GIT_ACTOR} }
       ${detail.light ? "" : "additions deletions changedFilesIfAvailable"}
-      ${detail.nested ? COMMIT_AUTHORS : "authors { totalCount }"}
+      ${detail.nested ? `${COMMIT_AUTHORS} ${COMMIT_PARENTS}` : "authors { totalCount } parents { totalCount }"}
     }`,
-    reviews: `id fullDatabaseId state submittedAt author { ${ACTOR} }
+    reviews: `id fullDatabaseId state submittedAt body commit { oid } author { ${ACTOR} }
       ${detail.nested ? reviewComments(firstPage(detail)) : "comments { totalCount }"}`,
     comments: COMMENT,
     labels: "name",
     reviewRequests: `asCodeOwner ${reviewer}`,
-    timelineItems: `__typename ... on ReadyForReviewEvent { createdAt } ... on ReopenedEvent { createdAt }
-      ... on ReviewRequestedEvent { ${requestEvent} } ... on ReviewRequestRemovedEvent { ${requestEvent} }
-      ... on AssignedEvent { ${assignment} } ... on UnassignedEvent { ${assignment} }`,
+    timelineItems: `__typename ${events.join(" ")}`,
   };
-  const filter = list === "timelineItems" ? `itemTypes: [${Object.values(TIMELINE_TYPES)}]` : "";
-  // With 50 each of the two lists that nest others, one whole pull request costs one point.
-  const size = detail.nested && (list === "commits" || list === "reviews") ? 50 : MAX_PAGE;
+  const filter = list === "timelineItems" ? `itemTypes: [${ITEM_TYPES}]` : "";
+  const size = detail.nested ? NESTING_PAGE[list] : MAX_PAGE;
   return `${list}(${paging ?? firstPage(detail, size)} ${filter}) { ${PAGE_INFO} nodes { ${nodes[list]} } }`;
 }
 
@@ -140,6 +176,7 @@ export const PULL_LISTS: readonly (keyof PullLists)[] = [
 
 export function pullFields(detail: Detail): string {
   return `id number title isDraft createdAt updatedAt closedAt mergedAt additions deletions changedFiles
-    baseRefName headRefOid author { ${ACTOR} } mergedBy { ${ACTOR} }
+    baseRefName headRefName headRefOid isInMergeQueue ${detail.nested ? "body" : ""}
+    author { ${ACTOR} } mergedBy { ${ACTOR} }
     ${PULL_LISTS.map((list) => listField(list, detail)).join("\n")}`;
 }

@@ -1,7 +1,13 @@
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Client, RepositoryName } from "../client/client.js";
-import { isTooHeavy, nodesOf, query } from "../client/graphql.js";
-import { CODEOWNERS_FIELDS, type CodeownersFile, type CodeownersNode, codeownersIn } from "../codeowners-file.js";
+import { isTooHeavy, isUnknownField, nodesOf, query } from "../client/graphql.js";
+import {
+  CODEOWNERS_FIELDS,
+  type CodeownersFile,
+  type CodeownersNode,
+  codeownersIn,
+  findCodeownersAt,
+} from "../codeowners-file.js";
 import { type ConfigFiles, type ConfigNodes, configFields, configFilesIn, DEFAULTS_FIELD } from "../config-files.js";
 import { completePulls, type ReadOptions } from "./complete.js";
 import { type Detail, type PullNode, pullFields } from "./fields.js";
@@ -11,7 +17,7 @@ export interface PullReading {
   snapshot: PullSnapshot;
   /** From the default branch, so that a pull request cannot change the config that judges it. */
   configFiles: ConfigFiles;
-  /** From the base branch, as GitHub reads it. */
+  /** From the base branch, or the stack's base, as GitHub reads it. */
   codeowners?: CodeownersFile;
 }
 
@@ -86,9 +92,26 @@ async function read(
   const [snapshot] = await completePulls(client, repository, [pull], { ...options, detail, fetchedAt });
   const isOnDefault = pull.baseRefName === answer.repository.defaultBranchRef?.name;
   const below = isOnDefault ? [] : nodesOf(pull.baseRef?.associatedPullRequests);
+  const stackedOn = below.find(({ isCrossRepository }) => !isCrossRepository)?.number;
+  const stackBase = stackedOn === undefined ? undefined : await readStackBase(client, pull.id);
   return {
-    snapshot: { ...snapshot!, stackedOn: below.find(({ isCrossRepository }) => !isCrossRepository)?.number },
+    snapshot: { ...snapshot!, stackedOn, stackBase },
     configFiles: configFilesIn(answer, repository),
-    codeowners: codeownersIn(pull.baseRef?.target),
+    codeowners:
+      stackBase === undefined
+        ? codeownersIn(pull.baseRef?.target)
+        : await findCodeownersAt(client, repository, `refs/heads/${stackBase}`),
   };
+}
+
+/** This is a query of its own, since an Enterprise Server without stacks refuses any query that mentions them. */
+async function readStackBase(client: Client, id: string): Promise<string | undefined> {
+  const text = "query($id: ID!) { node(id: $id) { ... on PullRequest { stack { baseRefName } } } }";
+  try {
+    const { node } = await query<{ node: { stack: { baseRefName: string } | null } | null }>(client, text, { id });
+    return node?.stack?.baseRefName;
+  } catch (error) {
+    if (isUnknownField(error)) return undefined;
+    throw error;
+  }
 }

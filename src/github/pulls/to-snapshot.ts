@@ -1,5 +1,12 @@
 import { GHOST } from "../../history/people.js";
-import type { Account, PullSnapshot, RequestEvent, Sourced } from "../../history/snapshot.js";
+import type {
+  Account,
+  PullCommit,
+  PullSnapshot,
+  RequestEvent,
+  Sourced,
+  TimelineEvent,
+} from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Activity, Commit, Login, ReviewState } from "../../history/types.js";
 import { type ActorNode, accountOfActor } from "../accounts.js";
@@ -8,10 +15,22 @@ import type { CommentNode, CommitNode, PullNode, TimelineNode } from "./fields.j
 
 type LoginOf = (actor: ActorNode | null | undefined) => Login;
 type NameOf = (reviewer: ActorNode | null | undefined) => string | undefined;
+type PlainEventKind = Exclude<TimelineEvent["kind"], "retitled" | "labeled" | "unlabeled" | "dismissed">;
 
 export type PullFiles = Pick<PullSnapshot, "files" | "renames">;
 
 const INVITATIONS = new Set<TimelineNode["__typename"]>(["ReadyForReviewEvent", "ReopenedEvent"]);
+
+/** The events that say only who acted and when. GitHub itself retargets a pull request when the one below it merges. */
+const PLAIN_EVENTS: Partial<Record<TimelineNode["__typename"], PlainEventKind>> = {
+  ReadyForReviewEvent: "ready",
+  ConvertToDraftEvent: "drafted",
+  ClosedEvent: "closed",
+  ReopenedEvent: "reopened",
+  BaseRefChangedEvent: "retargeted",
+  AutomaticBaseChangeSucceededEvent: "retargeted",
+  HeadRefForcePushedEvent: "force-pushed",
+};
 
 /** Uncleaned: bots and deleted users are still there. */
 export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetchedAt: Time): PullSnapshot {
@@ -33,6 +52,7 @@ export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetche
   const closedAt = node.mergedAt ?? node.closedAt;
   const submitted = nodesOf(node.reviews).filter((review) => review.submittedAt && review.state !== "PENDING");
   const timeline = nodesOf(node.timelineItems);
+  const commits = nodesOf(node.commits).map(({ commit }) => commit);
   const personOf: NameOf = (reviewer) => accountOfActor(reviewer) && loginOf(reviewer);
   const teamOf: NameOf = (reviewer) => reviewer?.slug;
   const reviewersIn = (list: Pick<TimelineNode, "requestedReviewer">[]): PullSnapshot["codeOwnerRequests"] => ({
@@ -50,9 +70,9 @@ export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetche
     baseBranch: node.baseRefName,
     headSha: node.headRefOid,
     draft: node.isDraft,
-    timeline: [],
-    branchCommits: [],
-    inMergeQueue: false,
+    timeline: timeline.flatMap((event) => toTimelineEvent(event, loginOf) ?? []),
+    branchCommits: branchCommitsOf(commits, updatedAt, loginOf),
+    inMergeQueue: node.isInMergeQueue,
     createdAt: Date.parse(node.createdAt),
     readyAt: Date.parse(timeline.findLast((event) => INVITATIONS.has(event.__typename))?.createdAt ?? node.createdAt),
     updatedAt,
@@ -66,12 +86,14 @@ export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetche
     // For a diff that is too large, GitHub also reports no changed files.
     filesPartial: !node.files || files.length < node.changedFiles,
     renames: renames?.length ? renames : undefined,
-    commits: nodesOf(node.commits).flatMap(({ commit }) => creditsFor(commit, updatedAt, loginOf)),
+    commits: commits.flatMap((commit) => creditsFor(commit, updatedAt, loginOf)),
     reviews: submitted.map((review) => ({
       id: review.fullDatabaseId,
       by: loginOf(review.author),
       at: Date.parse(review.submittedAt!),
       state: review.state.toLowerCase() as ReviewState,
+      commitSha: review.commit?.oid,
+      isReply: review.state === "COMMENTED" && review.body === "" && review.comments.totalCount <= 1,
     })),
     comments: nodesOf(node.comments).map(toComment),
     reviewComments: submitted.flatMap((review) => nodesOf(review.comments).map(toComment)),
@@ -91,13 +113,54 @@ export function diffIdOf(node: PullNode): string {
   return [node.headRefOid, node.baseRefName, node.changedFiles, node.additions, node.deletions].join();
 }
 
+/** A commit's dates are whatever its author's clock said, so they are kept from lying in the future. */
+function commitTime(date: string, updatedAt: Time): Time {
+  return Math.max(0, Math.min(Date.parse(date), updatedAt));
+}
+
+/** A merge of the base has a parent outside the pull request. A merge of two lines of its own work has none. */
+function branchCommitsOf(commits: CommitNode[], updatedAt: Time, loginOf: LoginOf): PullCommit[] {
+  const own = new Set(commits.map(({ oid }) => oid));
+  return commits.map(({ oid, committedDate, author, parents }) => ({
+    sha: oid,
+    committedAt: commitTime(committedDate, updatedAt),
+    by: loginOf(author?.user),
+    isBranchUpdate: parents.totalCount > 1 && nodesOf(parents).some((parent) => !own.has(parent.oid)),
+  }));
+}
+
+/** Returns undefined for requests and assignments, and for the dismissal of a review that has since been deleted. */
+function toTimelineEvent(event: TimelineNode, loginOf: LoginOf): TimelineEvent | undefined {
+  const activity = (): Activity => ({ by: loginOf(event.actor), at: Date.parse(event.createdAt) });
+  switch (event.__typename) {
+    case "RenamedTitleEvent":
+      return { ...activity(), kind: "retitled", previousTitle: event.previousTitle! };
+    case "LabeledEvent":
+      return { ...activity(), kind: "labeled", label: event.label!.name };
+    case "UnlabeledEvent":
+      return { ...activity(), kind: "unlabeled", label: event.label!.name };
+    case "ReviewDismissedEvent":
+      if (!event.review) return undefined;
+      return {
+        ...activity(),
+        kind: "dismissed",
+        reviewId: event.review.fullDatabaseId,
+        reviewer: loginOf(event.review.author),
+        previousState: event.previousReviewState!.toLowerCase() as Exclude<ReviewState, "dismissed">,
+      };
+    default: {
+      const kind = PLAIN_EVENTS[event.__typename];
+      return kind && { ...activity(), kind };
+    }
+  }
+}
+
 function creditsFor(commit: CommitNode, updatedAt: Time, loginOf: LoginOf): Sourced<Commit>[] {
   const authors = new Set([commit.author, ...nodesOf(commit.authors)].map((author) => loginOf(author?.user)));
   return [...authors].map((by) => ({
     id: commit.oid,
     by,
-    // A commit's date is whatever its author's clock said.
-    at: Math.max(0, Math.min(Date.parse(commit.authoredDate), updatedAt)),
+    at: commitTime(commit.authoredDate, updatedAt),
     lines: (commit.additions ?? 0) + (commit.deletions ?? 0),
     fileCount: commit.changedFilesIfAvailable ?? undefined,
   }));
