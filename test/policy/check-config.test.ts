@@ -15,7 +15,7 @@ function fileWith(name, content) {
 }
 
 const checkConfig = (...args) =>
-  spawnSync(process.execPath, ["--import", "tsx", "src/cli/main.ts", "check-config", ...args], { encoding: "utf8" });
+  spawnSync(process.execPath, ["dist/cli/main.js", "check-config", ...args], { encoding: "utf8" });
 
 it("exits 0 for a valid file, and knows auto-assign's by its name", () => {
   const { status, stdout } = checkConfig(fileWith("auto_assign.yml", "addReviewers: true\nreviewers: [Bob]"), "--json");
@@ -37,7 +37,7 @@ it("prints a file's text as text, one problem a line", () => {
 it("fails when its result cannot be written", () => {
   const file = fileWith("reviewgraph.yml", "count: 1");
   const readOnly = openSync(file, "r");
-  const { status, stderr } = spawnSync(process.execPath, ["--import", "tsx", "src/cli/main.ts", "check-config", file], {
+  const { status, stderr } = spawnSync(process.execPath, ["dist/cli/main.js", "check-config", file], {
     encoding: "utf8",
     stdio: ["ignore", readOnly, "pipe"],
   });

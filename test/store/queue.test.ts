@@ -2,13 +2,12 @@ import { expect, it, onTestFinished } from "vitest";
 import { createLogger } from "../../src/bot/logger.js";
 import { openDatabase } from "../../src/store/database/open.js";
 import { JobQueue } from "../../src/store/queue/job-queue.js";
-import { scratchFolder } from "../cli/spawn.js";
 import { until } from "../operations/support/waiting.js";
-import { freshDatabase } from "../support/database.js";
+import { quickDatabase } from "../support/database.js";
 
 it("frees a job whose end could not be recorded, though later ones' were, and still stops", async () => {
-  const { env, drop } = await freshDatabase();
-  const database = await openDatabase({ databaseUrl: env.DATABASE_URL, dataDir: scratchFolder() }, () => {});
+  const { env, drop } = await quickDatabase();
+  const database = await openDatabase({ databaseUrl: env.DATABASE_URL, dataDir: env.DATA_DIR }, () => {});
   onTestFinished(() => database.close().then(drop));
   const { sql } = database;
   // A sequence counts even what is rolled back.

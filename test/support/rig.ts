@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { type Rig, startRig } from "../../demo/rig.js";
-import { freshDatabase } from "./database.js";
+import { quickDatabase } from "./database.js";
 
 /** A Monday morning. */
 export const START = Date.parse("2026-06-01T09:00:00Z");
@@ -8,9 +8,9 @@ export const START = Date.parse("2026-06-01T09:00:00Z");
 /** One app for a whole test file. Every test also checks that the traffic kept to GitHub's schemas. */
 export function useRig(options = {}): () => Rig {
   let rig: Rig;
-  let database: Awaited<ReturnType<typeof freshDatabase>>;
+  let database: Awaited<ReturnType<typeof quickDatabase>>;
   beforeAll(async () => {
-    database = await freshDatabase();
+    database = await quickDatabase();
     rig = await startRig({
       startAt: START,
       ...options,

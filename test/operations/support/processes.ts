@@ -5,19 +5,18 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
-const TSX = fromHere("../../../node_modules/tsx/dist/loader.mjs");
 
-export const REPLICA = [fromHere("replica-main.ts")];
-export const SERVE = [fromHere("../../../src/cli/main.ts"), "serve"];
+export const REPLICA = [fromHere("replica-main.mjs")];
+export const SERVE = [fromHere("../../../dist/cli/main.js"), "serve"];
 
 const running = new Set<{ kill(signal): Promise<unknown> }>();
 
-/** The app in a process of its own. Rejects with the output if it exits before it listens. */
+/** The built app in a process of its own. Rejects with the output if it exits before it listens. */
 export async function startProcess(command, env) {
-  const child = spawn(process.execPath, ["--import", TSX, ...command], {
+  const child = spawn(process.execPath, command, {
     // Away from any .env file of the developer's.
     cwd: env.DATA_DIR ?? tmpdir(),
-    env: { HOST: "127.0.0.1", PORT: "0", TSX_TSCONFIG_PATH: fromHere("../../../tsconfig.json"), ...env },
+    env: { HOST: "127.0.0.1", PORT: "0", ...env },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const output: string[] = [];

@@ -1,5 +1,5 @@
-import { startApp } from "../../../src/bot/server/start-app.js";
-import { readSettings } from "../../../src/bot/settings.js";
+import { startApp } from "#built/bot/server/start-app.js";
+import { readSettings } from "#built/bot/settings.js";
 
 // `reviewgraph serve` with shorter waits.
 const pacing = { openingWait: 0, codeownersWait: 0, writesPerMinute: Infinity, workerTimeout: 9_000 };
