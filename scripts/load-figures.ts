@@ -55,7 +55,7 @@ const projects: [string, number, number, number][] = [];
 for (const name of PROJECTS.filter(isWanted)) {
   const trial = { ...(await trialOf(name, scoredSpan(name))), config: { ...DEFAULT_CONFIG, count: 1 } };
   const { busiestPicked, busiestActual, pickHit } = runBacktest({ ...trial, protocol: "replay" }).rankers[0]!.overall;
-  projects.push([name, busiestPicked, busiestActual, pickHit]);
+  projects.push([name, busiestPicked!, busiestActual, pickHit]);
 }
 if (projects.length > 0) {
   const means = ([1, 2, 3] as const).map((column) => mean(projects.map((row) => row[column])));

@@ -17,15 +17,17 @@ export function measure(predictions: readonly Prediction[]): { overall: OverallM
     byMonth.get(month)!.push(prediction);
   }
   const months = Array.from(byMonth, ([month, inMonth]) => ({ month, ...measureMonth(inMonth) }));
-  const overMonths = (metric: keyof Metrics): number => mean(months.map((month) => month[metric]));
+  const overMonths = (metric: Exclude<keyof Metrics, "busiestPicked">): number =>
+    mean(months.map((month) => month[metric]));
+  const withPicks = months.filter(({ busiestPicked }) => busiestPicked !== null);
   // Months count equally, so the mean is only as sure as this many pull requests in one sample would be.
   const effectivePulls = months.length ** 2 / sum(months.map(({ pulls }) => 1 / pulls));
   const overall = {
     pulls: scored.length,
     ...eachRate(overMonths),
-    busiestPicked: overMonths("busiestPicked"),
+    busiestPicked: withPicks.length > 0 ? mean(withPicks.map(({ busiestPicked }) => busiestPicked!)) : null,
     busiestActual: overMonths("busiestActual"),
-    spreadPicked: overMonths("spreadPicked"),
+    spreadPicked: withPicks.length > 0 ? mean(withPicks.map(({ spreadPicked }) => spreadPicked)) : 0,
     spreadActual: overMonths("spreadActual"),
     intervals: eachRate((rate) => wilsonInterval(overMonths(rate) / 100, effectivePulls)),
     calibrationError: calibrationError(scored),
@@ -40,7 +42,7 @@ function measureMonth(predictions: readonly Prediction[]): Metrics {
   return {
     pulls: predictions.length,
     ...eachRate((rate) => 100 * mean(rates.map((one) => one[rate]))),
-    busiestPicked: 100 * (picks[0] ?? 1),
+    busiestPicked: picks.length > 0 ? 100 * picks[0]! : null,
     busiestActual: 100 * reviews[0]!,
     spreadPicked: perplexity(picks),
     spreadActual: perplexity(reviews),

@@ -20,6 +20,6 @@ export function notesOnUnpicked(result: BacktestResult | ObeyedResult): string[]
   return Object.entries(CAUSES).flatMap(([cause, words]) => {
     const { length } = scored.filter(({ unpicked }) => unpicked === cause);
     if (length < WORTH_A_NOTE * scored.length) return [];
-    return `Nobody was picked for ${length} of ${scored.length} pull requests, which count as misses in pick hit: ${words}.`;
+    return `Nobody was picked for ${length} of ${scored.length} pull requests in the replay: ${words}.`;
   });
 }

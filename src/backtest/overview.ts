@@ -1,78 +1,99 @@
 // Several repositories' results side by side, for `backtest OWNER`.
-import { weightedMean } from "simple-statistics";
-import type { BacktestResult, ObeyedResult } from "./result.js";
+import { sum, weightedMean } from "simple-statistics";
+import type { BacktestResult, ObeyedResult, TeamFigures } from "./result.js";
+import { SIMULATION_EXPLAINED, type Summary } from "./summary.js";
 
 export interface OverviewRow {
   name: string;
   pulls: number;
-  /** Percentages, one for each heading. */
-  figures: number[];
+  /** Percentages, one for each heading. A figure is undefined where the bot picked nobody, or nothing was simulated. */
+  figures: (number | undefined)[];
 }
 
 export interface Overview {
   headings: string[];
   /** What the headings mean. */
   legend: string[];
-  /** The last is all of them together, each counting by its pull requests. */
+  /** The last is the mean of the repositories that have each figure, weighted by their pull requests. */
   rows: OverviewRow[];
 }
 
-const LEGENDS = {
-  replay: [
-    "Top-k: a real reviewer is among the first k. Baseline: the same for whoever reviewed most in the last month.",
-    "Pick hit: someone requested did review. Busiest: one person's largest share of a month's picks, and of its real reviews.",
-  ],
-  obeyed: [
-    "Expertise: changed files that a reviewer knew. Gini: how unevenly requests fell, from 0 for even.",
-    "Each is simulated for a team that obeys the bot, beside the team's real record.",
-  ],
-};
+interface Measured {
+  pulls: number;
+  figures: Record<string, number | undefined>;
+  legend: string[];
+}
 
-/** Of each result's first contestant. There must be at least one, and all of one protocol. */
-export function overviewOf(results: readonly { name: string; result: BacktestResult | ObeyedResult }[]): Overview {
-  const measured = results.map(({ name, result }) => ({ name, ...figuresOf(result) }));
+/** Shows each repository's summary if it is given one, and else the first contestant of its result. */
+export function overviewOf(
+  repositories: readonly { name: string; result: BacktestResult | ObeyedResult; summary?: Summary }[],
+): Overview {
+  const measured = repositories.map(({ name, result, summary }) => ({ name, ...figuresOf(result, summary) }));
   const rows = measured.map(({ name, pulls, figures }) => ({ name, pulls, figures: Object.values(figures) }));
-  const weights = rows.map(({ pulls }) => pulls);
   const headings = Object.keys(measured[0]!.figures);
+  const meanOf = (column: number): number | undefined => {
+    const known = rows.filter(({ figures }) => figures[column] !== undefined);
+    if (known.length === 0) return undefined;
+    return weightedMean(
+      known.map(({ figures }) => figures[column]!),
+      known.map(({ pulls }) => pulls),
+    );
+  };
   const all = {
     name: "all together",
-    pulls: weights.reduce((sum, pulls) => sum + pulls),
-    figures: headings.map((_, column) =>
-      weightedMean(
-        rows.map(({ figures }) => figures[column]!),
-        weights,
-      ),
-    ),
+    pulls: sum(rows.map(({ pulls }) => pulls)),
+    figures: headings.map((_, column) => meanOf(column)),
   };
+  return { headings, legend: measured[0]!.legend, rows: [...rows, all] };
+}
+
+function figuresOf(result: BacktestResult | ObeyedResult, summary: Summary | undefined): Measured {
+  if (result.protocol === "obeyed") {
+    const { figures, picks } = result.rankers[0]!;
+    const hasPicks = picks.some(({ picked }) => picked.length > 0);
+    return simulated(result.pulls, hasPicks ? figures : undefined, result.real.figures);
+  }
+  if (!summary) return replayed(result);
+  const { simulation } = summary;
+  const pulls = simulation?.pulls ?? result.rankers[0]!.overall.pulls;
+  return simulated(pulls, simulation?.bot.figures, simulation?.team.figures);
+}
+
+/** The team's figures are left out along with the bot's, so that the two totals cover the same repositories. */
+function simulated(pulls: number, bot: TeamFigures | undefined, team: TeamFigures | undefined): Measured {
   return {
-    headings,
-    legend: LEGENDS[results[0]!.result.protocol === "obeyed" ? "obeyed" : "replay"],
-    rows: [...rows, all],
+    pulls,
+    figures: {
+      "Knows: bot": bot?.expertise,
+      "Knows: team": bot && team?.expertise,
+      "Busiest: bot": bot?.busiest,
+      "Busiest: team": bot && team?.busiest,
+      "No answer: bot": bot?.silent,
+    },
+    legend: [
+      "Knows: how often a reviewer already knows the changed file. Busiest: the busiest person's share of the " +
+        "requests. No answer: how often the person asked would not have answered. Team: your team's own record.",
+      SIMULATION_EXPLAINED,
+    ],
   };
 }
 
-function figuresOf(result: BacktestResult | ObeyedResult): { pulls: number; figures: Record<string, number> } {
-  if (result.protocol === "obeyed") {
-    const [bot, real] = [result.rankers[0]!.figures, result.real.figures];
-    const figures = {
-      Expertise: bot.expertise,
-      "Real expertise": real.expertise,
-      Gini: bot.gini,
-      "Real Gini": real.gini,
-    };
-    return { pulls: result.pulls, figures };
-  }
-  const { pulls, top1, top3, pickHit, busiestPicked, busiestActual } = result.rankers[0]!.overall;
-  const baseline = result.rankers.find(({ ranker }) => ranker === "most-active")!.overall;
+function replayed({ rankers }: BacktestResult): Measured {
+  const { pulls, top1, top3, pickHit, busiestPicked, busiestActual } = rankers[0]!.overall;
+  const hasPicks = busiestPicked !== null;
   return {
     pulls,
     figures: {
       "Top-1": top1,
       "Top-3": top3,
-      "Baseline top-3": baseline.top3,
-      "Pick hit": pickHit,
-      Busiest: busiestPicked,
-      "Real busiest": busiestActual,
+      "Baseline top-3": rankers.find(({ ranker }) => ranker === "most-active")!.overall.top3,
+      "Pick hit": hasPicks ? pickHit : undefined,
+      Busiest: busiestPicked ?? undefined,
+      "Real busiest": hasPicks ? busiestActual : undefined,
     },
+    legend: [
+      "Top-k: a real reviewer is among the first k. Baseline: the same for whoever reviewed most in the last month.",
+      "Pick hit: someone requested did review. Busiest: one person's largest share of a month's picks, and of its real reviews.",
+    ],
   };
 }

@@ -29,8 +29,6 @@ export interface Prediction {
   chances?: number[];
   /** Whom the policy would have requested. */
   picked: Login[];
-  /** Whom it would have requested at each of the plan's `spreadLoads`. Only the first contestant has them. */
-  pickedAt?: Login[][];
   /** Set where it picked nobody: a skip rule held, code owners filled the places, or the config left nobody to ask. */
   unpicked?: "skipped" | "code-owners" | "nobody";
   /** Who really reviewed. */
@@ -47,8 +45,8 @@ export type Rate = (typeof RATES)[number];
 export interface Metrics extends Record<Rate, number> {
   /** Scored pull requests. */
   pulls: number;
-  /** The busiest person's percentage of a month's picks, and of its real reviews. */
-  busiestPicked: number;
+  /** The busiest person's percentage of a month's picks, and of its real reviews. Null without any picks. */
+  busiestPicked: number | null;
   busiestActual: number;
   /** How many people, sharing equally, would be as spread out as a month's picks, and as its real reviews. */
   spreadPicked: number;
@@ -108,6 +106,8 @@ export interface ObeyedResult {
   /** The team's own record. */
   real: Pick<ObeyedRun, "figures" | "picks">;
   rotation: Pick<ObeyedRun, "figures" | "picks">;
+  /** Present where CODEOWNERS names some of the regular reviewers. */
+  ownersRotation?: Pick<ObeyedRun, "figures" | "picks">;
   rankers: ObeyedRun[];
 }
 

@@ -8,13 +8,11 @@ import type { Login, PullRequest } from "../history/types.js";
 import { decide } from "../policy/decide.js";
 import { OfflineWorld } from "../policy/offline-world.js";
 import type { Decision, Situation } from "../policy/types.js";
-import type { FeatureMatrix } from "../ranking/blend/features.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import { isInMirrecPaper, requirePapers } from "../ranking/papers.js";
 import type { Candidate, Ranker } from "../ranking/ranker.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
-import { FeatureThread, isThreadWorthwhile } from "./feature-thread.js";
 import { measure } from "./metrics.js";
 import type { BacktestResult, Prediction, ReplayProtocol } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
@@ -24,15 +22,13 @@ const KEPT_PLACES = 10;
 
 export interface BacktestPlan extends Trial {
   protocol: ReplayProtocol;
-  /** More values of `spreadLoad` at which to pick from the first contestant's rankings. */
-  spreadLoads?: readonly number[];
 }
 
 /** A contestant during a replay. */
 interface Player {
   ranker: Ranker;
-  /** For the config's `spreadLoad`, then any others. Each has a world of its own, since picks load those picked. */
-  worlds: { spreadLoad: number; world: OfflineWorld }[];
+  /** Each contestant has a world of its own, since its picks add to people's load. */
+  world: OfflineWorld;
   predictions: Prediction[];
 }
 
@@ -51,47 +47,36 @@ export function runBacktest(plan: BacktestPlan): BacktestResult {
  * went on to review are decided too: the bot could not have known, and their picks add to people's load.
  */
 export function replay(plan: BacktestPlan): Prediction[][] {
-  const { span, config, spreadLoads = [] } = plan;
+  const { span } = plan;
   const cleaned = plan.pulls.map(cleanPull);
   const timeline = new Timeline(cleaned);
   const { index } = timeline;
-  let features: FeatureMatrix | undefined;
   const players = plan.contestants.map(
-    (contestant, position): Player => ({
+    (contestant): Player => ({
       ranker:
         plan.protocol === "paper" && isInMirrecPaper(contestant.ranker)
           ? requirePapers(plan.papers).monthlyRanker(contestant.ranker, cleaned, span, contestant.hypergraph)
-          : liveRanker(contestant, index, plan, () => features),
-      worlds: [config.spreadLoad, ...(position === 0 ? spreadLoads : [])].map((spreadLoad) => ({
-        spreadLoad,
-        world: new OfflineWorld(index, pastSettings(plan)),
-      })),
+          : liveRanker(contestant, index, plan),
+      world: new OfflineWorld(index, pastSettings(plan)),
       predictions: [],
     }),
   );
   const from = players.some(({ ranker }) => ranker.warmUp) ? warmUpStart(plan.pulls, span.from) : span.from;
   const positionAt = (time: Time): number => countBefore(plan.pulls, ({ createdAt }) => createdAt < time);
   const [start, end] = [positionAt(from), positionAt(span.to)];
-  const hasThread = plan.contestants.some(({ ranker }) => ranker === "blend") && isThreadWorthwhile(end - start);
-  const thread = hasThread ? new FeatureThread(cleaned, start, end, pastSettings(plan)) : undefined;
 
-  try {
-    for (let position = start; position < end; position++) {
-      const pull = plan.pulls[position]!;
-      const at = pull.createdAt;
-      timeline.advanceTo(at);
-      features = thread?.take(position);
-      const opened = pullAsOf(cleaned[position]!, at);
-      const facts = { number: pull.number, author: pull.author, createdAt: at };
-      const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
-      for (const player of players) {
-        if (at < span.from) player.ranker.warmUp?.(player.worlds[0]!.world.query(opened, at));
-        else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
-      }
-      plan.onProgress?.(position + 1 - start, end - start);
+  for (let position = start; position < end; position++) {
+    const pull = plan.pulls[position]!;
+    const at = pull.createdAt;
+    timeline.advanceTo(at);
+    const opened = pullAsOf(cleaned[position]!, at);
+    const facts = { number: pull.number, author: pull.author, createdAt: at };
+    const outcome = { reviewers: actualReviewers(pull), scored: isScored(pull) };
+    for (const player of players) {
+      if (at < span.from) player.ranker.warmUp?.(player.world.query(opened, at));
+      else player.predictions.push({ ...facts, ...predict(player, opened, index, plan), ...outcome });
     }
-  } finally {
-    thread?.stop();
+    plan.onProgress?.(position + 1 - start, end - start);
   }
   return players.map(({ predictions }) => predictions);
 }
@@ -101,18 +86,14 @@ function predict(
   pull: PullRequest,
   index: HistoryIndex,
   { config, codeowners }: BacktestPlan,
-): Pick<Prediction, "ranked" | "chances" | "picked" | "pickedAt" | "unpicked"> {
+): Pick<Prediction, "ranked" | "chances" | "picked" | "unpicked"> {
   let ranking: Candidate[] | undefined;
   const ranker: Ranker = { rank: (query) => (ranking ??= player.ranker.rank(query)) };
   const input = { index, ranker, config, codeowners, evidence: false };
-  const [own, ...others] = player.worlds.map(({ spreadLoad, world }) => {
-    const situation = world.situation(pull, pull.createdAt);
-    const decision = decide({ ...input, config: { ...config, spreadLoad }, situation });
-    const picked = decision.picks.map(({ login }): Login => login);
-    world.record(pull, [...situation.reviewers.requested, ...picked]);
-    return { situation, decision, picked };
-  });
-  const { situation, decision, picked } = own!;
+  const situation = player.world.situation(pull, pull.createdAt);
+  const decision = decide({ ...input, situation });
+  const picked = decision.picks.map(({ login }): Login => login);
+  player.world.record(pull, [...situation.reviewers.requested, ...picked]);
   // A skipped pull request gets no picks, but the ranker is still scored on what a command would have shown.
   const shown = decision.skip ? decide({ ...input, situation: { ...situation, goal: { kind: "command" } } }) : decision;
   const best = shown.candidates
@@ -123,7 +104,6 @@ function predict(
     ranked: best.map(({ login }) => login),
     ...(chances.length > 0 && { chances }),
     picked,
-    ...(others.length > 0 && { pickedAt: others.map((other) => other.picked) }),
     ...(picked.length === 0 && { unpicked: whyUnpicked(decision, situation) }),
   };
 }

@@ -10,6 +10,7 @@ import type { Situation } from "../policy/types.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
 import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS } from "./obeyed-world.js";
+import { rotateAmongOwners } from "./owners-rotation.js";
 import type { Contestant, ObeyedResult, Picks } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
 
@@ -37,6 +38,7 @@ export function runObeyed(trial: Trial): ObeyedResult {
       onProgress?.(position * total + done, contestants.length * total);
     return { ...contestant, ...judged(obey({ ...trial, onProgress: progress }, contestant, world)) };
   });
+  const ownersInTurn = rotateAmongOwners(trial, world);
   return {
     protocol: "obeyed",
     span,
@@ -44,6 +46,7 @@ export function runObeyed(trial: Trial): ObeyedResult {
     places: real.picks.reduce((sum, { picked }) => sum + picked.length, 0),
     real,
     rotation: judged(world.picksBy(roundRobin())),
+    ...(ownersInTurn && { ownersRotation: judged(ownersInTurn) }),
     rankers,
   };
 }

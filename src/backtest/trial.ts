@@ -1,6 +1,7 @@
 import type { Span } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 import type { WorldSettings } from "../policy/offline-world.js";
+import { type FeatureMatrix, measureFeatures } from "../ranking/blend/features.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Ranker } from "../ranking/ranker.js";
@@ -14,6 +15,11 @@ export interface Trial extends WorldSettings {
   pulls: readonly PullRequest[];
   span: Span;
   contestants: readonly Contestant[];
+  /**
+   * The blend's features for the pull requests before the span, by number. No pick can change them, so runs that are
+   * given the same map measure them only once.
+   */
+  warmUpFeatures?: Map<number, FeatureMatrix>;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -26,9 +32,14 @@ export function pastSettings({ config, codeowners, directory }: Trial): WorldSet
 export function liveRanker(
   { ranker, hypergraph }: Contestant,
   index: HistoryIndex,
-  { weights, papers }: Trial,
-  premeasured?: Premeasured,
+  { weights, papers, span, warmUpFeatures }: Trial,
 ): Ranker {
+  const premeasured: Premeasured = (query) => {
+    if (!warmUpFeatures || query.at >= span.from) return undefined;
+    const { number } = query.pull;
+    if (!warmUpFeatures.has(number)) warmUpFeatures.set(number, measureFeatures(index, query));
+    return warmUpFeatures.get(number);
+  };
   if (isLearned(ranker)) return selfTuningRanker(ranker, index, { weights, premeasured, papers });
   return createRanker(ranker, index, { hypergraph, papers });
 }

@@ -1,79 +1,92 @@
-// Puts a backtest into words: whether to install the bot, and with which settings.
-import type { Assessment, SpreadLoadPoint } from "./assessment.js";
-import { marginOf } from "./metrics.js";
-import type { BacktestResult, ObeyedResult, TeamFigures } from "./result.js";
+// Says whether to install the bot. Every sentence is made from the figures that the summary's table shows.
+import { type Change, changeIn, lossesOf } from "./comparison.js";
+import type { ObeyedResult, TeamFigure, TeamFigures } from "./result.js";
 
-/** Ginis this close say nothing: as much changes between two simulations of one team. */
-const GINI_MARGIN = 3;
+/** With fewer simulated pull requests, a handful of them would decide the verdict. */
+export const FEWEST_FOR_VERDICT: number = 50;
 
-type Comparison = "better" | "same" | "worse";
+/** The figures in the order in which they are shown, each with a label for a table and a name for a sentence. */
+export const FIGURE_WORDS: Record<TeamFigure, { label: string; name: string }> = {
+  expertise: { label: "A reviewer already knows the changed file", name: "how often a reviewer knows the code" },
+  busiest: { label: "The busiest person's share of the requests", name: "the busiest person's share" },
+  silent: { label: "The person asked would not have answered", name: "unanswered requests" },
+  strangers: {
+    label: "No reviewer knows any of the changed files",
+    name: "pull requests where no reviewer knows the code",
+  },
+  depth: { label: "Reviewers' experience, if the expert's is 100%", name: "reviewers' experience" },
+  gini: { label: "Uneven load (0% is even, 100% is one person)", name: "uneven load" },
+  atRisk: { label: "Files that at most one regular reviewer knows", name: "files that at most one person knows" },
+};
 
-/** A sentence or two. `wasTrainedOn` says that the ranker's weights have seen this very history. */
-export function verdictOf({ replay, obeyed }: Assessment, wasTrainedOn: boolean): string[] {
-  const scored = replay.rankers[0]!.predictions.filter((prediction) => prediction.scored);
-  const nobody = scored.filter(({ unpicked }) => unpicked === "nobody").length;
-  if (nobody > scored.length / 2) {
-    return [
-      "No verdict: this config leaves the bot nobody to pick for most pull requests. Correct it, and run this again.",
-    ];
+export const SHOWN_FIGURES: readonly TeamFigure[] = Object.keys(FIGURE_WORDS) as TeamFigure[];
+/** The first three matter most, and alone decide the headline. */
+export const LEADING_FIGURES: readonly TeamFigure[] = SHOWN_FIGURES.slice(0, 3);
+
+export interface Verdict {
+  /** A few words, such as "Worth installing". */
+  headline: string;
+  /** Each is one or two complete sentences. */
+  reasons: string[];
+  /** Whether the figures are good enough to let the bot request reviews from the start. */
+  isFavourable: boolean;
+}
+
+export function noVerdict(reason: string): Verdict {
+  return { headline: "No verdict", reasons: [reason], isFavourable: false };
+}
+
+/** Judges the bot against the team's own record, and then against the rotation that the team could use instead. */
+export function verdictOf(
+  bot: TeamFigures,
+  obeyed: ObeyedResult,
+  rotation: { name: string; figures: TeamFigures },
+): Verdict {
+  const { pulls, real } = obeyed;
+  if (pulls < FEWEST_FOR_VERDICT) {
+    return noVerdict(
+      `A verdict needs ${FEWEST_FOR_VERDICT} simulated pull requests, and this span has ${pulls}, so the figures may ` +
+        "be chance. Choose a longer span with --from, or start in shadow mode.",
+    );
   }
-  const flattery = wasTrainedOn
-    ? "; the weights were trained on this repository, so these figures flatter the bot"
-    : "";
-  const first = obeyed
-    ? describeTeam(obeyed)
-    : "Too few pull requests were reviewed to simulate this team, so try mode: shadow before relying on the bot";
-  return [`${first}.`, `${describeAccuracy(replay)}${flattery}.`];
-}
+  const among = (figures: readonly TeamFigure[], other: TeamFigures, ...changes: Change[]): TeamFigure[] =>
+    changes.flatMap((change) => figures.filter((figure) => changeIn(figure, bot, other, pulls) === change));
+  const sentence = (opening: string, figures: TeamFigure[], other: TeamFigures): string[] => {
+    const items = figures.map(
+      (figure) => `${FIGURE_WORDS[figure].name} (${percent(bot[figure])} against ${percent(other[figure])})`,
+    );
+    return items.length > 0 ? [`${opening}: ${new Intl.ListFormat("en-GB").format(items)}.`] : [];
+  };
+  const againstTeam = (opening: string, change: Change): string[] =>
+    sentence(opening, among(SHOWN_FIGURES, real.figures, change), real.figures);
+  const againstRotation = (opening: string, ...changes: Change[]): string[] =>
+    sentence(`${opening} ${rotation.name}`, among(LEADING_FIGURES, rotation.figures, ...changes), rotation.figures);
 
-function describeTeam({ rankers, real: { figures: real } }: ObeyedResult): string {
-  const bot = rankers[0]!.figures;
-  const { knowledge, evenness } = compare(bot, real);
-  const outcomes = [knowledge, evenness];
-  const [gains, loses] = [outcomes.includes("better"), outcomes.includes("worse")];
-  const headline = gains ? (loses ? "A trade-off" : "Worth installing") : loses ? "Not as configured" : "No clear gain";
-  const knew = { better: "more", same: "about as many", worse: "fewer" }[knowledge];
-  const spread = { better: "more evenly", same: "about as evenly", worse: "less evenly" }[evenness];
-  const within = knowledge === "same" ? ", within the margin" : "";
-  return (
-    `${headline}: in a simulation of this team obeying the bot, reviewers knew ${knew} of the changed files ` +
-    `(${whole(bot.expertise)}% against ${whole(real.expertise)}%${within}), and reviews fell ${spread} ` +
-    `(a Gini of ${whole(bot.gini)} against ${whole(real.gini)})`
-  );
-}
-
-function describeAccuracy({ rankers }: BacktestResult): string {
-  const { overall, ranker } = rankers[0]!;
-  const found = `A real reviewer was in its top three for ${whole(overall.top3)}% of pull requests`;
-  const [best] = rankers
-    .filter((other) => other.ranker !== ranker)
-    .sort((first, second) => second.overall.top3 - first.overall.top3);
-  if (!best) return found;
-  const margin = Math.hypot(marginOf(overall, "top3"), marginOf(best.overall, "top3"));
-  const standing = { better: "ahead of", same: "within the margin of", worse: "behind" };
-  return `${found}, ${standing[against(overall.top3 - best.overall.top3, margin)]} the best baseline's ${whole(best.overall.top3)}%`;
-}
-
-/** The team's usual number of reviewers, and the `spreadLoad` nearest the config's that loses on neither count. */
-export function suggestSettings({ count, points, obeyed }: Assessment): { count: number; spreadLoad?: number } {
-  const losesNothing = ({ figures }: SpreadLoadPoint): boolean =>
-    !Object.values(compare(figures, obeyed!.real.figures)).includes("worse");
-  const distance = ({ spreadLoad }: SpreadLoadPoint): number => Math.abs(spreadLoad - points[0]!.spreadLoad);
-  const [nearest] = points.filter(losesNothing).sort((first, second) => distance(first) - distance(second));
-  return { count: Math.max(1, Math.round(count.habit)), spreadLoad: nearest?.spreadLoad };
-}
-
-function compare(bot: TeamFigures, real: TeamFigures): { knowledge: Comparison; evenness: Comparison } {
+  const headline = headlineOf({
+    gains: among(LEADING_FIGURES, real.figures, "better").length > 0,
+    loses: lossesOf(bot, obeyed).length > 0,
+    beatsRotation: among(LEADING_FIGURES, rotation.figures, "better").length > 0,
+  });
   return {
-    knowledge: against(bot.expertise - real.expertise, Math.hypot(bot.expertiseMargin, real.expertiseMargin)),
-    evenness: against(real.gini - bot.gini, GINI_MARGIN),
+    headline,
+    isFavourable: headline === "Worth installing",
+    reasons: [
+      ...againstTeam("Better than your team's record", "better"),
+      ...againstTeam("Worse than your team's record", "worse"),
+      ...againstTeam("Slightly worse, which may be chance", "slightly worse"),
+      ...againstRotation("Better than", "better"),
+      ...againstRotation("Worse than", "worse", "slightly worse"),
+    ],
   };
 }
 
-function against(lead: number, margin: number): Comparison {
-  return lead > margin ? "better" : lead < -margin ? "worse" : "same";
+function headlineOf({ gains, loses, beatsRotation }: Record<"gains" | "loses" | "beatsRotation", boolean>): string {
+  if (loses) return gains ? "A trade-off" : "Not as configured";
+  if (!gains) return "No clear gain";
+  return beatsRotation ? "Worth installing" : "A rotation would do as well";
 }
 
-function whole(figure: number): string {
-  return figure.toFixed(0);
+/** Takes a percentage, and writes "–" where there is no figure. */
+export function percent(figure: number | undefined): string {
+  return figure === undefined ? "–" : `${Math.round(figure)}%`;
 }

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import { type Assessment, assess, USUAL_SPREAD_LOADS } from "../backtest/assessment.js";
+import { type Assessment, assess } from "../backtest/assessment.js";
 import { notesOnUnpicked } from "../backtest/notes.js";
 import type { BacktestResult, Contestant, ObeyedResult } from "../backtest/result.js";
 import { runBacktest } from "../backtest/run-backtest.js";
 import { runObeyed } from "../backtest/run-obeyed.js";
 import { chooseSpan } from "../backtest/span.js";
+import { type Summary, summarise } from "../backtest/summary.js";
 import type { Trial } from "../backtest/trial.js";
-import { verdictOf } from "../backtest/verdict.js";
 import { cleanPull } from "../history/clean.js";
 import { monthStart } from "../history/months.js";
 import { nameKey, peopleIn } from "../history/people.js";
@@ -24,22 +24,23 @@ import type { RankerName } from "../ranking/ranker.js";
 import { foldWeightsPath, type TrainingHistory, trainingHistoryOf } from "../training/blend/training-histories.js";
 import type { BacktestOptions } from "./backtest.js";
 import { backtestObject, backtestTable } from "./backtest-output.js";
+import { summaryText } from "./backtest-summary.js";
 import { checkOutputs } from "./check-outputs.js";
-import { contestantsFor } from "./experiments.js";
+import { contestantsFor, isStudy } from "./experiments.js";
 import { printable } from "./printable.js";
 import { progressBar } from "./progress.js";
 import { readGivenSettings, readSource } from "./read-source.js";
 import type { GivenSettings, Source } from "./source.js";
 import { runTeamStudy } from "./team-study.js";
 
-const REPORT_BASELINES = ["hypergraph", "chrev", "revfinder", "cn"] as const;
+const PAPER_BASELINES = ["hypergraph", "chrev", "revfinder", "cn"] as const;
 
 export interface Backtest {
+  /** What `--json` and `--predictions` write. */
   result: BacktestResult | ObeyedResult;
-  /** For a report. */
-  assessment?: Assessment;
-  /** For a report. */
-  verdict: string[];
+  /** A replay, whatever the protocol is. Like `summary`, it is present only if `needsSummary` holds. */
+  replay?: BacktestResult;
+  summary?: Summary;
   notes: string[];
 }
 
@@ -51,7 +52,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
     return runTeamStudy(pulls.map(cleanPull), chooseSpan(pulls, options), { ...options, context });
   }
 
-  const { result, assessment, verdict, notes } = await backtestOf(source, options);
+  const { result, replay, summary, notes } = await backtestOf(source, options);
   if (options.predictions !== undefined) {
     await replaceFile(
       options.predictions,
@@ -60,15 +61,25 @@ export async function backtestAction(typed: string | undefined, options: Backtes
         .join(""),
     );
   }
-  if (options.report !== undefined && assessment) {
+  const isDetailed = asksForDetail(options);
+  if (options.report !== undefined && replay && summary) {
     const { renderReport } = await import("../web/report/report.js");
-    await replaceFile(options.report, renderReport({ name: shortName(name), assessment, verdict, pulls, notes }));
+    const report = renderReport({ name: shortName(name), replay, summary, isDetailed, pulls, notes });
+    await replaceFile(options.report, report);
   }
-  console.log(
-    options.json
-      ? JSON.stringify(backtestObject(result, notes), undefined, 2)
-      : backtestTable(result, notes.map(printable)),
-  );
+  if (options.json) console.log(JSON.stringify(backtestObject(result, notes), undefined, 2));
+  else if (summary && !isDetailed) console.log(summaryText(summary, result.span, notes.map(printable)));
+  else console.log(backtestTable(result, notes.map(printable), isDetailed));
+}
+
+/** Whoever names a ranker, a protocol or a study gets the researcher's figures, such as MRR and calibration. */
+export function asksForDetail(options: BacktestOptions): boolean {
+  return options.ranker !== undefined || options.protocol !== undefined || isStudy(options);
+}
+
+/** A summary needs a simulation besides the replay, so it is made only if the report or the terminal will show it. */
+function needsSummary(options: BacktestOptions): boolean {
+  return options.report !== undefined || !(options.json || options.predictions !== undefined || asksForDetail(options));
 }
 
 /** Reads and checks the files that the options name, before a history that can take minutes. */
@@ -92,10 +103,9 @@ export function historyStart({ from, to }: BacktestOptions): Time | undefined {
   return start && monthStart(start, -12);
 }
 
-/** With `verdictOnly`, a report's further baselines and values of `spreadLoad` are not run. */
 export async function backtestOf(
   { name, pulls, settings, notes }: Source,
-  options: BacktestOptions & { verdictOnly?: boolean },
+  options: BacktestOptions,
 ): Promise<Backtest> {
   // The question is how the bot would do if it were on.
   const config = { ...settings.config, mode: "request" as const };
@@ -106,11 +116,10 @@ export async function backtestOf(
   const { result, assessment } = withProgress((onProgress) => runTrial({ ...trial, onProgress }, options));
   const trainedOn = trainingHistoryOf(pulls, name);
   const usesShippedWeights = contestants[0]!.ranker === "blend" && settings.weights === undefined;
-  const verdict = assessment ? verdictOf(assessment, usesShippedWeights && trainedOn !== undefined) : [];
   return {
     result,
-    assessment,
-    verdict,
+    replay: assessment?.replay,
+    summary: assessment && summarise(assessment, config, usesShippedWeights && trainedOn !== undefined),
     notes: [...notes, ...notesOnLogins(trial), ...notesOn(trial, result, options, trainedOn)],
   };
 }
@@ -120,29 +129,26 @@ function shortName(source: string): string {
   return basename(source).replace(/(\.jsonl|\.ndjson)?(\.gz)?$/i, "");
 }
 
-/** The protocol that the options name and, for a report, all else that goes into one. */
+/** The protocol that the options name and, for a summary, all else that goes into one. */
 function runTrial(
   trial: Trial,
-  options: Pick<BacktestOptions, "protocol" | "report" | "ranker"> & { verdictOnly?: boolean },
+  options: BacktestOptions,
 ): { result: BacktestResult | ObeyedResult; assessment?: Assessment } {
   const isObeyed = options.protocol === "obeyed";
   const plan = {
     ...trial,
-    protocol: options.protocol === "obeyed" ? "replay" : options.protocol,
+    protocol: options.protocol === "obeyed" ? "replay" : (options.protocol ?? "replay"),
     contestants: withBaselines(trial.contestants, baselinesFor(options)),
   };
-  if (options.report === undefined) return { result: isObeyed ? runObeyed(trial) : runBacktest(plan) };
-  const assessment = assess(
-    { ...plan, spreadLoads: options.verdictOnly ? [] : USUAL_SPREAD_LOADS },
-    isObeyed ? trial.contestants : undefined,
-  );
+  if (!needsSummary(options)) return { result: isObeyed ? runObeyed(trial) : runBacktest(plan) };
+  const assessment = assess(plan, isObeyed ? trial.contestants : undefined);
   // Without a team, `runObeyed` refuses with the reason.
   return { result: isObeyed ? (assessment.obeyed ?? runObeyed(trial)) : assessment.replay, assessment };
 }
 
-function baselinesFor(options: Pick<BacktestOptions, "report" | "ranker"> & { verdictOnly?: boolean }): RankerName[] {
-  const isFullReport = options.report !== undefined && !options.ranker && !options.verdictOnly;
-  return ["most-active", ...(isFullReport ? REPORT_BASELINES : [])];
+function baselinesFor({ report, protocol, ranker }: BacktestOptions): RankerName[] {
+  const showsPapers = report !== undefined && protocol === "paper" && !ranker;
+  return ["most-active", ...(showsPapers ? PAPER_BASELINES : [])];
 }
 
 function withBaselines(contestants: readonly Contestant[], baselines: readonly RankerName[]): Contestant[] {
@@ -203,9 +209,9 @@ function notesOn(
   if (rankers.has("blend") && weights === undefined) {
     notes.push(
       trainedOn
-        ? `The blend's shipped weights were trained on ${trainedOn.repository}. For figures from weights that never ` +
+        ? `The bot's shipped weights were trained on ${trainedOn.repository}. For figures from weights that never ` +
             `saw it, pass --weights with the package's weights/${basename(foldWeightsPath(trainedOn.fold))}.`
-        : "This is not one of the repositories that the blend's shipped weights were trained on.",
+        : "This is not one of the repositories that the bot's shipped weights were trained on.",
     );
   }
   return notes;

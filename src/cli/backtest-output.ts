@@ -7,10 +7,9 @@ import {
   type Rate,
   TEAM_FIGURES,
   type TeamFigure,
-  type TeamFigures,
 } from "../backtest/result.js";
 import { formatTime } from "../history/parse-time.js";
-import type { Time } from "../history/time.js";
+import type { Span, Time } from "../history/time.js";
 
 const COLUMNS: [Rate, string][] = [
   ["top1", "Top-1"],
@@ -31,7 +30,9 @@ const TEAM_COLUMNS: Record<TeamFigure, string> = {
   atRisk: "At risk",
 };
 
-const STYLE = { head: [], border: [], compact: true };
+export const NO_FIGURE: string = "–";
+
+export const TABLE_STYLE: Table.TableConstructorOptions["style"] = { head: [], border: [], compact: true };
 
 /** What `--json` prints. */
 export function backtestObject(result: BacktestResult | ObeyedResult, notes: readonly string[]): object {
@@ -45,25 +46,30 @@ function rowsOf(result: BacktestResult | ObeyedResult): object {
       rankers: result.rankers.map(({ label, ranker, overall, months }) => ({ label, ranker, ...overall, months })),
     };
   }
-  const { pulls, real, rotation } = result;
+  const { pulls, real, rotation, ownersRotation } = result;
   const rankers = result.rankers.map(({ label, ranker, figures }) => ({ label, ranker, pulls, ...figures }));
-  return { rankers, real: real.figures, rotation: rotation.figures };
+  return { rankers, real: real.figures, rotation: rotation.figures, ownersRotation: ownersRotation?.figures };
 }
 
-export function backtestTable(result: BacktestResult | ObeyedResult, notes: string[]): string {
-  return [...(result.protocol === "obeyed" ? obeyedTable(result) : replayTable(result)), ...notes].join("\n");
+/** The table for an option that asks for one. `isDetailed` adds MRR and calibration to a replay's. */
+export function backtestTable(result: BacktestResult | ObeyedResult, notes: string[], isDetailed: boolean): string {
+  const lines = result.protocol === "obeyed" ? obeyedTable(result) : replayTable(result, isDetailed);
+  return [...lines, ...notes].join("\n");
 }
 
-function obeyedTable({ span, pulls, rankers, real, rotation }: ObeyedResult): string[] {
-  const table = new Table({ head: ["Chosen by", ...TEAM_FIGURES.map((name) => TEAM_COLUMNS[name])], style: STYLE });
-  const row = (label: string, figures: TeamFigures): string[] => [
-    label,
-    ...TEAM_FIGURES.map((name) => figures[name].toFixed(1)),
-  ];
-  table.push(...rankers.map(({ label, figures }) => row(label, figures)));
-  table.push(row("the team itself", real.figures), row("round robin", rotation.figures));
+function obeyedTable({ span, pulls, rankers, real, rotation, ownersRotation }: ObeyedResult): string[] {
+  const table = new Table({
+    head: ["Chosen by", ...TEAM_FIGURES.map((name) => TEAM_COLUMNS[name])],
+    style: TABLE_STYLE,
+  });
+  const row = (label: string, { figures, picks }: ObeyedResult["real"]): string[] => {
+    const hasPicks = picks.some(({ picked }) => picked.length > 0);
+    return [label, ...TEAM_FIGURES.map((name) => (hasPicks ? figures[name].toFixed(1) : NO_FIGURE))];
+  };
+  table.push(...rankers.map((run) => row(run.label, run)), row("the team itself", real), row("round robin", rotation));
+  if (ownersRotation) table.push(row("code owners in turn", ownersRotation));
   return [
-    `Simulated ${pulls} pull requests opened from ${dateOf(span.from)} until ${dateOf(span.to)}, protocol obeyed: the picks become the reviews.`,
+    `Simulated ${pulls} pull requests ${describeSpan(span)}, protocol obeyed: the picks become the reviews.`,
     table.toString(),
     "All are percentages. Expertise: changed files that a reviewer knew. Depth: how well, against the best on the team.",
     "Lower is better for the rest. Strangers: pull requests where no reviewer knew any file. Silent: picks who were away.",
@@ -71,32 +77,43 @@ function obeyedTable({ span, pulls, rankers, real, rotation }: ObeyedResult): st
   ];
 }
 
-function replayTable({ protocol, span, rankers }: BacktestResult): string[] {
+function replayTable({ protocol, span, rankers }: BacktestResult, isDetailed: boolean): string[] {
+  const columns = COLUMNS.filter(([rate]) => isDetailed || !rate.startsWith("mrr"));
   const table = new Table({
-    head: ["Ranker", ...COLUMNS.map(([, title]) => title), "Busiest", "Spread"],
-    style: STYLE,
+    head: ["Ranker", ...columns.map(([, title]) => title), "Busiest", "Spread"],
+    style: TABLE_STYLE,
   });
   for (const { label, overall } of rankers) {
-    const rates = COLUMNS.map(([rate]) => withMargin(overall, rate));
-    table.push([label, ...rates, overall.busiestPicked.toFixed(1), overall.spreadPicked.toFixed(1)]);
+    const { busiestPicked, spreadPicked } = overall;
+    const rates = columns.map(([rate]) =>
+      rate === "pickHit" && busiestPicked === null ? NO_FIGURE : withMargin(overall, rate),
+    );
+    const load = [busiestPicked, spreadPicked].map((figure) =>
+      busiestPicked === null ? NO_FIGURE : figure!.toFixed(1),
+    );
+    table.push([label, ...rates, ...load]);
   }
   const { pulls, busiestActual, spreadActual } = rankers[0]!.overall;
-  table.push(["real reviews", ...COLUMNS.map(() => ""), busiestActual.toFixed(1), spreadActual.toFixed(1)]);
+  table.push(["real reviews", ...columns.map(() => ""), busiestActual.toFixed(1), spreadActual.toFixed(1)]);
   const calibration = rankers.flatMap(({ label, overall: { calibrationError } }) =>
     calibrationError === undefined ? [] : `Calibration error of ${label}: ${calibrationError.toFixed(3)}.`,
   );
   return [
-    `Scored ${pulls} pull requests opened from ${dateOf(span.from)} until ${dateOf(span.to)}, protocol ${protocol}.`,
+    `Scored ${pulls} pull requests ${describeSpan(span)}, protocol ${protocol}.`,
     table.toString(),
     "Percentages are means over months, ± a 95% confidence margin. Top-k: a real reviewer is among the first k.",
     "Pick hit: someone requested did review. Busiest: one person's largest share of a month's picks.",
     "Spread: the number of people who, sharing equally, would be as spread out.",
-    ...calibration,
+    ...(isDetailed ? calibration : []),
   ];
 }
 
 function withMargin(overall: OverallMetrics, rate: Rate): string {
   return `${overall[rate].toFixed(1)} ±${marginOf(overall, rate).toFixed(1)}`;
+}
+
+export function describeSpan({ from, to }: Span): string {
+  return `opened from ${dateOf(from)} until ${dateOf(to)}`;
 }
 
 function dateOf(time: Time): string {

@@ -11,12 +11,19 @@ import { connect } from "../token/connect.js";
 import { listActiveRepositories } from "../token/owner.js";
 import { fullName, openSession } from "../token/session.js";
 import type { BacktestOptions } from "./backtest.js";
-import { type Backtest, backtestOf, historyStart, predictionsOf, prepareBacktest } from "./backtest-action.js";
-import { backtestObject } from "./backtest-output.js";
+import {
+  asksForDetail,
+  type Backtest,
+  backtestOf,
+  historyStart,
+  predictionsOf,
+  prepareBacktest,
+} from "./backtest-action.js";
+import { backtestObject, NO_FIGURE, TABLE_STYLE } from "./backtest-output.js";
 import { readGitHubSource, terminalReporter } from "./github-source.js";
 import { printable } from "./printable.js";
 
-type Row = Pick<Backtest, "result" | "verdict" | "notes"> & { name: string };
+type Row = Pick<Backtest, "result" | "summary" | "notes"> & { name: string };
 
 export async function backtestOwner(owner: string, options: BacktestOptions): Promise<void> {
   if (options.study) throw new InputError("--study takes one repository or history file.");
@@ -41,8 +48,8 @@ export async function backtestOwner(owner: string, options: BacktestOptions): Pr
     try {
       const session = await openSession(connection, repository, reporter);
       const source = await readGitHubSource(session, given, { from: historyStart(options), teams });
-      const { result, verdict, notes } = await backtestOf(source, { ...options, verdictOnly: true });
-      rows.push({ name, result, verdict, notes });
+      const { result, summary, notes } = await backtestOf(source, options);
+      rows.push({ name, result, summary, notes });
     } catch (error) {
       // One repository that is too quiet, or whose config is broken, must not cost the others' results.
       if (!(error instanceof InputError)) throw error;
@@ -63,7 +70,7 @@ async function writeResults(
   { leftOut, omissions }: { leftOut: object[]; omissions: string[] },
   options: BacktestOptions,
 ): Promise<void> {
-  const overview = overviewOf(rows);
+  const overview = overviewOf(asksForDetail(options) ? rows.map(({ name, result }) => ({ name, result })) : rows);
   const shared = rows[0]!.notes.filter((note) => rows.every(({ notes }) => notes.includes(note)));
   const repositories = rows.map((row) => ({ ...row, notes: row.notes.filter((note) => !shared.includes(note)) }));
   if (options.predictions !== undefined) {
@@ -83,15 +90,28 @@ async function writeResults(
     const each = rows.map(({ name, result, notes }) => ({ repository: name, ...backtestObject(result, notes) }));
     return console.log(JSON.stringify({ owner, repositories: each, leftOut }, undefined, 2));
   }
+  const verdicts = rows.flatMap(({ name, summary }) => (summary ? `${name}: ${summary.verdict.headline}.` : []));
+  if (verdicts.length > 0)
+    verdicts.push("For the reasons, and the settings to choose, use --report or backtest one repository.");
   const own = repositories.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
-  console.log([tableOf(overview), ...[...overview.legend, ...shared, ...own, ...omissions].map(printable)].join("\n"));
+  console.log(
+    [tableOf(overview), ...[...verdicts, ...overview.legend, ...shared, ...own, ...omissions].map(printable)].join(
+      "\n",
+    ),
+  );
 }
 
 function tableOf({ headings, rows }: Overview): string {
   const table = new Table({
     head: ["Repository", "Pull requests", ...headings],
-    style: { head: [], border: [], compact: true },
+    style: TABLE_STYLE,
   });
-  table.push(...rows.map(({ name, pulls, figures }) => [name, pulls, ...figures.map((figure) => figure.toFixed(1))]));
+  table.push(
+    ...rows.map(({ name, pulls, figures }) => [
+      name,
+      pulls,
+      ...figures.map((figure) => figure?.toFixed(1) ?? NO_FIGURE),
+    ]),
+  );
   return table.toString();
 }

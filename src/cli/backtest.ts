@@ -9,7 +9,7 @@ import { addTeamStudyOptions, type TeamStudyOptions } from "./team-study.js";
 
 export interface BacktestOptions extends OfflineOptions, ExperimentOptions, TeamStudyOptions, Partial<Span> {
   ranker?: RankerName[];
-  protocol: Protocol;
+  protocol?: Protocol;
   predictions?: string;
   report?: string;
 }
@@ -23,10 +23,8 @@ export function addBacktestCommand(program: Command): void {
     .addOption(
       new Option(
         "--protocol <name>",
-        "replay compares picks with who really reviewed; obeyed simulates a team that does as the bot says; paper is MIRRec's own",
-      )
-        .choices(PROTOCOLS)
-        .default("replay"),
+        "print one protocol's table: replay compares picks with who really reviewed; obeyed simulates a team that does as the bot says; paper is MIRRec's own",
+      ).choices(PROTOCOLS),
     )
     .option("--from <date>", "the first day to score (default: about a year before the end)", timeArgument)
     .option("--to <date>", "the day after the last to score (default: the end of the history)", timeArgument)

@@ -45,6 +45,10 @@ export function addExperimentOptions(command: Command): void {
   }
 }
 
+export function isStudy(options: ExperimentOptions): boolean {
+  return Object.keys(EXPERIMENTS).some((key) => options[key as keyof ExperimentOptions]);
+}
+
 /** The rankers named, with `hypergraph` once for each combination of settings. */
 export function contestantsFor(
   named: readonly RankerName[] | undefined,

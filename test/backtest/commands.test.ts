@@ -31,6 +31,25 @@ describe("backtest", () => {
     });
   });
 
+  it("leads with the three figures and a verdict, and gives a config that check-config accepts", () => {
+    const { stdout } = reviewgraph("backtest", history);
+    expect(stdout).toMatch(
+      /team's[\s\S]*already knows.*\n.*busiest person.*\n.*would not have answered[\s\S]*count: 1/,
+    );
+    expect(stdout).not.toMatch(/MRR|calibration|Gini|chrev/i);
+    const config = join(folder, "advised.yml");
+    writeFileSync(config, stdout.split("reviewgraph.yml:\n\n")[1].split("\n\n")[0]);
+    expect(readFileSync(config, "utf8")).toMatch(/^count: 1$[\s\S]*^spreadLoad: /m);
+    expect(reviewgraph("check-config", config).status).toBe(0);
+  });
+
+  it("shows MRR and calibration when a protocol is named, and no figure for the load without picks", () => {
+    const config = join(folder, "nobody.yml");
+    writeFileSync(config, "count: 0");
+    const { stdout } = reviewgraph("backtest", history, "--protocol", "replay", "--config", config);
+    expect(stdout).toMatch(/MRR@3[\s\S]*blend .*│ – +│ – +│ – +│\n[\s\S]*Calibration error/);
+  });
+
   it("makes a study of lists of values", () => {
     const { rankers } = JSON.parse(
       reviewgraph("backtest", history, "--mu", "0,0.9", "--relations", "re+ct", "--json").stdout,

@@ -1,10 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { assess } from "../../src/backtest/assessment.js";
 import { notesOnUnpicked } from "../../src/backtest/notes.js";
 import { ObeyedWorld } from "../../src/backtest/obeyed-world.js";
 import { replay, runBacktest } from "../../src/backtest/run-backtest.js";
 import { runObeyed } from "../../src/backtest/run-obeyed.js";
-import { suggestSettings, verdictOf } from "../../src/backtest/verdict.js";
 import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { acts, day, pull } from "../history/builders.js";
 import { configOf } from "../policy/builders.js";
@@ -95,26 +93,9 @@ describe("a backtest under a config", () => {
     const nobody = trial("pool: [acme/payments]");
     expect(notesOnUnpicked(runBacktest(nobody))).toEqual([expect.stringMatching(/89 of 89.*left nobody to pick/)]);
     expect(notesOnUnpicked(runObeyed(nobody))).toEqual([expect.stringMatching(/89 of 89 places.*left nobody/)]);
-    expect(verdictOf(assess(nobody), false)).toEqual([expect.stringMatching(/^No verdict/)]);
     const owned = runBacktest(trial("", { codeowners: parseCodeowners("* @bob @cy") }));
     expect(notesOnUnpicked(owned)).toEqual([expect.stringMatching(/89 of 89.*code owners/)]);
     expect(owned.rankers[0].overall.top1).toBeGreaterThan(50);
     expect(notesOnUnpicked(runBacktest(trial()))).toEqual([]);
-  });
-});
-
-describe("the verdict", () => {
-  const contestants = ["hypergraph", "most-active"].map((ranker) => ({ label: ranker, ranker }));
-
-  it("claims only what is beyond the margin, and owns up to training", () => {
-    const [team, accuracy] = verdictOf(assess(trial(POOL, { contestants })), true);
-    expect(team).toMatch(/^Worth installing.*about as many.*within the margin.*more evenly/);
-    expect(accuracy).toMatch(/behind the best baseline.*trained on this repository/);
-  });
-
-  it("advises against a setting that loads people less evenly, and names a better one", () => {
-    const assessment = assess(trial(`${POOL}\nspreadLoad: 0`, { spreadLoads: [0, 1, 2] }));
-    expect(verdictOf(assessment, false)[0]).toMatch(/^Not as configured.*less evenly/);
-    expect(suggestSettings(assessment)).toEqual({ count: 1, spreadLoad: 1 });
   });
 });

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { calibrationBins } from "../../src/backtest/calibration.js";
 import { mapKnowledge } from "../../src/backtest/knowledge.js";
-import { compareLoads } from "../../src/backtest/loads.js";
 import { measure } from "../../src/backtest/metrics.js";
 import { times } from "./scene.js";
 
@@ -75,9 +74,6 @@ it("draws the calibration that the backtest measures, and loads that add up", ()
         calibrationBins(predictions).map(({ count, stated, observed }) => count * Math.abs(stated - observed)),
       );
       expect(gap / (4 * scored.length)).toBeCloseTo(measure(predictions).overall.calibrationError!, 9);
-      const loads = compareLoads({ replay: { rankers: [{ predictions }] } });
-      expect(total(loads.map(({ reviewed }) => reviewed))).toBe(scored.flatMap(({ reviewers }) => reviewers).length);
-      expect(total(loads.map(({ replayed }) => replayed))).toBe(scored.flatMap(({ picked }) => picked).length);
     }),
     SEEDED,
   );

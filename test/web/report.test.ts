@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -47,48 +47,60 @@ describe.skipIf(WITHOUT_BROWSER)("the report in a browser", () => {
     return page;
   }
 
-  it("shows the figures that the command printed, with the baselines and their charts", async () => {
-    const page = await open();
+  it("shows accuracy, calibration and the papers' baselines only on request", async () => {
+    expect(await (await open()).locator("main").innerText()).not.toMatch(/MRR|calibration|chrev|Gini/i);
+    expect(printed.rankers[0]).toMatchObject({ mrr3: expect.any(Number), calibrationError: expect.any(Number) });
+
+    const file = join(folder, "paper.html");
+    const run = reviewgraph(
+      "backtest",
+      history,
+      "--from",
+      "2024-04-01",
+      "--json",
+      "--protocol",
+      "paper",
+      "--report",
+      file,
+    );
+    const page = await open(file);
     const rows = await rowsOf(page, "Accuracy against the baselines");
-    expect(rows.map(([name]) => name.split(" ")[0])).toEqual([
-      "blend",
-      "most-active",
-      "hypergraph",
-      "chrev",
-      "revfinder",
-      "cn",
-    ]);
+    expect(rows.map(([name]) => name.split(" ")[0]).join()).toBe("blend,most-active,hypergraph,chrev,revfinder,cn");
     expect(rows.map(([, ...cells]) => cells.map((cell) => cell.split("%")[0]))).toEqual(
-      printed.rankers.map(({ top1, top3, top5, pickHit }) =>
-        [top1, top3, top5, pickHit].map((rate) => rate.toFixed(1)),
+      JSON.parse(run.stdout).rankers.map(({ top1, top3, top5, pickHit, busiestPicked }) =>
+        [top1, top3, top5, busiestPicked && pickHit].map((rate) => rate?.toFixed(1) ?? "–"),
       ),
     );
     for (const name of ["Accuracy over time", "Calibration"]) {
       expect(await section(page, name).locator("svg.plot:visible").count(), name).toBe(1);
     }
+    await expectFitsPhone(page);
+  });
+
+  it("shows people and directories as text", async () => {
+    const page = await open();
     expect(await rowsOf(page, "Directories that depend on one reviewer")).toEqual([
       [ODD_DIRECTORY, ODD_LOGIN, "20 of 20"],
     ]);
     expect(await page.locator("img, u, script, [src], a:not([href^='#'])").count()).toBe(0);
   });
 
-  it("opens with a verdict, and says how to set the bot up", async () => {
+  it("leads with the simulation's three figures beside the team's, and says how to set the bot up", async () => {
     const page = await open();
-    expect(await page.locator("section").first().innerText()).toMatch(/Verdict[\s\S]*in a simulation of this team/);
-    expect(await section(page, "Suggested settings").innerText()).toContain("count: 1, since");
     const simulated = JSON.parse(
       reviewgraph("backtest", history, "--from", "2024-04-01", "--json", "--protocol", "obeyed").stdout,
     );
-    const rows = await rowsOf(page, "Evenness, and what it costs");
-    expect(rows.map(([label]) => label)).toEqual([
-      ...["0", "0.5", "1 (as configured)", "2"].map((value) => `spreadLoad: ${value}`),
-      "The team itself",
-      "Round robin",
-    ]);
-    expect([rows[2], rows[4], rows[5]].map((cells) => cells[5])).toEqual(
-      [simulated.rankers[0], simulated.real, simulated.rotation].map(({ gini }) => gini.toFixed(1)),
+    const cards = await page.locator("main > header + .figures dd").allInnerTexts();
+    expect(cards.map((card) => card.match(/\d+(?=%)/g).map(Number))).toEqual(
+      ["expertise", "busiest", "silent"].map((name) =>
+        [simulated.rankers[0][name], simulated.real[name]].map(Math.round),
+      ),
     );
-    expect(await section(page, "Evenness, and what it costs").locator("svg.plot:visible").count()).toBe(2);
+    expect(await rowsOf(page, "All the figures")).toHaveLength(7);
+    const config = join(folder, "advised.yml");
+    writeFileSync(config, await section(page, "Suggested settings").locator("pre").innerText());
+    expect(readFileSync(config, "utf8")).toContain("count: 1\nspreadLoad: 1\n");
+    expect(reviewgraph("check-config", config).status).toBe(0);
     const loads = await rowsOf(page, "Review load");
     expect(loads.find(([login]) => login === "bob")[1]).toBe("20");
     expect(loads.reduce((sum, cells) => sum + Number(cells[2]), 0)).toBe(simulated.rankers[0].pulls);

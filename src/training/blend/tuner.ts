@@ -29,8 +29,8 @@ const FEWEST_TRIAL_PULLS = 30;
 /** In calibration, a pull request counts for half once this many more have settled. */
 const CALIBRATION_HALF_LIFE = 100;
 
-/** Gives the features of the query that is being ranked, if another thread has measured them. */
-export type Premeasured = () => FeatureMatrix | undefined;
+/** Returns a query's features if the caller has them at hand, which saves measuring them again. */
+export type Premeasured = (query: Query) => FeatureMatrix | undefined;
 
 interface Ranked {
   observation: Observation;
@@ -64,7 +64,7 @@ export class BlendTuner {
   }
 
   rank(query: Query): Candidate[] {
-    const features = this.premeasured?.() ?? measureFeatures(this.index, query);
+    const features = this.premeasured?.(query) ?? measureFeatures(this.index, query);
     const ranking = rankFeatures(this.index, query, features, this.inUse);
     const places = ranking.slice(0, CALIBRATED_PLACES).map(({ login, score }) => ({
       terms: calibrationTerms(score, features.reviewersPerPull),

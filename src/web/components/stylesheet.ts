@@ -102,6 +102,7 @@ tbody tr { border-top: 1px solid var(--line); }
 .tight { white-space: nowrap; }
 .aside { font-size: 12px; font-weight: 400; color: var(--muted); }
 .person { display: flex; flex-wrap: wrap; align-items: baseline; gap: 3px 6px; min-width: 120px; }
+.copyable { margin: 0; padding: 12px 16px; border-radius: 8px; background: var(--wash); user-select: all; }
 .reasons { padding-left: 16px; list-style: disc; font-size: 13.5px; }
 .reasons a { font-size: 12px; }
 .reasons li::marker { color: var(--plain); }

@@ -32,6 +32,7 @@ export function Accuracy({ rankers }: { rankers: RankerResult[] }): Markup {
     heading,
     fit: "tight",
     cell: (ranker) => {
+      if (rate === "pickHit" && ranker.overall.busiestPicked === null) return "–";
       const value = ranker.overall[rate];
       return [
         <Meter share={value / 100} plain={ranker !== rankers[0]} />,
@@ -43,7 +44,7 @@ export function Accuracy({ rankers }: { rankers: RankerResult[] }): Markup {
   return (
     <Section
       title="Accuracy against the baselines"
-      lead="How often a real reviewer was among a ranker's first one, three and five, and among those it would have picked once load is spread. Margins are at 95% confidence."
+      lead="How often a real reviewer was among a ranker's first one, three and five, and among those it would have picked under the config as it is, without the suggested settings. Margins are at 95% confidence."
     >
       <Records
         rows={rankers}

@@ -1,32 +1,38 @@
-import type { Assessment } from "../../backtest/assessment.js";
-import { compareLoads, type PersonLoad } from "../../backtest/loads.js";
+import { frequencies } from "../../backtest/frequencies.js";
+import type { Picks } from "../../backtest/result.js";
+import type { Login } from "../../history/types.js";
 import { type Column, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted, whole } from "../components/format.js";
 
 const PEOPLE_SHOWN = 15;
 
-export function Load({ assessment }: { assessment: Assessment }): Markup {
-  const loads = compareLoads(assessment);
-  const most = Math.max(...loads.flatMap(({ reviewed, replayed, obeyed }) => [reviewed, replayed, obeyed]));
-  const column = (heading: string, key: Exclude<keyof PersonLoad, "login">): Column<PersonLoad> => ({
+/** Both lists cover the same pull requests, so the two columns add up to the same total. */
+export function Load({ real, simulated }: Record<"real" | "simulated", readonly Picks[]>): Markup {
+  const reviews = frequencies(real.flatMap(({ picked }) => picked));
+  const requests = frequencies(simulated.flatMap(({ picked }) => picked));
+  const people = [...new Set([...reviews.keys(), ...requests.keys()])];
+  const most = Math.max(...reviews.values(), ...requests.values());
+  const column = (heading: string, counts: Map<Login, number>): Column<Login> => ({
     heading,
     fit: "tight",
-    cell: (load) => [<Meter share={load[key] / most} plain={key === "reviewed"} />, whole(load[key])],
+    cell: (login) => {
+      const count = counts.get(login) ?? 0;
+      return [<Meter share={count / most} plain={counts === reviews} />, whole(count)];
+    },
   });
-  const columns: Column<PersonLoad>[] = [
-    { heading: "Person", cell: ({ login }) => <bdi>{login}</bdi> },
-    column("Real reviews", "reviewed"),
-    ...(assessment.obeyed ? [column("Requests, simulated", "obeyed")] : []),
-    column(`Requests, replayed at count: ${assessment.count.configured}`, "replayed"),
+  const columns: Column<Login>[] = [
+    { heading: "Person", cell: (login) => <bdi>{login}</bdi> },
+    column("Really reviewed", reviews),
+    column("The bot would have asked", requests),
   ];
-  const others = loads.slice(PEOPLE_SHOWN);
+  const others = people.slice(PEOPLE_SHOWN);
   return (
     <Section
       title="Review load"
-      lead={`What each person did review, and how often the bot would have asked them.${assessment.obeyed ? " The simulation gives each pull request as many reviewers as it really had." : ""}`}
+      lead="How many pull requests each person reviewed as a regular reviewer, and how many the bot would have given them."
     >
-      <Records rows={loads.slice(0, PEOPLE_SHOWN)} columns={columns} />
+      <Records rows={people.slice(0, PEOPLE_SHOWN)} columns={columns} />
       {others.length > 0 && (
         <details>
           <summary>{counted(others.length, "more person", "more people")}</summary>

@@ -1,13 +1,16 @@
 import type { Overview, OverviewRow } from "../../backtest/overview.js";
+import type { Summary } from "../../backtest/summary.js";
+import { percent } from "../../backtest/verdict.js";
 import { type Column, Records, Section } from "../components/blocks.js";
 import { Document } from "../components/document.js";
 import { counted } from "../components/format.js";
+import { ConfigBlock, VerdictWords } from "./summary.js";
 
 export interface OwnerReportInput {
   owner: string;
   overview: Overview;
   /** What to do about each repository, in sentences, and what its figures should be read with. */
-  repositories: readonly { name: string; verdict: readonly string[]; notes: readonly string[] }[];
+  repositories: readonly { name: string; summary?: Summary; notes: readonly string[] }[];
   /** Those that hold for all of them. */
   notes: readonly string[];
 }
@@ -20,7 +23,7 @@ export function renderOwnerReport({ owner, overview, repositories, notes }: Owne
     ...overview.headings.map(
       (heading, column): Column<OverviewRow> => ({
         heading,
-        cell: ({ figures }) => `${figures[column]!.toFixed(1)}%`,
+        cell: ({ figures }) => percent(figures[column]),
         fit: "tight",
       }),
     ),
@@ -31,15 +34,18 @@ export function renderOwnerReport({ owner, overview, repositories, notes }: Owne
         <h1>How well Reviewgraph would have picked reviewers for {owner}</h1>
         <p class="muted">
           {counted(overview.rows.at(-1)!.pulls, "pull request")}, each repository by itself and under its own config.
-          For one repository's charts, run its own backtest.
+          Each block of settings goes in that repository's .github/reviewgraph.yml. A report on one repository explains
+          them, and shows each person's load.
         </p>
       </header>
       <Section title="Repositories" lead={overview.legend.join(" ")}>
         <Records rows={overview.rows} columns={columns} />
       </Section>
-      {repositories.map((repository) => (
-        <Section title={repository.name} lead={repository.verdict.join(" ")}>
-          {repository.notes.map((note) => (
+      {repositories.map(({ name, summary, notes: ownNotes }) => (
+        <Section title={name}>
+          {summary && <VerdictWords verdict={summary.verdict} />}
+          {summary && summary.settings.length > 0 && <ConfigBlock settings={summary.settings} />}
+          {ownNotes.map((note) => (
             <p class="muted small">{note}</p>
           ))}
         </Section>
