@@ -22,7 +22,12 @@ export function followRenames(
     const renamed = snapshot.accounts.filter(({ id, login }) => latest.get(id) !== login);
     if (renamed.length === 0) continue;
     const logins = new Map(renamed.map(({ id, login }) => [login, latest.get(id)!]));
-    rewriteLogins(snapshot, (login) => logins.get(login) ?? login);
+    const respell = (login: Login): Login => logins.get(login) ?? login;
+    rewriteLogins(snapshot, respell);
+    for (const event of [...snapshot.timeline, ...snapshot.branchCommits]) {
+      event.by = respell(event.by);
+      if ("reviewer" in event) event.reviewer = respell(event.reviewer);
+    }
   }
 }
 
@@ -33,7 +38,7 @@ function toPull(snapshot: PullSnapshot): PullRequest {
   return {
     ...{ number, author, createdAt, title, lines, labels, baseBranch, files, laterFiles, renames },
     commits: snapshot.commits.map(withoutId),
-    reviews: snapshot.reviews.map(withoutId),
+    reviews: snapshot.reviews.map(({ by, at, state }) => ({ by, at, state })),
     comments: snapshot.comments.map(withoutId),
     reviewComments: snapshot.reviewComments.map(withoutId),
     requests: snapshot.requests.map(({ by, reviewer, at, removedAt }) => ({ by, reviewer, at, removedAt })),
