@@ -51,7 +51,8 @@ function rowsOf(parent: Shape, prefix: string): string[][] {
 
 function kindOf(shape: Shape): string {
   if (shape.anyOf) return shape.anyOf.map(kindOf).join(", or ");
-  if (shape.enum || shape.const) return (shape.enum ?? [shape.const]).map((option) => code(String(option))).join(", ");
+  if (shape.enum || shape.const !== undefined)
+    return (shape.enum ?? [shape.const]).map((option) => code(String(option))).join(", ");
   if (shape.type === "array") return "list";
   if (shape.type === "object") return shape.properties ? "keys" : "map";
   if (shape.type === "string") return shape.format ?? "text";

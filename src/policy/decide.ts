@@ -13,9 +13,10 @@ import { type Picking, pickReviewers } from "./picking/picking.js";
 import { withPrompterAsAuthor } from "./plan/reviewer-state.js";
 import { buildQuery } from "./query.js";
 import { ReviewerSet } from "./reviewer-set.js";
+import { applyingRules } from "./rules.js";
 import { skipReason } from "./skip.js";
 import type { Considered, Decision, Situation } from "./types.js";
-import { type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
+import { configFor, type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
 
 const EXPLAINED_CANDIDATES = 10;
 
@@ -118,9 +119,10 @@ function consider({ candidatePool, reviewerSet, chooser }: Picking, candidate: C
 
 function warningsOf({ config, situation, resolver }: Picking, codeowners: Codeowners | undefined): Warning[] {
   const asked = commandTeam(situation, resolver);
+  const applying = applyingRules(config, situation.pull, resolver, situation.reviewers.prompter);
   return [
     ...warningsAboutPatterns(config, codeowners, situation.pull.files),
-    ...warningsAboutNames(config, situation.directory),
+    ...warningsAboutNames(configFor(config, applying), situation.directory),
     ...(asked && !asked.known ? [{ kind: "unknown-team" as const, team: asked.name }] : []),
   ];
 }

@@ -8,6 +8,7 @@ import type { Config } from "./config/schema.js";
 import { allTeams, namesIn, reviewingTeams } from "./config/team-names.js";
 import { isTeamName, NameResolver } from "./name-resolver.js";
 import { patternListOf } from "./patterns/path-filter.js";
+import type { ApplyingRule } from "./rules.js";
 import type { Directory } from "./types.js";
 
 export type Warning =
@@ -22,6 +23,19 @@ export type Warning =
   | { kind: "slow-patterns"; source: "codeowners" | "rules" };
 
 const MAX_LOGINS_REPORTED = 20;
+
+/**
+ * The part of a config that bears on one pull request, and so may be warned of there. It lacks the rules that do not
+ * apply, and the config's own teams that nothing else uses.
+ */
+export function configFor(config: Config, applying: readonly ApplyingRule[]): Config {
+  const narrowed: Config = { ...config, rules: applying.map(({ rule }) => rule), teams: {} };
+  // A set visits what is added while it is read, so teams are followed to any depth.
+  const used = new Set(Object.values(namesIn(narrowed)).flat());
+  for (const name of used)
+    if (Object.hasOwn(config.teams, name)) for (const member of config.teams[name]!) used.add(member);
+  return { ...narrowed, teams: Object.fromEntries(Object.entries(config.teams).filter(([name]) => used.has(name))) };
+}
 
 export function warningsAboutNames(config: Config, directory: Directory): Warning[] {
   const resolver = new NameResolver(config, directory);

@@ -6,7 +6,11 @@ import type { Sql } from "./database/database.js";
 export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
   if (!stored) return undefined;
   const { inheritedNames, ...keys } = stored;
-  return { ...withDefaults(keys), ...(inheritedNames && { inheritedNames }) };
+  // A rule that only raises the count is stored with an empty list, which a file may not give.
+  const rules = keys.rules.map((rule) => (rule.reviewers.length > 0 ? rule : { ...rule, reviewers: undefined }));
+  // Earlier releases stored one name for an absence.
+  const absences = keys.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
+  return { ...withDefaults({ ...keys, rules, absences }), ...(inheritedNames && { inheritedNames }) };
 }
 
 /**

@@ -1,10 +1,11 @@
-// Carries out a `/suggest-reviewers` command: checks who may, does it, reacts and replies. `parse.ts` reads it.
+// Carries out a `/reviewgraph` command: checks who may, does it, reacts and replies. `parse.ts` reads it.
 
 import { createHash } from "node:crypto";
 import { react } from "../../github/comments.js";
 import { readPermission } from "../../github/people.js";
 import { isPersonIn, nameKey } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
+import { startOfDate } from "../../policy/calendar.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { commandTeam } from "../../policy/picking/candidate-pool.js";
@@ -18,6 +19,7 @@ import {
   unknownTeamReply,
 } from "../messages/replies.js";
 import type { PullContext } from "../pull-context.js";
+import { daysIn } from "../syntax/days.js";
 import type { Command } from "../syntax/parse.js";
 import { answerSuggest, answerWhy } from "./answer.js";
 import { type Answer, type Call, type CommandComment, refusal } from "./call.js";
@@ -88,7 +90,8 @@ async function bookAbsence(
   command: Extract<Command, { kind: "away" | "back" }>,
   save: SaveAbsence,
 ): Promise<Answer> {
-  const { access, ids } = (await context.facts.people(context.pull)).directory;
+  const { directory } = await context.facts.people(context.pull);
+  const { access, ids } = directory;
   let absent = person;
   if (command.login !== undefined) {
     if (!isWriter || access?.get(person.login) !== "maintain") return refusal(REFUSALS.notMaintainer);
@@ -96,10 +99,17 @@ async function bookAbsence(
     if (!colleague) return refusal(REFUSALS.notColleague);
     absent = { login: colleague[0], id: colleague[1] };
   } else if (!isWriter && !access?.has(person.login)) return refusal(REFUSALS.notReviewer);
-  const span =
-    command.kind === "away"
-      ? { from: command.firstDay, until: command.lastDay && command.lastDay + DAY }
-      : { until: at };
-  const saved = await save({ personId: absent.id, ...span, saidAt: at, commentId });
-  return { reply: presenceReply(absent.login, command, saved) };
+  const statement = { personId: absent.id, saidAt: at, commentId };
+  if (command.kind === "back")
+    return { reply: presenceReply(absent.login, command, await save({ ...statement, until: at })) };
+
+  const timezone = context.config && new NameResolver(context.config, directory).settingsOf(absent.login).timezone;
+  const days = daysIn(timezone, command, at);
+  if (typeof days === "string") return refusal(helpReply(days));
+  const { firstDay, lastDay } = days;
+  const from = firstDay && startOfDate(firstDay, timezone);
+  const saved = await save({ ...statement, from, until: lastDay && startOfDate(lastDay + DAY, timezone) });
+  // The zone is not named, since it may come from a private config, or show that they are in a secret team.
+  const zone = timezone ? "their local time" : "UTC";
+  return { reply: presenceReply(absent.login, { kind: "away", firstDay, lastDay }, saved, zone) };
 }

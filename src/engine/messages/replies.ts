@@ -7,7 +7,7 @@ import { describeSkip, describeWarning, type Style } from "../../policy/output/w
 import { isWholeRound } from "../../policy/reviewer-set.js";
 import type { Goal, Skip } from "../../policy/types.js";
 import type { FileProblem } from "../config-in-force.js";
-import { COMMAND, type Command, type Mistake } from "../syntax/parse.js";
+import { COMMAND, type Command, type Mistake, TABLE_COMMAND } from "../syntax/parse.js";
 import { listProblems } from "./config-check.js";
 import { code, styleFor, table } from "./markdown.js";
 
@@ -39,7 +39,7 @@ const MISTAKES: Record<Mistake, string> = {
   "request-person": `To ask a particular person, use GitHub's Reviewers box. ${usage("request")} takes a count or a team.`,
   decline: `${usage("decline")} replaces you. For someone else, write ${usage("reroll LOGIN")}.`,
   back: `${usage("back")} ends an absence now. To set its last day, write ${usage("away until DATE")}.`,
-  date: `That date is unclear. Write the year first or name the month: ${code("2027-03-05")} or ${code("5 March")}.`,
+  date: `That date is unclear. Write the year first or name the month: ${code("2027-03-05")} or ${code("5 March")}. For a length, write ${usage("away for 2 weeks")}.`,
   "past-date": "That date has passed.",
   range: "That absence ends before it begins. Put the first day first, or give the years.",
 };
@@ -50,12 +50,13 @@ export function helpReply(mistake: Mistake | undefined): string {
   const commands = table(
     ["Command", "Does"],
     [
-      [usage("[COUNT] [ORG/TEAM]"), "Ranks people. Pings nobody."],
+      [code(`${TABLE_COMMAND} [COUNT] [ORG/TEAM]`), "Ranks people. Pings nobody."],
       [usage("request [COUNT] [ORG/TEAM]"), "Fills the open places, or asks that many more."],
       [usage("decline"), "Asks someone else in your place."],
       [usage("reroll [LOGIN]"), "Replaces my picks, or that reviewer. From a reviewer, it replaces only them."],
       [usage("why LOGIN"), "Says why someone was picked, or was not."],
       [usage("away [LOGIN] [from DATE] [until DATE]"), "Stops requests to you, or a colleague, in the organisation."],
+      [usage("away [LOGIN] for 2 weeks"), "The same, for a number of days, weeks or months."],
       [usage("back [LOGIN]"), "Ends the present absence, or else cancels the next."],
     ],
   );
@@ -63,12 +64,17 @@ export function helpReply(mistake: Mistake | undefined): string {
 }
 
 /** It repeats only what the command said: other absences may have been booked where these readers cannot see. */
-export function presenceReply(login: Login, command: Command, saved?: { cancelled: boolean }): string {
+export function presenceReply(
+  login: Login,
+  command: Command,
+  saved?: { cancelled: boolean },
+  zone: string = "UTC",
+): string {
   if (saved?.cancelled) return `${code(login)} was not away, so their next booked absence is cancelled.`;
   if (command.kind !== "away") return `${code(login)} is back: their ${usage("away")} has ended.`;
   const { firstDay, lastDay } = command;
-  const start = firstDay ? `from ${formatDay(firstDay)}${lastDay ? "" : " (UTC)"} ` : "";
-  const end = lastDay ? `through ${formatDay(lastDay)} (UTC)` : `until they say ${usage("back")}`;
+  const start = firstDay ? `from ${formatDay(firstDay)}${lastDay ? "" : ` (${zone})`} ` : "";
+  const end = lastDay ? `through ${formatDay(lastDay)} (${zone})` : `until they say ${usage("back")}`;
   return `${code(login)} will not be asked ${start}${end}.`;
 }
 

@@ -5,7 +5,7 @@ import type { CommentEvent } from "../../github/webhook-events.js";
 import { isApp, nameKey } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import { type DateMistake, type Days, parseDays } from "./days.js";
+import { type DateMistake, type DaysAnywhere, parseDays, parseDaysAnywhere } from "./days.js";
 import { plainLines } from "./plain-lines.js";
 
 export type Mistake = DateMistake | "unknown" | "person" | "reroll" | "request-person" | "back" | "decline";
@@ -24,13 +24,20 @@ export type Command =
   | { kind: "decline" }
   | { kind: "why"; login: string }
   /** Without `login`, `away` and `back` are about the commenter. */
-  | ({ kind: "away"; login?: string } & Days)
+  | ({ kind: "away"; login?: string } & DaysAnywhere)
   | { kind: "back"; login?: string }
   | { kind: "help"; mistake?: Mistake };
 
-export const COMMAND: string = "/suggest-reviewers";
+/** The name that the bot tells people to type. */
+export const COMMAND: string = "/reviewgraph";
+/** The name that the bot gives for the ranked table. Every command works under either name. */
+export const TABLE_COMMAND: string = "/suggest-reviewers";
 
-const TYPOS_FORGIVEN = 3;
+/** The short name forgives fewer, since other bots have commands such as `/review-app`. */
+const TYPOS_FORGIVEN: ReadonlyMap<string, number> = new Map([
+  [COMMAND, 2],
+  [TABLE_COMMAND, 3],
+]);
 const MAX_LINE_LENGTH = 500;
 const MAX_COUNT = 100;
 const LOGIN = /^@?[\w-]{1,60}(\[bot\])?$/;
@@ -47,7 +54,7 @@ export function parseCommand(text: string, now: Time, commenter: Login = "me"): 
   const line = plainLines(text.replace(/^\uFEFF/, "")).find(startsLikeCommand);
   if (line === undefined) return undefined;
   const [, name, rest = ""] = /^(\/[\w-]*)(.*)/s.exec(line.trim().slice(0, MAX_LINE_LENGTH).toLowerCase())!;
-  if (name !== COMMAND) return help("unknown");
+  if (name !== COMMAND && name !== TABLE_COMMAND) return help("unknown");
   const command = parseArguments(rest.replace(COURTESY, "").replace(/[-\s,.!?]+$/, ""), now, nameKey(commenter));
   // The rest of a line that was cut could have changed its meaning, unless it is a remark.
   return line.trim().length > MAX_LINE_LENGTH && !REMARK.test(rest) ? help("unknown") : command;
@@ -56,7 +63,9 @@ export function parseCommand(text: string, now: Time, commenter: Login = "me"): 
 function startsLikeCommand(line: string): boolean {
   if (!/^\s*\//.test(line)) return false;
   const [first = "", second] = wordsOf(line.trim().slice(0, MAX_LINE_LENGTH).toLowerCase());
-  return [first, `${first}-${second}`].some((word) => distance(word, COMMAND) <= TYPOS_FORGIVEN);
+  return [first, `${first}-${second}`].some((word) =>
+    [...TYPOS_FORGIVEN].some(([name, typos]) => distance(word, name) <= typos),
+  );
 }
 
 function parseArguments(text: string, now: Time, commenter: string): Command {
@@ -88,11 +97,12 @@ function parseArguments(text: string, now: Time, commenter: string): Command {
     case "away": {
       // Dashes, dots and colons are part of dates.
       const [first = "", ...others] = wordsOf(text.replace(/^[\s,]*away:?/, ""));
-      const days = parseDays([first, ...others].filter(Boolean), now);
+      const days = parseDaysAnywhere([first, ...others].filter(Boolean), now);
       if (typeof days === "object") return { kind: "away", ...days };
-      const isLogin = LOGIN.test(first) && !/^(\d+|-+|from|until|till?|to|through|thru|on|for|next|this)$/.test(first);
+      const isLogin =
+        LOGIN.test(first) && !/^(\d+|-+|from|until|till?|to|through|thru|on|in|for|next|this)$/.test(first);
       const theirDays =
-        days === "date" && isLogin && parseDays([first], now) === "date" ? parseDays(others, now) : days;
+        days === "date" && isLogin && parseDays([first], now) === "date" ? parseDaysAnywhere(others, now) : days;
       return typeof theirDays === "object" ? { kind: "away", ...colleague(first), ...theirDays } : help(theirDays);
     }
     case "back": {

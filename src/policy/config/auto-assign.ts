@@ -38,6 +38,8 @@ export const AUTO_ASSIGN_DEFAULTS: ConfigFile = { maxReviewers: MAX_REVIEWERS, s
 export function translateAutoAssign(file: AutoAssign): ConfigFile {
   return {
     ...translateReviewers(file),
+    // The file has no way to say otherwise, and a repository that moves over expects the same people as before.
+    inheritRules: false,
     assign: translateAssignees(file),
     skip: {
       titleWords: file.skipKeywords,

@@ -6,8 +6,9 @@ import { SLOW_PATTERNS } from "../patterns/pattern-list.js";
 import { AUTO_ASSIGN_DEFAULTS, autoAssignSchema, translateAutoAssign } from "./auto-assign.js";
 import { byLine, type LineProblem, MAX_PROBLEMS } from "./problems.js";
 import { readYaml } from "./read-yaml.js";
-import { type Config, type ConfigFile, configFileSchema, withDefaults } from "./schema.js";
+import { type Config, type ConfigFile, configFileSchema, highestBareCount, withDefaults } from "./schema.js";
 import { namesIn } from "./team-names.js";
+import { MAX_RULES } from "./values.js";
 
 export { MAX_CONFIG_BYTES } from "./read-yaml.js";
 
@@ -30,7 +31,13 @@ export type LoadedConfig =
 const MAX_EXPANDED_CHARACTERS = 256 * 1024;
 
 /** Lists that a repository adds to, so that naming one more person does not bring back everyone else. */
-const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>(["exclude", "bots", "absences", "ignoreFiles"]);
+const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>([
+  "exclude",
+  "bots",
+  "agents",
+  "absences",
+  "ignoreFiles",
+]);
 
 /** The repository's keys over the organisation's. `autoAssign` is read only where the repository has no file. */
 export function loadConfig(files: ConfigTexts): LoadedConfig {
@@ -50,7 +57,8 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
     const fault = describePatternLimit(lists.flat());
     if (fault) problems.push({ file, line: 1, message: `The file ${fault}. Merge them into fewer.` });
     // `ignoreFiles` follows the built-in list, so it has something to take back.
-    const idle = [...lists, value?.skip?.baseBranches ?? []].filter((list) => list !== value?.ignoreFiles);
+    const branches = [value?.skip, ...(value?.rules ?? [])].map((section) => section?.baseBranches ?? []);
+    const idle = [...lists, ...branches].filter((list) => list !== value?.ignoreFiles);
     for (const [first] of idle.filter((list) => list[0]?.startsWith("!")).slice(0, MAX_PROBLEMS)) {
       const message = `"${first}" has no effect, since nothing comes before it to take back. For everything else, put "*" first.`;
       notes.push({ file, line: lineHolding(files[file]!, first!), message });
@@ -69,9 +77,24 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
   if (layers.length > 2 && autoAssign?.addReviewers === undefined) {
     notes.push({ file: "autoAssign", line: 1, message: "Without addReviewers: true, nobody is asked to review." });
   }
+  const rules = rulesOf(organisation, layers.at(-1));
+  if (rules.length > MAX_RULES) {
+    const message = `With the organisation's, there are more than ${MAX_RULES} rules. Merge some, or set inheritRules: false.`;
+    return { problems: [{ file: "repository", line: lineHolding(files.repository!, "rules"), message }] };
+  }
+  if (repository?.rules?.length === 0 && rules.length > 0) {
+    const message = "An empty list keeps the organisation's rules. To leave them out, set inheritRules: false.";
+    notes.push({ file: "repository", line: lineHolding(files.repository!, "rules"), message });
+  }
   const merge = (some: typeof layers): Config =>
     withDefaults(some.reduce<Keys>((merged, layer) => overlay(merged, layer ?? {}, ADDITIVE_KEYS), {}));
-  const config = merge(layers);
+  const config = merge([...layers, { rules }]);
+  const highest = highestBareCount(config.rules);
+  if (highest > config.maxReviewers) {
+    const file = repository?.maxReviewers === undefined ? "organisation" : "repository";
+    const message = `A rule asks for ${highest} reviewers, and gets only ${config.maxReviewers}. Raise maxReviewers, or lower the rule's count.`;
+    notes.push({ file, line: lineHolding(files[file]!, "maxReviewers"), message });
+  }
   if (organisation) {
     const own = new Set(Object.values(namesIn(merge(layers.slice(-1)))).flat());
     const inherited = Object.values(namesIn(config))
@@ -80,6 +103,15 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
     if (inherited.length > 0) config.inheritedNames = inherited;
   }
   return { config, problems: [], notes: notes.sort(byLine) };
+}
+
+/**
+ * The organisation's rules, then the repository's. In a repository's file, `inheritRules: false` leaves out the
+ * organisation's. In the organisation's file, it leaves them out of each repository that gives its own.
+ */
+function rulesOf(organisation: ConfigFile = {}, own: ConfigFile = {}): NonNullable<ConfigFile["rules"]> {
+  const inherits = own.inheritRules ?? (organisation.inheritRules !== false || own.rules === undefined);
+  return [...((inherits && organisation.rules) || []), ...(own.rules ?? [])];
 }
 
 /** The first line that holds a word outside a comment, in any letter case. */

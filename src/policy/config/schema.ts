@@ -33,19 +33,39 @@ const skip = z.strictObject({
   paths: z.array(pathPattern).default([]).describe("Skip a pull request while every file that it changes matches."),
 });
 
+/** Elsewhere, a key without a value is a key left out. In a rule, that would silently widen the rule. */
+const NEVER_BLANK = { not: { type: "null" } } as const;
+
 const rule = z
   .strictObject({
-    paths: z.array(pathPattern).min(1).default(["*"]).describe("A changed file must match."),
-    authors: z.array(authorName).min(1).optional().describe("The author must be among these people, bots or teams."),
-    labels: z.array(text).min(1).optional().describe("One of these labels must be set. `*` matches any text."),
+    paths: z.array(pathPattern).min(1).default(["*"]).meta(NEVER_BLANK).describe("A changed file must match."),
+    authors: z
+      .array(authorName)
+      .min(1)
+      .optional()
+      .meta(NEVER_BLANK)
+      .describe("The author must be among these people, bots or teams."),
+    labels: z
+      .array(text)
+      .min(1)
+      .optional()
+      .meta(NEVER_BLANK)
+      .describe("One of these labels must be set. `*` matches any text."),
     baseBranches: z
       .array(withChoices)
       .min(1)
       .optional()
+      .meta(NEVER_BLANK)
       .describe("It must go into one of these branches. `*` matches any text, and `!` takes back."),
-    minLines: z.int().min(0).optional().describe("At least this many lines must be added or deleted."),
+    minLines: z
+      .int()
+      .min(0)
+      .optional()
+      .meta(NEVER_BLANK)
+      .describe("At least this many lines must change, in files that people read."),
     reviewers: someNames
       .optional()
+      .meta(NEVER_BLANK)
       .describe("The people and teams to choose from. Without it, the rule only raises the top-level `count`."),
     count: headcount
       .optional()
@@ -86,8 +106,8 @@ const person = z.strictObject({
 const absence = z
   .strictObject({
     who: someNames.describe("The people and teams who are away."),
-    from: day.optional().describe("The first day away, in UTC. Without it, now."),
-    until: day.optional().describe("The last day away, in UTC. Without it, open-ended."),
+    from: day.optional().describe("The first day away, in their time zone. Without it, now."),
+    until: day.optional().describe("The last day away, in their time zone. Without it, open-ended."),
   })
   .refine(({ from, until }) => !from || !until || from <= until, "ends before it begins. Swap `from` and `until`.");
 

@@ -19,7 +19,8 @@ const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false
 
 /**
  * Reads a YAML tree as the schema expects it, so that what people plainly mean is what they get: one name stands for
- * a list of one, `1.10` is a branch where text is wanted, and a key without a value is a key left out.
+ * a list of one, `1.10` is a branch where text is wanted, and a key without a value is a key left out,
+ * unless its schema rules out null.
  */
 export class YamlValues {
   readonly problems: LineProblem[] = [];
@@ -99,6 +100,8 @@ export class YamlValues {
         this.lines.set([...path, key].join("\n"), this.tree.lineOf(keyNode));
         const value = this.read(pair.value, valueShape as Shape, [...path, key]);
         if (value !== undefined) entries.push([key, value]);
+        else if ((valueShape as Shape).not && !this.overflowed && this.claimReport([...path, key]))
+          this.report(keyNode, `${describePath([...path, key])} is empty. Fill it in, or remove the key.`);
       }
     }
     return Object.fromEntries(entries);

@@ -15,7 +15,7 @@ export function signInPage(site: Site, next: string, problem?: string): Markup {
         </a>
         <p class="muted small">
           Outside the organisation that runs this app? GitHub answers 404 unless the app has been made public. You can
-          still comment <code>/suggest-reviewers why LOGIN</code> on a pull request.
+          still comment <code>/reviewgraph why LOGIN</code> on a pull request.
         </p>
       </section>
     </Document>
