@@ -4,7 +4,11 @@ import { parseCommand } from "../../src/engine/syntax/parse.js";
 
 const MONDAY = Date.parse("2026-06-01T09:00:00Z");
 const GO = "/suggest-reviewers";
-const parse = (text) => parseCommand(text, MONDAY, "Ana");
+/** The command as it reads for someone in UTC. */
+function parse(text) {
+  const command = parseCommand(text, MONDAY, "Ana");
+  return command?.kind === "away" ? { ...command, behind: undefined, ahead: undefined } : command;
+}
 
 it.each([
   [
@@ -91,7 +95,7 @@ it.each([
   ["back tomorrow", "back"],
   ["back - 25 June", "back"],
   ["away - back on monday", "date"],
-  ["away for a week", "date"],
+  ["away for a few days", "date"],
   ["away until tomorrow week", "date"],
   ["away until 25 June next year", "date"],
   ["away from friday until whenever", "date"],
