@@ -10,6 +10,7 @@ import { addExportCommand } from "./export.js";
 import { limitHeapGrowth } from "./heap-growth.js";
 import { configureNetwork } from "./network.js";
 import { addOperatorCommands } from "./operator.js";
+import { addOwnersCommand } from "./owners.js";
 import { printable } from "./printable.js";
 import { addSuggestCommand } from "./suggest.js";
 
@@ -19,6 +20,7 @@ const program = new Command("reviewgraph").description("Finds the right reviewer
 addSuggestCommand(program);
 addAssignCommand(program);
 addBacktestCommand(program);
+addOwnersCommand(program);
 addExportCommand(program);
 addCheckConfigCommand(program);
 program.commandsGroup("Running the app:");

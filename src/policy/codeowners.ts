@@ -16,6 +16,10 @@ const INVALID_LINE =
 export interface Codeowners {
   /** Parses to the same owners, as another thread must. */
   text: string;
+  /** The valid lines, in order. */
+  rules: readonly CodeownersRule[];
+  /** The last line that matches, which decides who owns the path. */
+  ruleOf(path: string): CodeownersRule | undefined;
   /** The owners on the last matching line, as written: `@user`, `@org/team` or an e-mail address. */
   ownersOf(path: string): string[];
   /** The pattern of that line, if it names any owner. */
@@ -30,7 +34,8 @@ export interface Codeowners {
   refusal?: string;
 }
 
-interface Rule {
+export interface CodeownersRule {
+  /** Counted from 1. */
   line: number;
   pattern: string;
   owners: string[];
@@ -40,7 +45,7 @@ export const OVERSIZED_CODEOWNERS: Codeowners = refused("is 3 MB or more, so Git
 
 export function parseCodeowners(text: string): Codeowners {
   if (Buffer.byteLength(text) >= MAX_CODEOWNERS_BYTES) return OVERSIZED_CODEOWNERS;
-  const rules: Rule[] = [];
+  const rules: CodeownersRule[] = [];
   const invalidLines: number[] = [];
   for (const [position, line] of text.split(/\r\n?|\n/).entries()) {
     const content = line.trim();
@@ -54,6 +59,8 @@ export function parseCodeowners(text: string): Codeowners {
   if (!patterns.isQuick) return refused(SLOW_PATTERNS);
   return {
     text,
+    rules,
+    ruleOf: (path: string) => rules[patterns.lastMatch(path)],
     ownersOf: (path: string) => rules[patterns.lastMatch(path)]?.owners ?? [],
     patternOf: (path: string): string | undefined => {
       const rule = rules[patterns.lastMatch(path)];
@@ -82,8 +89,14 @@ export function notesOnCodeowners(codeowners: Codeowners): LineProblem[] {
   return [...codeowners.invalidLines.map((line) => ({ line, message: INVALID_LINE })), ...overridden].sort(byLine);
 }
 
+/** The pattern for one directory, given with its closing slash, and all below it. The root is "". */
+export function patternOfDirectory(directory: string): string {
+  // GitHub accepts no bracket, even an escaped one, so a wildcard stands for it.
+  return directory === "" ? "*" : `/${directory.replace(/[\\*? #]/g, "\\$&").replace(/[[\]\p{Cc}]/gu, "?")}`;
+}
+
 /** Nothing for a line that GitHub skips as invalid. */
-function parseRule(line: string): Omit<Rule, "line"> | undefined {
+function parseRule(line: string): Omit<CodeownersRule, "line"> | undefined {
   const words = line.split(/(?<!\\)[ \t]+/);
   const comment = words.findIndex((word) => word.startsWith("#"));
   const [pattern, ...owners] = comment < 0 ? words : words.slice(0, comment);
@@ -95,6 +108,8 @@ function parseRule(line: string): Omit<Rule, "line"> | undefined {
 function refused(fault: string): Codeowners {
   return {
     text: "",
+    rules: [],
+    ruleOf: () => undefined,
     ownersOf: () => [],
     patternOf: () => undefined,
     invalidLines: [],

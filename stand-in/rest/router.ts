@@ -11,6 +11,7 @@ import { commentRoutes } from "./comments.js";
 import { pullRoutes } from "./pulls.js";
 import { repositoryRoutes } from "./repositories.js";
 import { RestRequest, type Routes } from "./request.js";
+import { treeRoutes } from "./trees.js";
 
 const ROUTES: Routes = {
   ...appRoutes,
@@ -19,6 +20,7 @@ const ROUTES: Routes = {
   ...pullRoutes,
   ...commentRoutes,
   ...authoringRoutes,
+  ...treeRoutes,
 };
 
 /** A body that breaks the schema is refused, as on GitHub, whether or not violations are being collected. */

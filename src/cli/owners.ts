@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import type { Time } from "../history/time.js";
+import { timeArgument } from "./arguments.js";
+
+export interface OwnersOptions {
+  codeowners?: string;
+  config?: string;
+  to?: Time;
+  without?: string[];
+  write?: string;
+  report?: string;
+  json?: boolean;
+}
+
+export function addOwnersCommand(program: Command): void {
+  program
+    .command("owners")
+    .description("compare CODEOWNERS with who really reviews, and correct or draft the file")
+    .argument("[source]", "OWNER/REPO, OWNER for all its repositories, or a history file (default: this clone's)")
+    .option("--codeowners <file>", "a CODEOWNERS file, in place of the repository's")
+    .option("--config <file>", "a reviewgraph.yml, in place of the repository's")
+    .option("--to <date>", "judge by the year before this day (default: the latest year)", timeArgument)
+    .option("--without <logins...>", "list what would be lost if these people left")
+    .option("--write <file>", "write the corrected CODEOWNERS file, or a draft if there is none")
+    .option("--report <file>", "write the findings as one HTML page")
+    .option("--json", "print JSON")
+    .action(async (source: string | undefined, options: OwnersOptions) => {
+      await (await import("./owners-run.js")).runOwners(source, options);
+    });
+}

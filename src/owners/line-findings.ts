@@ -1,0 +1,172 @@
+// What is wrong with the lines that a CODEOWNERS file has.
+import { formatDay } from "../history/parse-time.js";
+import { YEAR } from "../history/time.js";
+import { isTeamName } from "../policy/name-resolver.js";
+import { PatternList } from "../policy/patterns/pattern-list.js";
+import { type Change, OFTEN } from "./changes.js";
+import type { Finding } from "./finding.js";
+import type { ListedOwner, Obstacle } from "./roster.js";
+import { suggestOwners } from "./suggest.js";
+import type { Line, Survey } from "./survey.js";
+import { asOwners, changeCount, whoReviewed } from "./wording.js";
+
+/** Owners share the work, so a line needs this many changes for each of them before one's absence means anything. */
+const CHANGES_PER_OWNER = 5;
+/** Who reviews a line is judged by the last six months, or by this many changes where those have fewer. */
+const RECENT_CHANGES = 20;
+/** The owners' share must be this many standard errors below one half, which chance explains one time in twenty. */
+const MARGIN = 1.64;
+
+const CATCH_ALL = /^(\*|\/?\*\*(\/\*)?)$/;
+
+const OBSTACLES: Record<Obstacle, string> = {
+  "no-access": "has no access to the repository: they have left, or the login is wrong",
+  "read-only": "has no write access",
+  renamed: "has changed their login",
+  "no-team": "is not a visible team of this organisation",
+  "team-cannot-write": "has no write access as a team",
+  "empty-team": "has no members",
+};
+
+export function lineFindings(survey: Survey): Finding[] {
+  const dead = deadLines(survey);
+  return survey.lines.flatMap(
+    (line) =>
+      dead.get(line.rule.line) ?? [
+        ...cannotReview(survey, line),
+        ...othersReview(survey, line),
+        ...inactive(survey, line),
+      ],
+  );
+}
+
+/** The lines that decide no file's owner, by their numbers. */
+export function deadLines(survey: Survey): Map<number, Finding> {
+  const { codeowners, files } = survey.facts;
+  const takenBy = new Map(codeowners?.overriddenLines().map(({ line, by }) => [line, by]));
+  const used = new Set(files?.map((file) => survey.lineOf(file)));
+  // A line for everything is there for the files of the future, even while later lines take all of today's.
+  const unused = files ? survey.lines.filter((line) => !used.has(line) && !CATCH_ALL.test(line.rule.pattern)) : [];
+  const patterns = new PatternList(unused.map(({ rule }) => rule.pattern));
+  for (const file of unused.length > 0 ? files! : []) {
+    for (const position of patterns.allMatches(file)) {
+      const { line } = unused[position]!.rule;
+      if (!takenBy.has(line)) takenBy.set(line, survey.lineOf(file)?.rule.line ?? line);
+    }
+  }
+  const isUnused = new Set(unused);
+  const dead = survey.lines.filter((line) => takenBy.has(line.rule.line) || isUnused.has(line));
+  return new Map(dead.map((line) => [line.rule.line, deadLine(line, takenBy.get(line.rule.line))]));
+}
+
+function deadLine(line: Line, takenBy: number | undefined): Finding {
+  const about = { ...placeOf(line), owner: null, suggested: [], cost: 0 };
+  return takenBy === undefined
+    ? {
+        kind: "no-files",
+        ...about,
+        evidence: "The pattern matches no file in the repository.",
+        fix: "Delete the line, or correct the pattern if its files have moved.",
+      }
+    : {
+        kind: "overridden",
+        ...about,
+        evidence: `The last matching line wins, and later ones, such as line ${takenBy}, take all of its files.`,
+        fix: `Delete the line, or move it below line ${takenBy} if it should apply.`,
+      };
+}
+
+export function placeOf({ rule }: Line): Pick<Finding, "line" | "path"> {
+  return { line: rule.line, path: rule.pattern };
+}
+
+function cannotReview(survey: Survey, line: Line): Finding[] {
+  const blocked = line.owners.filter(({ obstacle }) => obstacle);
+  if (blocked.length === 0) return [];
+  const { changes } = line;
+  const isOrphaned = blocked.length === line.owners.length;
+  const successors = isOrphaned ? suggestOwners(survey, changes) : [];
+  return blocked.map(({ name, obstacle, renamedTo }) => {
+    const suggested = renamedTo ? [renamedTo] : successors;
+    const change =
+      suggested.length > 0 ? `Replace ${name} with ${asOwners(suggested)}` : `Remove ${name} from the line`;
+    const lacksWrite = obstacle === "read-only" || obstacle === "team-cannot-write";
+    const effect = isOrphaned
+      ? ` GitHub can ask no owner for these files, which had ${changeCount(changes.length)}.`
+      : "";
+    return {
+      kind: "cannot-review",
+      ...placeOf(line),
+      owner: name,
+      suggested,
+      cost: isOrphaned ? changes.length : shareOfOne(line, changes),
+      evidence: `${name} ${OBSTACLES[obstacle!]}.${effect}`,
+      fix: `${change}${lacksWrite ? ", or give them write access" : ""}.`,
+    };
+  });
+}
+
+function othersReview(survey: Survey, line: Line): Finding[] {
+  if (line.people.size === 0 || line.owners.some(({ people }) => !people)) return [];
+  const byOwner = ({ reviewers }: Change): boolean => reviewers.some((login) => line.people.has(login));
+  const telling = line.changes.filter((change) => byOwner(change) || passedOwnersBy(survey, line, change));
+  const halfYear = telling.filter(({ pull }) => pull.createdAt >= survey.facts.at - YEAR / 2);
+  const recent = telling.slice(-Math.max(RECENT_CHANGES, halfYear.length));
+  const reviewed = recent.filter(byOwner).length;
+  if (recent.length < OFTEN || reviewed > (recent.length - MARGIN * Math.sqrt(recent.length)) / 2) return [];
+  const suggested = suggestOwners(survey, recent, line.people);
+  // Where reviews are spread over many people, no other owners would do better, and the line is as good as any.
+  const better = survey.roster.peopleOf(suggested);
+  const covered = recent.filter(({ reviewers }) => reviewers.some((login) => better.has(login))).length;
+  if (covered <= Math.max(reviewed, recent.length / 3)) return [];
+  return [
+    {
+      kind: "others-review",
+      ...placeOf(line),
+      owner: line.owners.length === 1 ? line.owners[0]!.name : null,
+      suggested,
+      cost: telling.filter((change) => !byOwner(change)).length,
+      evidence:
+        `Its owners reviewed ${reviewed} of the ${recent.length} changes that they could have since ` +
+        `${formatDay(recent[0]!.pull.createdAt)}. ${whoReviewed(recent, better)}`,
+      fix: `Add ${asOwners(suggested)} to the line.`,
+    },
+  ];
+}
+
+/**
+ * Whether someone reviewed a change in the place of the line's owners. That is not so if its only owner wrote it, nor
+ * if each reviewer came as the owner of another of its files.
+ */
+function passedOwnersBy(survey: Survey, line: Line, { pull, reviewers, files }: Change): boolean {
+  if (line.people.size === 1 && line.people.has(pull.author)) return false;
+  return reviewers.some((login) => !files.some((file) => survey.lineOf(file)?.people.has(login)));
+}
+
+function inactive(survey: Survey, line: Line): Finding[] {
+  const { changes } = line;
+  if (changes.length < Math.max(OFTEN, CHANGES_PER_OWNER * line.owners.length)) return [];
+  const involved = new Set(changes.flatMap((change) => change.people));
+  const isIdle = ({ people, obstacle }: ListedOwner): boolean =>
+    people !== undefined && !obstacle && !people.some((login) => involved.has(login));
+  const idle = line.owners.filter(isIdle);
+  const isDeserted = idle.length > 0 && line.owners.every((owner) => owner.obstacle || isIdle(owner));
+  const suggested = isDeserted ? suggestOwners(survey, changes, line.people) : [];
+  return idle.map(({ name }) => ({
+    kind: "inactive",
+    ...placeOf(line),
+    owner: name,
+    suggested,
+    cost: shareOfOne(line, changes),
+    evidence: `${isTeamName(name) ? `The members of ${name}` : name} wrote and reviewed none of the year's ${changes.length} changes.`,
+    fix:
+      suggested.length > 0
+        ? `Add ${asOwners(suggested)}, and remove ${name} if they agree.`
+        : `Remove ${name} from the line if they agree.`,
+  }));
+}
+
+/** The part of a line's changes that would fall to one of its owners. */
+function shareOfOne({ owners }: Line, changes: readonly Change[]): number {
+  return Math.round(changes.length / owners.length);
+}

@@ -1,0 +1,121 @@
+// What rests on one person, or on a few who are about to leave.
+import type { Login } from "../history/types.js";
+import { patternOfDirectory } from "../policy/codeowners.js";
+import type { Area } from "./areas.js";
+import { type Change, knowersOf, OFTEN } from "./changes.js";
+import { type Finding, mostCostlyFirst } from "./finding.js";
+import { deadLines, placeOf } from "./line-findings.js";
+import { Successors } from "./suggest.js";
+import type { Survey } from "./survey.js";
+import { asOwners, changeCount, listed } from "./wording.js";
+
+/** Given everyone who is here and knows a directory, or can review for a line: is it lost? */
+type IsLost = (people: ReadonlySet<Login>) => boolean;
+
+/** Someone who asks about one person also wants the directories that are too quiet for a finding. */
+const FEWEST_CHANGES_LOST = 3;
+
+const isOnePerson: IsLost = (people) => people.size === 1;
+
+/** The directories that change often, and that only one person who is still here knows. */
+export function onePersonDirectories(survey: Survey): Finding[] {
+  return lostDirectories(survey, isOnePerson, OFTEN);
+}
+
+/** Each directory and line that rests on a single person, who is the finding's `owner`. */
+export function soleHoldings(survey: Survey): Finding[] {
+  const lost = [...lostDirectories(survey, isOnePerson, FEWEST_CHANGES_LOST), ...lostLines(survey, isOnePerson)];
+  return lost.sort(mostCostlyFirst);
+}
+
+/** The directories that nobody else knows, and the lines that nobody else holds. No leaver succeeds another. */
+export function lossesWithout(survey: Survey, leavers: readonly Login[]): Finding[] {
+  const isLost: IsLost = (people) => [...people].every((login) => leavers.includes(login));
+  const directories = lostDirectories(survey, isLost, FEWEST_CHANGES_LOST, leavers);
+  return [...directories, ...lostLines(survey, isLost, leavers)].sort(mostCostlyFirst);
+}
+
+/** Below a directory that is listed, none is listed again. */
+function lostDirectories(
+  survey: Survey,
+  isLost: IsLost,
+  fewestChanges: number,
+  leavers: readonly Login[] = [],
+): Finding[] {
+  const successors = new Successors(survey);
+  const isHere = (login: Login): boolean => leavers.includes(login) || survey.roster.isHere(login);
+  const visit = (area: Area): Finding[] => {
+    const { changes } = area;
+    if (changes.length < fewestChanges) return [];
+    const people = knowersIfLost(area.changes, isHere, isLost);
+    if (!people) return area.children.flatMap(visit);
+    if (people.size === 0) return [];
+    const suggested = successors.of(area.changes, area.parent, new Set([...people, ...leavers]));
+    const known = changes.filter((change) => change.people.some((login) => people.has(login))).length;
+    return [
+      {
+        kind: "one-person",
+        line: null,
+        path: area.path,
+        owner: [...people][0]!,
+        suggested,
+        cost: changes.length,
+        evidence: `${listed([...people])} wrote or reviewed ${known} of the year's ${changes.length} changes. Nobody else who is still here knows it.`,
+        fix: suggested[0]
+          ? `Let ${suggested[0]}, who knows the code around it, learn it: add "${patternOfDirectory(area.path)}" to people.${suggested[0]}.learning in the config.`
+          : "Find a second person to review it.",
+      },
+    ];
+  };
+  return survey.areas.root.children.flatMap(visit);
+}
+
+/** Undefined if enough people know the directory. For most directories, the last few changes show that. */
+function knowersIfLost(
+  changes: readonly Change[],
+  isHere: (login: Login) => boolean,
+  isLost: IsLost,
+): Set<Login> | undefined {
+  const knowersIn = (some: readonly Change[]): Set<Login> => new Set([...knowersOf(some).keys()].filter(isHere));
+  const isEnough = (people: Set<Login>): boolean => people.size > 0 && !isLost(people);
+  if (isEnough(knowersIn(changes.slice(-OFTEN)))) return undefined;
+  const people = knowersIn(changes);
+  return isEnough(people) ? undefined : people;
+}
+
+function lostLines(survey: Survey, isLost: IsLost, leavers: readonly Login[] = []): Finding[] {
+  const successors = new Successors(survey);
+  const held = survey.lines.filter(
+    ({ people, owners }) => people.size > 0 && owners.every((owner) => owner.people) && isLost(people),
+  );
+  const dead = held.length > 0 ? deadLines(survey) : undefined;
+  return held
+    .filter(({ rule }) => !dead?.has(rule.line))
+    .map((line) => {
+      const file = line.changes.at(-1)?.files.find((path) => survey.lineOf(path) === line);
+      const around = (file && survey.areas.of(file)) || survey.areas.root;
+      const suggested = successors.of(line.changes, around, new Set([...line.people, ...leavers]));
+      const cost = line.changes.length;
+      return {
+        kind: "cannot-review",
+        ...placeOf(line),
+        owner: [...line.people][0]!,
+        suggested,
+        cost,
+        evidence: `Only ${listed([...line.people])} can review for this line, whose files had ${changeCount(cost)} in the year.`,
+        fix: suggested.length > 0 ? `Add ${asOwners(suggested)} to the line.` : "Find a second owner.",
+      };
+    });
+}
+
+/** The config that has each successor learn the directories that they would take over. Empty if there are none. */
+export function learningConfig(findings: readonly Finding[]): string {
+  const paths = new Map<Login, string[]>();
+  for (const { kind, path, suggested } of findings) {
+    const [login] = suggested;
+    if (kind !== "one-person" || login === undefined) continue;
+    paths.set(login, [...(paths.get(login) ?? []), JSON.stringify(patternOfDirectory(path))]);
+  }
+  const entries = [...paths].map(([login, patterns]) => `  ${login}:\n    learning: [${patterns.join(", ")}]\n`);
+  return entries.length > 0 ? `people:\n${entries.join("")}` : "";
+}

@@ -1,0 +1,113 @@
+// Who should own some files, judged by who has reviewed their changes.
+import { DAY, type Time } from "../history/time.js";
+import type { Login } from "../history/types.js";
+import type { Area } from "./areas.js";
+import { type Change, knowersOf, mostFirst } from "./changes.js";
+import type { Survey } from "./survey.js";
+
+/** A change, and how much it counts. */
+export interface Vote {
+  reviewers: readonly Login[];
+  weight: number;
+}
+
+export const MOST_OWNERS: number = 3;
+const HALF_LIFE = 120 * DAY;
+/** A finding suggests a further person only for reviewing this share of the changes that the others did not. */
+const LEAST_SHARE = 0.1;
+/** A team fits if half of its members review the files, and together nearly as often as the best three people. */
+const TEAM_FIT = { members: 0.5, reviews: 0.9 };
+
+/** What a change counts for at `at`: 1 when it is new, and half after each `HALF_LIFE`. */
+export function freshness({ pull }: Change, at: Time): number {
+  return 2 ** ((pull.createdAt - at) / HALF_LIFE);
+}
+
+export function totalWeight(votes: readonly Vote[]): number {
+  return votes.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** The weight of the changes that at least one of these people reviewed. */
+export function reviewedBy(people: readonly Login[], votes: readonly Vote[]): number {
+  return totalWeight(votes.filter(({ reviewers }) => reviewers.some((login) => people.includes(login))));
+}
+
+/**
+ * Up to three people, best first. Each is the one who reviewed most of what the earlier ones did not, so two people
+ * who always review together take one place. `worthOf` scales a person's reviews, and 0 leaves them out.
+ */
+export function bestReviewers(votes: readonly Vote[], worthOf: (login: Login) => number, leastGain = 0): Login[] {
+  const chosen: Login[] = [];
+  for (let open = votes; chosen.length < MOST_OWNERS; ) {
+    const gains = new Map<Login, number>();
+    for (const { reviewers, weight } of open) {
+      for (const login of reviewers) gains.set(login, (gains.get(login) ?? 0) + weight);
+    }
+    let best: Login | undefined;
+    let most = chosen.length === 0 ? 0 : leastGain;
+    for (const [login, weight] of gains) {
+      const gain = weight * worthOf(login);
+      if (gain > most) [best, most] = [login, gain];
+    }
+    if (best === undefined) break;
+    chosen.push(best);
+    open = open.filter(({ reviewers }) => !reviewers.includes(best));
+  }
+  return chosen;
+}
+
+/** The smallest team that fits, as `org/slug`, or else the people themselves. */
+export function asTeam({ roster }: Survey, people: readonly Login[], votes: readonly Vote[]): string[] {
+  const teams = people.length > 1 ? roster.teamsOf(people[0]!) : [];
+  if (teams.length === 0) return [...people];
+  const reviewers = new Set(votes.flatMap((vote) => vote.reviewers));
+  const enough = TEAM_FIT.reviews * reviewedBy(people, votes);
+  const team = teams
+    .toSorted((first, second) => first.members.length - second.members.length)
+    .find(({ members }) => {
+      const reviewing = members.filter((login) => reviewers.has(login));
+      return (
+        reviewing.length >= Math.max(2, TEAM_FIT.members * members.length) && reviewedBy(reviewing, votes) >= enough
+      );
+    });
+  return team ? [roster.nameOf(team)] : [...people];
+}
+
+export function votesOf({ facts }: Survey, changes: readonly Change[]): Vote[] {
+  return changes.map((change) => ({ reviewers: change.reviewers, weight: freshness(change, facts.at) }));
+}
+
+/** Up to three people who review these changes, other than the `present` owners. */
+export function suggestPeople(survey: Survey, votes: readonly Vote[], present?: ReadonlySet<Login>): Login[] {
+  const worthOf = (login: Login): number => Number(!present?.has(login) && survey.roster.maySuggest(login));
+  return bestReviewers(votes, worthOf, LEAST_SHARE * totalWeight(votes));
+}
+
+/** As `suggestPeople`, with a team in their place where one fits. */
+export function suggestOwners(survey: Survey, changes: readonly Change[], present?: ReadonlySet<Login>): string[] {
+  const votes = votesOf(survey, changes);
+  // A team that is already on the line must not fit because of the changes that it does review.
+  const missed = votes.filter(({ reviewers }) => !reviewers.some((login) => present?.has(login)));
+  return asTeam(survey, suggestPeople(survey, missed, present), missed);
+}
+
+/** Finds who could take over some files: whoever knows them best, or else the nearest directory above them. */
+export class Successors {
+  private readonly ranked = new Map<readonly Change[], Login[]>();
+
+  constructor(private readonly survey: Survey) {}
+
+  /** A list of one, or an empty one if the repository has nobody else. */
+  of(changes: readonly Change[], around: Area | undefined, leaving: ReadonlySet<Login>): Login[] {
+    if (!this.ranked.has(changes)) {
+      const knowers = mostFirst(knowersOf(changes)).map(([login]) => login);
+      this.ranked.set(
+        changes,
+        knowers.filter((login) => this.survey.roster.maySuggest(login)),
+      );
+    }
+    const best = this.ranked.get(changes)!.find((login) => !leaving.has(login));
+    if (best !== undefined) return [best];
+    return around ? this.of(around.changes, around.parent, leaving) : [];
+  }
+}

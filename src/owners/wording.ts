@@ -1,0 +1,43 @@
+// Phrases that the findings, the terminal and the pages share.
+import { formatDay } from "../history/parse-time.js";
+import type { Login } from "../history/types.js";
+import type { Audit } from "./audit.js";
+import { type Change, reviewCounts } from "./changes.js";
+
+const NAMED_REVIEWERS = 3;
+const LIST = new Intl.ListFormat("en-GB");
+
+/** For example, "ana, bo and cy". */
+export function listed(names: readonly string[]): string {
+  return LIST.format(names);
+}
+
+export function changeCount(count: number): string {
+  return `${count} ${count === 1 ? "change" : "changes"}`;
+}
+
+/** For example, "ana reviewed 12, bo 7 and cy 3.", for the busiest of `people`. */
+export function whoReviewed(changes: readonly Change[], people: ReadonlySet<Login>): string {
+  const busiest = reviewCounts(changes)
+    .filter(([login]) => people.has(login))
+    .slice(0, NAMED_REVIEWERS);
+  const parts = busiest.map(([login, count], place) => `${login} ${place === 0 ? "reviewed " : ""}${count}`);
+  return parts.length === 0 ? "Nobody who could own them has reviewed them." : `${listed(parts)}.`;
+}
+
+/** Names as CODEOWNERS has them, such as "@ana @acme/db". */
+export function asOwners(names: readonly string[]): string {
+  return names.map((name) => (name.includes("@") ? name : `@${name}`)).join(" ");
+}
+
+/** One sentence with the result and what it rests on. */
+export function headline({ findings, without, changes, at }: Audit): string {
+  const basis = `${changes.toLocaleString("en-GB")} pull ${changes === 1 ? "request" : "requests"} in the year to ${formatDay(at - 1)}`;
+  const count = (number: number, one: string, many: string): string => `${number || "no"} ${number === 1 ? one : many}`;
+  if (!without) return `${count(findings.length, "finding", "findings")}, from ${basis}.`.replace(/^n/, "N");
+  const directories = findings.filter(({ line }) => line === null).length;
+  return (
+    `Without ${listed(without)}, ${count(directories, "directory", "directories")} would be known to nobody, and ` +
+    `${count(findings.length - directories, "line", "lines")} would be left without an owner. This is from ${basis}.`
+  );
+}
