@@ -71,7 +71,7 @@ function simulated(pulls: number, bot: TeamFigures | undefined, team: TeamFigure
       "No answer: bot": bot?.silent,
     },
     legend: [
-      "Knows: how often a reviewer already knows the changed file. Busiest: the busiest person's share of the " +
+      "Knows: how often a reviewer already knows the changed file. Busiest: the busiest person's share of a quarter's " +
         "requests. No answer: how often the person asked would not have answered. Team: your team's own record.",
       SIMULATION_EXPLAINED,
     ],

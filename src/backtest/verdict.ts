@@ -8,7 +8,7 @@ export const FEWEST_FOR_VERDICT: number = 50;
 /** The figures in the order in which they are shown, each with a label for a table and a name for a sentence. */
 export const FIGURE_WORDS: Record<TeamFigure, { label: string; name: string }> = {
   expertise: { label: "A reviewer already knows the changed file", name: "how often a reviewer knows the code" },
-  busiest: { label: "The busiest person's share of the requests", name: "the busiest person's share" },
+  busiest: { label: "The busiest person's share of a quarter's requests", name: "the busiest person's share" },
   silent: { label: "The person asked would not have answered", name: "unanswered requests" },
   strangers: {
     label: "No reviewer knows any of the changed files",

@@ -42,14 +42,15 @@ export function imaginedPull(index: HistoryIndex, at: Time, description: Descrip
 }
 
 function typedChange(index: HistoryIndex, typed: readonly string[], at: Time): BranchChange {
-  const { paths, files, unknown } = readTypedChange(index, typed, at);
+  const { paths, unknown, ...change } = readTypedChange(index, typed, at);
+  if (paths.length === 0) throw new InputError("--files is empty. Give at least one file or directory.");
   if (index.pulls.length > 0 && unknown.length === paths.length) {
     note(
       "No recent pull request changed any of these files. If they are not new, write them from the repository's " +
         "root, in their own letter case.",
     );
   }
-  return { files };
+  return change;
 }
 
 /** Someone unknown may be a newcomer, and so is not refused. A misspelt author, though, could be picked. */

@@ -31,7 +31,10 @@ export function addSuggestCommand(program: Command): void {
     .addOption(pr.conflicts(["author", "files", "at", "title", "labels", "base"]))
     .option("--full", "read all of the last two years first, however long it takes")
     .optionsGroup("Describing a change:")
-    .option("--files <paths...>", "the changed files, from the repository's root (default: this branch's)")
+    .option(
+      "--files <paths...>",
+      "the changed files, from the repository's root, or git's output in quotes (default: this branch's)",
+    )
     .option("--author <login>", "who wrote it (default: whose token it is)")
     .option("--base <branch>", "its base branch (default: the repository's)")
     .option("--title <text>", "its title")

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { writeHistoryFile } from "../../src/history/history-file.js";
 import { twoAreaHistory } from "../history/builders.js";
+import { GIT_COMMANDS, gitWith } from "../support/real-git.js";
 import { reviewgraph } from "./run-cli.js";
 
 const folder = mkdtempSync(join(tmpdir(), "commands-"));
@@ -110,6 +111,18 @@ describe("suggest", () => {
     expect(suggest("--author", "someone", "--files", "db/file-1.ts\r\nui/file-2.ts\r\n")).toEqual(
       suggest("--author", "someone", "--files", "db/file-1.ts", "ui/file-2.ts"),
     );
+  });
+
+  it("reads what real git prints, and refuses it once a shell has split it into words", () => {
+    const git = gitWith(["db/file-1.ts", "ui/file-2.ts"]);
+    git("rm", "-q", "db/file-1.ts");
+    const loginsFor = (text: string) =>
+      suggest("--author", "someone", "--files", text).ranked.map(({ login }) => login);
+    const expected = loginsFor("db/file-1.ts");
+    for (const command of GIT_COMMANDS) expect(loginsFor(git(...command.split(" "))), command).toEqual(expected);
+    const words = git("status", "-sb").trim().split(/\s+/);
+    const { status, stderr } = reviewgraph("suggest", history, "--author", "someone", "--files", ...words);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('--files "$(git diff --name-status')]);
   });
 
   it.each([

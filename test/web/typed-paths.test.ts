@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { pathAndDirectories, readTypedPaths } from "../../src/history/paths.js";
+import { pathAndDirectories } from "../../src/history/paths.js";
+import { readTypedPaths } from "../../src/history/typed-paths.js";
 
 const FILES = ["src/a.ts", "bin/run", "docs/Node.js guide.md", "v1.x notes/a.md", ".github/ci.yml", "lib/a,b.ts"];
 const KNOWN = new Set(FILES.flatMap((file) => [...pathAndDirectories(file)]));
-const read = (text: string) => readTypedPaths([text], (path) => KNOWN.has(path));
+const read = (text: string) => readTypedPaths([text], KNOWN).paths;
 
 it.each([
   ['"docs/caf\\303\\251.md"', ["docs/café.md"]],
@@ -20,11 +21,8 @@ it.each([
   ["docs/User guide/intro.md", ["docs/User guide/intro.md"]],
   ["docs/Node.js guide.md v1.x notes/new.md", ["docs/Node.js guide.md", "v1.x notes/new.md"]],
   ["'a.b c.md' `d.ts`, my\\ file.ts it's.md", ["a.b c.md", "d.ts", "my file.ts", "it's.md"]],
-  [" M src/a.ts\n?? new/\nR  old.ts -> new.ts", ["src/a.ts", "new/", "old.ts", "new.ts"]],
-  [
-    "M\tsrc/a.ts\nR100\told.ts\tnew.ts\n3\t1\tb.ts\n\tmodified:   c.ts",
-    ["src/a.ts", "old.ts", "new.ts", "b.ts", "c.ts"],
-  ],
+  [" M src/a.ts\n?? new/\nR  old.ts -> new.ts", ["src/a.ts", "new/", "new.ts"]],
+  ["M\tsrc/a.ts\nR100\told.ts\tnew.ts\n3\t1\tb.ts\n\tmodified:   c.ts", ["src/a.ts", "new.ts", "b.ts", "c.ts"]],
   [" src/a.ts | 12 ++--\n b.png    | Bin 0 -> 9 bytes\n 2 files changed, 8 insertions(+)", ["src/a.ts", "b.png"]],
   [".", [""]],
   [" \n\t", []],

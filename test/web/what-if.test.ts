@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { HOUR } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { CONFIG, changes, USUAL_HISTORY, useScenes } from "../bot/scene.js";
+import { GIT_COMMANDS, gitWith } from "../support/real-git.js";
 import { signedInAt, Visitor } from "./visitor.js";
 
 const scene = useScenes({ app: { pages: createDashboard } });
@@ -84,13 +85,36 @@ it.each([
   [{ paths: "a\0b" }, "control characters"],
   [{ paths: "a/".repeat(200) }, "deep"],
   [{ author: "bobb" }, "Did you mean bob?"],
-  [{ author: "somebody-else" }, "Leave the author empty"],
+  [{ author: "somebody-else" }, "write newcomer"],
+  [{ paths: " .../deep/a.ts | 2 +-" }, "git diff --name-status"],
   [{ lines: "many" }, "whole number"],
 ])("names what is wrong with a question: %#", async (fields, problem) => {
   expect(await ask(await scene({ history: [] }), fields)).toEqual({
     picks: [],
     text: expect.stringContaining(problem),
   });
+});
+
+it("takes the viewer for the author, unless another is named", async () => {
+  const world = await scene({ config: "count: 1\nrules: [{ authors: [ana], reviewers: [fay] }]" });
+  expect(await ask(world, { author: " " })).toEqual({ picks: ["fay"], text: expect.stringContaining("author is ana") });
+  expect(await ask(world, { author: "newcomer" })).toEqual({
+    picks: ["bob"],
+    text: expect.stringContaining("a newcomer"),
+  });
+});
+
+it("names whom the bot then asks, from whatever real git prints for a change with a rename", async () => {
+  const history = [...USUAL_HISTORY, ...changes(["docs/old.md"], { fay: 12 })];
+  const world = await scene({ config: "count: 1", history });
+  const git = gitWith(["docs/old.md"]);
+  git("mv", "docs/old.md", "moved.md");
+  for (const command of GIT_COMMANDS) {
+    const { picks, text } = await ask(world, { paths: git(...command.split(" ")).replaceAll("\n", "\r\n") });
+    expect([picks, text], command).toEqual([["fay"], expect.stringContaining("Read as 1 path: moved.md.")]);
+  }
+  const files = [{ path: "moved.md", previousPath: "docs/old.md" }];
+  expect(world.pinged(await world.open({ files }))).toEqual(["fay"]);
 });
 
 it("follows a config whose push was never announced", async () => {

@@ -11,8 +11,11 @@ const PEOPLE_SHOWN = 15;
 export function Load({ real, simulated }: Record<"real" | "simulated", readonly Picks[]>): Markup {
   const reviews = frequencies(real.flatMap(({ picked }) => picked));
   const requests = frequencies(simulated.flatMap(({ picked }) => picked));
-  const people = [...new Set([...reviews.keys(), ...requests.keys()])];
-  const most = Math.max(...reviews.values(), ...requests.values());
+  const higher = (login: Login): number => Math.max(reviews.get(login) ?? 0, requests.get(login) ?? 0);
+  const people = [...new Set([...reviews.keys(), ...requests.keys()])].sort(
+    (one, other) => higher(other) - higher(one),
+  );
+  const most = higher(people[0]!);
   const column = (heading: string, counts: Map<Login, number>): Column<Login> => ({
     heading,
     fit: "tight",

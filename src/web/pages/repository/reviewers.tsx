@@ -1,4 +1,6 @@
+import { ASK_GIT } from "../../../history/git-output.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
+import { GHOST } from "../../../history/people.js";
 import type { Repository } from "../../../store/repositories.js";
 import type { Site } from "../../auth/site.js";
 import { Problem } from "../../components/blocks.js";
@@ -16,7 +18,6 @@ type Fields = PageRequest["query"];
 const TITLE = "Who should review these paths?";
 /** Room for the most paths that a pull request can list. */
 const MAX_CHARACTERS = 500_000;
-const MAX_WORDS = 20_000;
 const MAX_FIELD_LENGTH = 1_000;
 const LONGEST_LINK = 2_000;
 const NAMES_SHOWN = 8;
@@ -41,7 +42,7 @@ export function PathsForm({
         </textarea>
       </label>
       <label>
-        Author (optional)
+        Author, if not you
         <input name="author" value={author} spellcheck={false} autocapitalize="none" />
       </label>
       <button type="submit">Find reviewers</button>
@@ -69,8 +70,8 @@ export function PathsForm({
 export async function reviewersPage(request: PageRequest): Promise<Markup | undefined> {
   const visible = repositoryNamedIn(request);
   if (!visible) return undefined;
-  const { services, site, query } = request;
-  const question = query.paths === undefined ? undefined : readQuestion(query);
+  const { services, site, query, viewer } = request;
+  const question = query.paths === undefined ? undefined : readQuestion(query, viewer.login);
   const answer =
     typeof question === "string" ? (
       <Problem>{question}</Problem>
@@ -93,10 +94,11 @@ export async function reviewersPage(request: PageRequest): Promise<Markup | unde
 }
 
 /** A string says what is wrong. */
-function readQuestion({ paths = "", author = "", title = "", labels = "", lines = "" }: Fields): Question | string {
-  if (paths.length > MAX_CHARACTERS || paths.split(/\s+/, MAX_WORDS + 1).length > MAX_WORDS) {
-    return `That is more than ${whole(MAX_CHARACTERS)} characters or ${whole(MAX_WORDS)} words. Name directories instead.`;
-  }
+function readQuestion(
+  { paths = "", author = "", title = "", labels = "", lines = "" }: Fields,
+  viewer: string,
+): Question | string {
+  if (paths.length > MAX_CHARACTERS) return `That is more than ${whole(MAX_CHARACTERS)} characters. ${ASK_GIT}`;
   if (author.length > HISTORY_LIMITS.nameLength || /\p{Cc}/u.test(author.trim()))
     return "Give one login as the author.";
   if (Math.max(title.length, labels.length) > MAX_FIELD_LENGTH) {
@@ -107,6 +109,7 @@ function readQuestion({ paths = "", author = "", title = "", labels = "", lines 
   return {
     paths,
     author,
+    viewer,
     title: title.trim() || undefined,
     labels: labels.trim() ? labels.split(",").map((label) => label.trim()) : undefined,
     lines: digits ? Number(digits) : undefined,
@@ -120,17 +123,20 @@ async function answerTo(
 ): Promise<Markup> {
   const answer = await decideWhatIf(services, visible.repository, question);
   if (typeof answer === "string") return <Problem>{answer}</Problem>;
-  const { decision, paths, unknown, codeOwners } = answer;
+  const { decision, paths, unknown, codeOwners, author } = answer;
   const ranking = {
     decision: await redactForViewer(services, visible, decision),
     repository: visible.repository,
     pickLabel: "Would be asked",
   };
-  const link = `?${new URLSearchParams(Object.entries(query).filter((field): field is [string, string] => Boolean(field[1])))}`;
+  // Whoever follows the link must get the answer for this author, and not for themselves.
+  const fields = { ...query, author: question.author.trim() || author };
+  const link = `?${new URLSearchParams(Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1])))}`;
   return (
     <>
       <p>
-        Read as {counted(paths.length, "path")}: <Names names={paths} />.{" "}
+        Read as {counted(paths.length, "path")}: <Names names={paths} />. The author is{" "}
+        {author === GHOST ? "a newcomer" : <bdi>{author}</bdi>}.{" "}
         {link.length <= LONGEST_LINK && <a href={link}>Link to this answer</a>}
       </p>
       {unknown.length > 0 && (

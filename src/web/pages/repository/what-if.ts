@@ -5,8 +5,10 @@ import { mergeTries } from "../../../engine/retries.js";
 import { ReviewerSelection } from "../../../engine/reviewer-selection.js";
 import { readConfigFiles } from "../../../github/config-files.js";
 import { findDefaultCodeowners } from "../../../github/default-codeowners.js";
+import { InputError } from "../../../history/input-error.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { GHOST, nameKey } from "../../../history/people.js";
+import type { Time } from "../../../history/time.js";
 import type { Login, PullRequest } from "../../../history/types.js";
 import { likelyMeant } from "../../../policy/config/problems.js";
 import type { Config } from "../../../policy/config/schema.js";
@@ -24,9 +26,12 @@ import { whole } from "../../components/format.js";
 export interface Question extends Pick<PullRequest, "title" | "labels" | "lines"> {
   paths: string;
   author: string;
+  /** The author, if none was typed. */
+  viewer: Login;
 }
 
 export interface WhatIf extends TypedChange {
+  author: Login;
   decision: Decision;
   /** The people and teams whom GitHub would request by itself. */
   codeOwners: string[];
@@ -34,6 +39,8 @@ export interface WhatIf extends TypedChange {
 
 /** As many as GitHub lists of a pull request. */
 const MAX_PATHS = 3_000;
+/** Typed as the author, this stands for someone with no history. */
+const NEWCOMER = "newcomer";
 
 /**
  * The first round that a pull request would get now, or a sentence on why there is no answer. Nobody is asked, and
@@ -52,10 +59,9 @@ export async function decideWhatIf(
     findDefaultCodeowners(client, repository),
     services.directories.of(repository),
   ]);
-  const change = readTypedChange(index, [question.paths], clock());
-  const problem = problemWith(change.paths);
-  if (problem) return problem;
-  const author = findAuthor(question.author, index, directory);
+  const change = readChange(index, question.paths, clock());
+  if (typeof change === "string") return change;
+  const author = nameKey(question.author) === "" ? question.viewer : findAuthor(question.author, index, directory);
   if (typeof author !== "string") return author.problem;
   if (!configFiles) return "GitHub no longer finds this repository.";
   const inForce = (await configInForce(database.sql, repository.id, configFiles)).config;
@@ -64,10 +70,10 @@ export async function decideWhatIf(
   // A repository that is switched off can still be asked about, and a label that it requires can still be added.
   const unlessLabels = question.labels ? inForce.skip.unlessLabels : [];
   const config: Config = { ...inForce, mode: "request", skip: { ...inForce.skip, unlessLabels } };
-  const { title, labels, lines } = question;
+  const { title, labels, lines = change.lines } = question;
   const pull: PullRequest = {
     number: index.pulls.reduce((highest, { number }) => Math.max(highest, number), 0) + 1,
-    ...{ author, title, labels, lines, createdAt: clock(), files: change.files },
+    ...{ author, title, labels, lines, createdAt: clock(), files: change.files, renames: change.renames },
     ...{ laterFiles: [], commits: [], reviews: [], comments: [], reviewComments: [] },
   };
   const skip = skipReason(config, pull, false, directory);
@@ -79,12 +85,24 @@ export async function decideWhatIf(
   const selection = await ReviewerSelection.begin({ client, repository, facts, clock }, config, subject);
   return {
     ...change,
+    author,
     decision: mergeTries(undefined, await selection.preview({ kind: "fill" })),
     codeOwners: [
       ...subject.reviewers.requested,
       ...subject.reviewers.requestedTeams.map((slug) => `${repository.owner}/${slug}`),
     ],
   };
+}
+
+/** A string says what is wrong. */
+function readChange(index: HistoryIndex, typed: string, at: Time): TypedChange | string {
+  try {
+    const change = readTypedChange(index, [typed], at);
+    return problemWith(change.paths) ?? change;
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
 }
 
 function problemWith(paths: readonly string[]): string | undefined {
@@ -102,11 +120,11 @@ function problemWith(paths: readonly string[]): string | undefined {
 /** A slip would go unseen, and could name the real author as their own reviewer. */
 function findAuthor(typed: string, index: HistoryIndex, directory: Directory): Login | { problem: string } {
   const key = nameKey(typed);
-  if (key === "") return GHOST;
   const known = [...(directory.access?.keys() ?? []), ...index.view(Changes).byAuthor.keys()];
   const found = known.find((login) => nameKey(login) === key) ?? directory.formerLogins?.get(key);
   if (found || key.endsWith("[bot]")) return found ?? key;
+  if (key === NEWCOMER) return GHOST;
   const meant = likelyMeant(key, known);
-  const hint = meant ? `Did you mean ${meant}?` : "Leave the author empty for a newcomer.";
+  const hint = meant ? `Did you mean ${meant}?` : `For someone new, write ${NEWCOMER}.`;
   return { problem: `Nobody called ${typed.trim()} has access to this repository or has written in it. ${hint}` };
 }

@@ -1,0 +1,180 @@
+// Reads the changed files out of what `git status` and `git diff` print, leaving git's own prose aside.
+import { InputError } from "./input-error.js";
+import type { Rename } from "./types.js";
+
+/** The paths that pull requests have changed. A directory ends in a slash. */
+export interface KnownPaths {
+  has(path: string): boolean;
+  keys(): Iterable<string>;
+}
+
+export interface GitOutput {
+  /** The changed files. `from` is a renamed file's earlier name. */
+  entries: Entry[];
+  /** The number of lines added and deleted, if the output says. */
+  lines?: number;
+  /** The lines that git did not write, which someone may have typed. */
+  typed: string[];
+}
+
+type Entry = Pick<Rename, "to"> & Partial<Rename>;
+
+export const ASK_GIT: string = "Use the output of `git diff --name-status main...` instead, with your own base branch.";
+
+const COMMAND = /^(?:.{0,200}[$%>#❯] )?git (?:status|diff|show|log)\b/;
+const PATCH_HEADER = /^diff --(?:git|cc|combined) (.+)/;
+/** The hints are matched by their shape, since git translates them. */
+const LONG_STATUS =
+  /^(?:On branch |HEAD detached |Changes (?:to be committed|not staged for commit):|Untracked files:|\s+\([^()]{0,99}["«„] ?git [a-z])/;
+/** Git indents with a tab, which a terminal's copy turns into spaces. A label such as "modified:" may follow. */
+const LONG_STATUS_ENTRY = /^(?:\t| {4,})(?![ (])(?:[\p{L} ]{1,40}[:：] +)?(.+)/u;
+const LABELLED = /^\s*(?:modified|new file|deleted|renamed|copied|typechange|both (?:modified|added)): +(\S.*)/;
+const SUBMODULE_STATE = / \((?:new commits|modified content|untracked content)[a-z, ]*\)$/;
+/** `status -s`. A paste can lose the space before its first line. */
+const SHORT_STATUS = /^(?:[MTADRCU?][ MTADRCU?]| ?[MTADRC]) (\S.*)/;
+const NAME_STATUS = /^[MTADRCU]\d{0,3}(?:\t| {3,})(\S.*)/;
+const NUMSTAT = /^(\d+|-)(?:\t| {2,})(\d+|-)(?:\t| +)(\S.*)/;
+const STAT = /^(.+) \| +(?:\d+ ?[+-]*|Bin\b.*|Unmerged)$/;
+const STAT_TOTAL = /^ *\d+ files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$/;
+/** The branch in `status -sb`, and ignored files. */
+const NOT_A_CHANGE = /^(?:##|!!) /;
+
+/** Throws an `InputError` where the output does not settle which files changed. */
+export function readGitOutput(pasted: readonly string[], known: KnownPaths): GitOutput {
+  const lines = pasted.filter((line) => line.trim() !== "" && !COMMAND.test(line));
+  const output = lines.some((line) => PATCH_HEADER.test(line))
+    ? readPatch(lines)
+    : lines.some((line) => LONG_STATUS.test(line))
+      ? readLongStatus(lines)
+      : readListing(lines, known);
+  if (output.entries.some(({ to }) => to.startsWith("../") || to === "./")) {
+    throw new InputError(`Git ran in a subdirectory, so these paths do not start at the repository's root. ${ASK_GIT}`);
+  }
+  if (pasted.some((line) => line.trim() !== "") && output.entries.length + output.typed.length === 0) {
+    throw new InputError(`That output of git names no changed file. ${ASK_GIT}`);
+  }
+  return output;
+}
+
+/** Each line inside a hunk starts with a sign or a space, so a file's contents are never taken for a header. */
+function readPatch(patch: readonly string[]): GitOutput {
+  const entries: Entry[] = [];
+  let [lines, isInHunk] = [0, false];
+  for (const line of patch) {
+    const [, names] = PATCH_HEADER.exec(line) ?? [];
+    const [, verb, side, name] = /^(rename|copy) (from|to) (.+)/.exec(line) ?? [];
+    const entry = entries.at(-1);
+    if (names) {
+      entries.push({ to: line.startsWith("diff --git") ? nameInHeader(names.trimEnd()) : unquoted(names) });
+      isInHunk = false;
+    } else if (line.startsWith("@@")) isInHunk = true;
+    else if (isInHunk) lines += Number(/^[+-]/.test(line));
+    else if (entry && name && (side === "to" || verb === "rename")) entry[side as keyof Entry] = unquoted(name);
+  }
+  return { entries, lines, typed: [] };
+}
+
+/** Unless the file was renamed, which later lines say, the header names it twice, with prefixes such as "a/" and "b/". */
+function nameInHeader(names: string): string {
+  const middle = Math.floor(names.length / 2);
+  const [before, after] = [unquoted(names.slice(0, middle)), unquoted(names.slice(middle + 1))];
+  return before === after ? after : after.slice(after.indexOf("/") + 1);
+}
+
+function readLongStatus(status: readonly string[]): GitOutput {
+  const ignored = status.findIndex((line) => line.startsWith("Ignored files:"));
+  const entries = status.slice(0, ignored < 0 ? undefined : ignored).flatMap((line) => {
+    const [, names] = LABELLED.exec(line) ?? LONG_STATUS_ENTRY.exec(line) ?? [];
+    return names ? statusEntry(names) : [];
+  });
+  return { entries, typed: [] };
+}
+
+/** Reads the forms that have one file on each line. */
+function readListing(listing: readonly string[], known: KnownPaths): GitOutput {
+  const output: GitOutput = { entries: [], typed: [] };
+  const addLines = (...counts: (string | undefined)[]): void => {
+    output.lines = counts.reduce((sum, count) => sum + (Number(count) || 0), output.lines ?? 0);
+  };
+  const expand = pathExpander(known);
+  let hasTotal = false;
+  for (const line of listing) {
+    if (NOT_A_CHANGE.test(line)) continue;
+    const [stat, total, numstat, nameStatus] = [STAT, STAT_TOTAL, NUMSTAT, NAME_STATUS].map((form) =>
+      form.exec(line.trimEnd()),
+    );
+    const status = SHORT_STATUS.exec(line) ?? LABELLED.exec(line);
+    hasTotal ||= Boolean(total);
+    if (known.has(line)) output.entries.push({ to: line });
+    else if (total) addLines(total[1], total[2]);
+    else if (stat) output.entries.push(expand(statEntry(stat[1]!.trim())));
+    else if (numstat) {
+      addLines(numstat[1], numstat[2]);
+      output.entries.push(statEntry(numstat[3]!));
+    } else if (nameStatus)
+      output.entries.push(entryOf(nameStatus[1]!.split(/^[RC]/.test(line) ? /\t| +(?=\S+$)/ : "\t")));
+    else if (status) output.entries.push(statusEntry(status[1]!));
+    else output.typed.push(line);
+  }
+  // `git show --stat` also prints the commit's message, and `--summary` the files' modes.
+  return hasTotal ? { ...output, typed: [] } : output;
+}
+
+function statusEntry(names: string): Entry {
+  return entryOf(names.trimEnd().replace(SUBMODULE_STATE, "").split(" -> "));
+}
+
+/** A rename is written as "old.ts => new.ts", or as "src/{old => new}/a.ts". */
+function statEntry(names: string): Entry {
+  const [before, after] = names.split(" => ");
+  const [open, close] = [before!.lastIndexOf("{"), after?.indexOf("}") ?? -1];
+  if (open < 0 || close < 0) return entryOf(names.replace(/ \((?:new|gone)(?: [+-][lx])?\)$/, "").split(" => "));
+  const middles = [before!.slice(open + 1), after!.slice(0, close)];
+  return entryOf(
+    middles.map((middle) => (before!.slice(0, open) + middle + after!.slice(close + 1)).replace("//", "/")),
+  );
+}
+
+function entryOf(names: readonly string[]): Entry {
+  return { to: unquoted(names.at(-1)!), ...(names.length > 1 && { from: unquoted(names[0]!) }) };
+}
+
+/** `--stat` shortens a long path to "..." and its end. The result restores it if exactly one known file ends like that. */
+function pathExpander(known: KnownPaths): (entry: Entry) => Entry {
+  let byName: Map<string, string[]> | undefined;
+  const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+  const filesEndingIn = (end: string): string[] => {
+    if (!byName) {
+      byName = new Map();
+      for (const path of known.keys()) byName.get(nameOf(path))?.push(path) ?? byName.set(nameOf(path), [path]);
+    }
+    return (end.includes("/") ? (byName.get(nameOf(end)) ?? []) : [...known.keys()]).filter((path) =>
+      path.endsWith(end),
+    );
+  };
+  return ({ from, to }) => {
+    const shown = from ?? to;
+    if (!shown.startsWith("...")) return { from, to };
+    const end = shown.slice("...".length);
+    const matches = filesEndingIn(end);
+    // If the cut fell inside a rename's braces, the new name's start is lost too.
+    if (matches.length !== 1 || !to.startsWith("...")) {
+      const cause = matches.length > 1 ? `${matches.length} files end like that` : "the history cannot complete it";
+      throw new InputError(`Git shortened a path to ${shown}, and ${cause}. ${ASK_GIT}`);
+    }
+    const start = matches[0]!.slice(0, -end.length);
+    return { from: from && matches[0], to: start + to.slice("...".length) };
+  };
+}
+
+function unquoted(name: string): string {
+  return /^".*"$/.test(name) ? unescapeGit(name.slice(1, -1)) : name;
+}
+
+/** Git writes each byte beyond ASCII in octal. Any other backslash is left, as Windows quotes its paths too. */
+export function unescapeGit(escaped: string): string {
+  return escaped.replace(/(?:\\[23][0-7]{2}){2,}|\\(["\\])/g, (bytes, character?: string) => {
+    const octals = bytes.split("\\").slice(1);
+    return character ?? Buffer.from(octals.map((octal) => Number.parseInt(octal, 8))).toString();
+  });
+}
