@@ -28,8 +28,9 @@ runs:
       shell: bash
       run: node "$GITHUB_ACTION_PATH/scripts/install-action.mjs" "$RUNNER_TEMP/reviewgraph"
 
+    # Organisations that require pinned actions refuse a tag, even inside a composite action.
     - name: Restore the history
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/reviewgraph-cache
         key: reviewgraph-${{ github.run_id }}-${{ github.run_attempt }}
@@ -38,7 +39,7 @@ runs:
     - name: Pick reviewers
       id: run
       shell: bash
-      run: node "$RUNNER_TEMP/reviewgraph/dist/action/main.js"
+      run: node "$RUNNER_TEMP/reviewgraph/bundle/main.mjs"
       env:
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
@@ -47,7 +48,7 @@ runs:
     # Runs for pull requests and comments may restore the default branch's cache, but not save it.
     - name: Save the history
       if: ${{ !cancelled() && contains(fromJSON('["schedule", "workflow_dispatch", "push"]'), github.event_name) }}
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/reviewgraph-cache
         key: reviewgraph-${{ github.run_id }}-${{ github.run_attempt }}

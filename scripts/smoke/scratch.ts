@@ -6,9 +6,12 @@ import { GitHubApp } from "../../src/github/client/github-app.js";
 import { plainClient } from "../../src/github/client/plain-client.js";
 import { DEFAULT_THROTTLE } from "../../src/github/client/rate-limits.js";
 import { readConfigFiles } from "../../src/github/config-files.js";
+import { readmeWorkflows } from "./workflows.js";
 
 export interface SmokeOptions {
   second: string;
+  /** The Action to try instead of the app, as a workflow's `uses` names it. */
+  action?: string;
   team?: string;
   crowd?: string[];
   long?: boolean;
@@ -31,7 +34,8 @@ const CONFIG = ".github/reviewgraph.yml";
 /** The repository that the smoke test writes to, and the three parties that act in it. */
 export class Scratch {
   private installationId?: number;
-  private hasConfig = false;
+  /** What it has added to the default branch. */
+  private readonly paths = new Set<string>();
   private readonly branches: string[] = [];
   private readonly pulls: number[] = [];
 
@@ -41,13 +45,19 @@ export class Scratch {
     readonly options: SmokeOptions,
     readonly admin: Person,
     readonly reviewer: Person,
-    readonly app: GitHubApp,
+    private readonly credentials: GitHubApp | undefined,
   ) {}
+
+  get app(): GitHubApp {
+    if (!this.credentials) throw new Error("A smoke test of the Action has no app.");
+    return this.credentials;
+  }
 
   /** Writes nothing, and refuses a repository that looks as if people work in it. */
   static async open(name: string, options: SmokeOptions, env: Environment): Promise<Scratch> {
     const { credentials, apiUrl } = readSettings(env);
-    if (!credentials) throw new Error("APP_ID and PRIVATE_KEY are not set. Run this in the folder of the app's .env.");
+    if (!credentials && !options.action)
+      throw new Error("APP_ID and PRIVATE_KEY are not set. Run this in the folder of the app's .env.");
     const [owner, repo, extra] = name.split("/");
     if (!owner || !repo || extra) throw new Error(`${name} is not a repository. Write it as OWNER/REPO.`);
     const signIn = async (variable: string): Promise<Person> => {
@@ -68,7 +78,11 @@ export class Scratch {
     if (pulls.some(({ title }) => !title.startsWith(MARK)) || (config && !config.text?.includes(MARK))) {
       throw new Error(`${name} has pull requests or a config of its own. Name a scratch repository.`);
     }
-    const app = await GitHubApp.create(credentials, DEFAULT_THROTTLE, pino({ level: "silent" }));
+    for (const path of options.action ? Object.keys(readmeWorkflows()) : []) {
+      if (await unless([404], client.rest.repos.getContent({ owner, repo, path })))
+        throw new Error(`${name} already has ${path}. Remove it, or name a scratch repository.`);
+    }
+    const app = credentials && (await GitHubApp.create(credentials, DEFAULT_THROTTLE, pino({ level: "silent" })));
     return new Scratch({ owner, repo }, repository.data, options, admin, reviewer, app);
   }
 
@@ -95,8 +109,14 @@ export class Scratch {
   }
 
   async setConfig(config: object): Promise<void> {
-    await this.commitToDefault({ [CONFIG]: `# ${MARK}\n${JSON.stringify(config)}\n` });
-    this.hasConfig = true;
+    await this.addFiles({ [CONFIG]: JSON.stringify(config) });
+  }
+
+  /** Commits YAML files to the default branch, until the clean-up. */
+  async addFiles(files: Record<string, string>): Promise<void> {
+    const marked = Object.entries(files).map(([path, text]) => [path, `# ${MARK}\n${text}\n`]);
+    await this.commitToDefault(Object.fromEntries(marked));
+    for (const path of Object.keys(files)) this.paths.add(path);
   }
 
   /** As the admin, with one commit for each entry of `commits`. Returns its number. */
@@ -124,7 +144,8 @@ export class Scratch {
     const { git, pulls } = this.admin.client.rest;
     for (const number of this.pulls) await pulls.update({ ...this.where, pull_number: number, state: "closed" });
     for (const branch of this.branches) await git.deleteRef({ ...this.where, ref: `heads/${branch}` });
-    if (this.hasConfig) await this.commitToDefault({ [CONFIG]: null });
+    if (this.paths.size > 0)
+      await this.commitToDefault(Object.fromEntries([...this.paths].map((path) => [path, null])));
   }
 
   private async commitToDefault(files: Files): Promise<void> {

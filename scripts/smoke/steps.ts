@@ -1,5 +1,7 @@
-/** What the app must do. Each step resolves to what it saw, or throws. */
+/** What the app or the Action must do. Each step resolves to what it saw, or throws. */
+import { listCollaborators } from "../../src/github/people.js";
 import type { Scratch } from "./scratch.js";
+import { readmeWorkflows } from "./workflows.js";
 
 async function expectSoon<Found>(
   scratch: Scratch,
@@ -8,9 +10,11 @@ async function expectSoon<Found>(
 ): Promise<Found> {
   const found = await scratch.watch(look);
   if (found) return found;
-  throw new Error(
-    `no ${what} in ${scratch.options.wait / 1000} s. Run \`reviewgraph doctor\`, and read the app's log.`,
-  );
+  const { wait, action } = scratch.options;
+  const advice = action
+    ? "Read the runs in the repository's Actions tab."
+    : "Run `reviewgraph doctor`, and read the app's log.";
+  throw new Error(`no ${what} in ${wait / 1000} s. ${advice}`);
 }
 
 function expectOnly(scratch: Scratch, number: number, login: string): Promise<true> {
@@ -25,19 +29,25 @@ async function openForReviewer(scratch: Scratch, purpose: string): Promise<numbe
   await scratch.setConfig({ ...config, pool: [reviewer.login] });
   const number = await scratch.openPull(purpose);
   await expectOnly(scratch, number, reviewer.login);
+  await expectSoon(scratch, `comment on #${number}`, () => hasBotComment(scratch, number));
   await scratch.setConfig({ ...config, pool: [reviewer.login, options.second] });
   return number;
 }
 
-async function appComments(scratch: Scratch, number: number): Promise<string[]> {
+async function hasBotComment(scratch: Scratch, number: number): Promise<boolean> {
   const { data } = await scratch.admin.client.rest.issues.listComments({ ...scratch.where, issue_number: number });
-  return data
-    .filter((comment) => comment.performed_via_github_app?.id === scratch.app.id)
-    .map(({ body }) => body ?? "");
+  return data.some(({ user, performed_via_github_app: app }) =>
+    scratch.options.action ? user?.login === "github-actions[bot]" : app?.id === scratch.app.id,
+  );
 }
 
 export const STEPS: Record<string, (scratch: Scratch) => Promise<string>> = {
   async Installing(scratch) {
+    const { action } = scratch.options;
+    if (action) {
+      await scratch.addFiles(readmeWorkflows(action));
+      return `the README's workflows, with ${action}`;
+    }
     if (!(await scratch.findInstallation())) {
       const { data } = await (await scratch.app.asApp()).rest.apps.getAuthenticated();
       console.log(`Install the app on the repository now: ${data?.html_url}/installations/new`);
@@ -47,7 +57,6 @@ export const STEPS: Record<string, (scratch: Scratch) => Promise<string>> = {
 
   async "A request"(scratch) {
     const number = await openForReviewer(scratch, "a request");
-    await expectSoon(scratch, `comment on #${number}`, async () => (await appComments(scratch, number)).length > 0);
     return `${scratch.reviewer.login} was requested on #${number}, with a comment`;
   },
 
@@ -83,3 +92,17 @@ export const STEPS: Record<string, (scratch: Scratch) => Promise<string>> = {
     return `${options.second} replaced ${reviewer.login} on #${number}`;
   },
 };
+
+/** Returns what the steps cannot show about the Action in this repository, each with what it would need. */
+export async function untriedForAction({ admin, reviewer, where, facts }: Scratch): Promise<[string, string][]> {
+  const direct = await listCollaborators(
+    admin.client,
+    { owner: where.owner, name: where.repo },
+    { affiliation: "direct" },
+  );
+  const untried: [string, string][] = [];
+  if (facts.private) untried.push(["GitHub's policy on triggers", "a public repository"]);
+  if (direct.some(({ login }) => login === reviewer.login))
+    untried.push(["Access through a team", `${reviewer.login} to have access only through a team`]);
+  return untried;
+}

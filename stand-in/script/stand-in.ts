@@ -4,10 +4,12 @@ import { announceInstallation } from "../actions/installations.js";
 import type { Faults } from "../http/faults.js";
 import type { ApiCall, Services } from "../http/gateway.js";
 import type { Quotas } from "../http/quotas.js";
+import { repositoryJson } from "../payloads/repositories.js";
 import type { App } from "../state/app.js";
 import type { Installation, Notification, Organization, Role } from "../state/model.js";
 import { required, type World } from "../state/world.js";
 import type { Deliveries } from "../webhooks/deliveries.js";
+import type { Workflows } from "../workflows.js";
 import { InstallationHandle } from "./installation.js";
 import { OrganizationHandle } from "./organization.js";
 import { createRepository, RepositoryHandle, type RepositoryOptions } from "./repository.js";
@@ -24,6 +26,7 @@ export interface OrganizationOptions {
 export class StandIn {
   readonly app: App;
   readonly webhooks: Deliveries;
+  readonly workflows: Workflows;
   readonly faults: Faults;
   readonly quotas: Quotas;
   readonly calls: ApiCall[];
@@ -40,6 +43,7 @@ export class StandIn {
     this.#world = services.world;
     this.app = this.#world.app;
     this.webhooks = this.#world.deliveries;
+    this.workflows = this.#world.workflows;
     this.notifications = this.#world.notifications;
     this.violations = this.#world.violations;
     this.faults = services.faults;
@@ -85,6 +89,13 @@ export class StandIn {
     const permissions = { contents: "read", pull_requests: readOnly ? "read" : "write" };
     return this.#services.tokens.issue({ kind: "workflow", repository: this.#world.repository(name), permissions })
       .token;
+  }
+
+  /** Starts the workflows of OWNER/REPO whose schedule has this cron expression. */
+  startSchedule(name: string, cron: string): void {
+    const repository = this.#world.repository(name);
+    const fields = { schedule: cron, repository: repositoryJson(this.#world, repository) };
+    this.workflows.trigger(repository, "schedule", () => fields);
   }
 
   createOrganization(login: string, options: OrganizationOptions = {}): OrganizationHandle {

@@ -1,4 +1,5 @@
 import { Deliveries } from "../webhooks/deliveries.js";
+import { Workflows } from "../workflows.js";
 import { type App, createApp } from "./app.js";
 import type {
   Account,
@@ -72,6 +73,7 @@ export class World {
   readonly notifications: Notification[] = [];
   readonly violations: string[] = [];
   readonly deliveries: Deliveries;
+  readonly workflows: Workflows;
   readonly bot: Account;
   codeOwnersDelay = 0;
   /** GraphQL fields that this GitHub does not have. */
@@ -87,6 +89,7 @@ export class World {
     seed: number,
   ) {
     this.deliveries = new Deliveries(this.app.webhookSecret, clock, seed);
+    this.workflows = new Workflows(clock);
     this.bot = this.user(`${this.app.slug}[bot]`);
   }
 

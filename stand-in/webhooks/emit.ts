@@ -6,7 +6,7 @@ import { webhookDocument, webhookSchemaOf } from "../schemas/documents.js";
 import { webhookProblems } from "../schemas/validate.js";
 import { covers } from "../state/access.js";
 import type { Account, Installation, Json, Pull, Repository } from "../state/model.js";
-import { isOrganization, required, type World } from "../state/world.js";
+import { ACTIONS_BOT, isOrganization, required, type World } from "../state/world.js";
 
 /** Sends `event` or `event.action` to one installation. `fields` are built only if it will be sent. */
 export function deliver(world: World, installation: Installation, name: string, fields: () => Json): void {
@@ -22,7 +22,7 @@ export function deliver(world: World, installation: Installation, name: string, 
   world.deliveries.send({ event, action, body, installationId: installation.id, repositoryId });
 }
 
-/** Announces what happened in a repository or an organisation, if the app is installed there and subscribes. */
+/** Announces what happened to the repository's workflows, and to the app if it is installed there and subscribes. */
 export function emit(
   world: World,
   name: string,
@@ -32,15 +32,18 @@ export function emit(
 ): void {
   const repository = place.type === "Repository" ? place : undefined;
   const owner = place.type === "Repository" ? place.owner : place;
-  const installation = world.installationOn(owner);
-  if (!installation || installation.suspendedAt !== undefined) return;
-  if ((repository && !covers(installation, repository)) || !world.app.events.includes(name.split(".")[0]!)) return;
-  deliver(world, installation, name, () => ({
+  const payload = (): Json => ({
     repository: repository && repositoryJson(world, repository),
     organization: isOrganization(owner) ? accountJson(world, owner) : undefined,
     sender: accountJson(world, sender ?? world.administratorOf(owner)),
     ...fields(),
-  }));
+  });
+  // What a workflow's own token does starts no workflow.
+  if (repository && sender?.id !== ACTIONS_BOT.id) world.workflows.trigger(repository, name, payload);
+  const installation = world.installationOn(owner);
+  if (!installation || installation.suspendedAt !== undefined) return;
+  if ((repository && !covers(installation, repository)) || !world.app.events.includes(name.split(".")[0]!)) return;
+  deliver(world, installation, name, payload);
 }
 
 export function emitForPull(world: World, name: string, pull: Pull, sender: Account, fields?: () => Json): void {
