@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -39,6 +39,7 @@ export async function* token(fixtures: Fixtures): AsyncGenerator<Figure> {
   const github = await startStandIn({ hourlyLimit: 5_000, clock: () => Date.now() - LAG });
   const world = { github, folder: await mkdtemp(join(tmpdir(), "reviewgraph-bench-")) };
   try {
+    await checkOutTag(join(world.folder, "tag"));
     yield* onRepository(world, "small", generated(100));
     yield* onOwner(world);
     const django = mostlyClosed(upToYesterday(await fixtures.history("django")));
@@ -95,7 +96,7 @@ async function* onRepository(world: World, name: string, pulls: readonly PullReq
     baseline: `${cost(cached)} to suggest`,
   };
 
-  const action = (cache: string): Promise<Run> =>
+  const action = (cache: string, main = join(folder, "runner/bundle/main.mjs")): Promise<Run> =>
     serve(async (number) => {
       const event = join(folder, "event.json");
       await writeFile(event, JSON.stringify({ action: "opened", pull_request: { number } }));
@@ -105,11 +106,20 @@ async function* onRepository(world: World, name: string, pulls: readonly PullReq
         GITHUB_EVENT_PATH: event,
         INPUT_TOKEN: github.workflowToken(repository.fullName),
       };
-      return measure(world, [ACTION], { cache: name + cache, cwd, env });
+      const install = [join(folder, "tag/scripts/install-action.mjs"), join(folder, "runner")];
+      const installing = main === ACTION ? 0 : (await measure(world, install, { cache })).time;
+      const served = await measure(world, [main], { cache: name + cache, cwd, env });
+      return { ...served, time: installing + served.time };
     });
   const [first, later] = [await action("-action"), await warm(() => action(""))];
   yield {
-    what: `The Action's run on ${label}, no cache, without its install`,
+    what: `The Action from a release tag on ${label}, with its cache`,
+    measured: cost(later),
+    baseline: `${duration((await warm(() => action("", ACTION))).time)} unbundled, and already installed`,
+    target: within(2_000, later.time),
+  };
+  yield {
+    what: "The same with no cache",
     measured: cost(first),
     baseline: `${cost(later)} with its cache`,
     target: { text: "100 calls or points", met: first.points <= 100 },
@@ -127,6 +137,14 @@ async function* onOwner(world: World): AsyncGenerator<Figure> {
     measured: duration(together.time),
     baseline: `${duration(apart)} for a run on each`,
   };
+}
+
+/** Writes what the Action's install step reads on a release tag. */
+async function checkOutTag(folder: string): Promise<void> {
+  const scripts = new URL("../../scripts/", import.meta.url);
+  const { bundleAction } = await import(new URL("bundle-action.mjs", scripts).href);
+  await cp(scripts, join(folder, "scripts"), { recursive: true });
+  await bundleAction(fileURLToPath(new URL("..", scripts)), join(folder, "bundle"));
 }
 
 function addRepository(github: StandIn, name: string, pulls: readonly PullRequest[]): RepositoryHandle {

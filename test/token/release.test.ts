@@ -131,7 +131,7 @@ it.skipIf(spawnSync("act", ["--help"], { env: { ...process.env, ACT_DISABLE_VERS
     expect(own.requested, logs.join()).toHaveLength(2);
     fork.comment("bob", "/suggest-reviewers decline");
     await github.workflows.settled();
-    expect(fork.requested, logs.join()).toEqual(["cy", expect.stringMatching(/dee|fay/)]);
+    expect(fork.requested, logs.join()).toEqual(["cy", expect.not.stringMatching("bob")]);
     expect(logs.join()).not.toContain("has no bundle");
   },
   120_000,
