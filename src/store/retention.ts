@@ -23,6 +23,7 @@ export async function deleteRemoved(sql: Sql, before: Time): Promise<void> {
        select author_id from pull_requests union select merged_by_id from pull_requests
        union select person_id from events union select person_id from commit_paths
        union select reviewer_id from review_requests union select by_id from review_requests
+       union select removed_by_id from review_requests union select by_id from timeline_events
        union select person_id from open_reviews union select person_id from picks union select person_id from absences
      ), forgotten as (delete from people where not exists (select from involved where involved.id = people.id))
      update installations set directory_version = directory_version + 1`,

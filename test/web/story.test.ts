@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
+import { erasePerson, findAccount } from "../../src/store/people.js";
+import { deleteRemoved } from "../../src/store/retention.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { CONFIG, changes, USUAL_HISTORY, useScenes, WRITERS } from "../bot/scene.js";
 import { readSection, signedInAt } from "./visitor.js";
@@ -27,11 +29,11 @@ describe("a pull request's page", () => {
     expect(withoutTimes(story.rows)).toEqual([
       "ana opened it.",
       "Round 1, automatically: requested bob, cy.",
-      "Round 2: bob was replaced by dee on a reroll.",
+      "Round 2 (asked for by ana): bob was replaced by dee on a reroll.",
       "Round 3: dee declined, and was replaced by fay.",
       "cy requested changes.",
       "cy was requested by ana.",
-      "Merged.",
+      "ana merged it.",
     ]);
     expect(story.links).toEqual([paths[0], paths[2]]);
     expect((await readSection(world, paths[1], "Already involved")).rows).toEqual([
@@ -41,6 +43,53 @@ describe("a pull request's page", () => {
     expect((await readSection(world, paths[1], "Could not be asked")).rows.join()).not.toMatch(/bob|cy/);
     const latest = await readSection(world, `/repos/${world.repository.fullName}/pull/${pull.number}`, "Candidates");
     expect(latest.text).toMatch(/Round 3.*fayRequested/);
+  });
+
+  it("tells the timeline, every review and who removed a request, and forgets who was erased", async () => {
+    const world = await scene({ config: "mode: off", people: [...WRITERS, "zed"], others: { old: {} } });
+    const pull = await world.open({ draft: true, reviewers: ["cy", "dee"] });
+    for (const step of [
+      () => pull.ready().label("secret-plan"),
+      () => pull.removeRequest("cy", "zed").removeOwnRequest("dee"),
+      () => pull.review("bob").dismiss("zed"),
+      () => [1, 2, 3].map(() => pull.inlineComment("bob", "And this?")),
+      () => pull.close("zed"),
+      () => pull.reopen().convertToDraft(),
+      () => pull.review("bob", "commented", "Still looking."),
+      () => pull.close("fay"),
+    ]) {
+      step();
+      await world.settle();
+    }
+    const path = `/repos/${world.repository.fullName}/pull/${pull.number}`;
+    const told = async () => withoutTimes((await readSection(world, path, STORY)).rows).slice(3);
+    expect(await told()).toEqual([
+      "ana marked it ready for review.",
+      "zed removed the request to cy.",
+      "dee removed their own request.",
+      "bob approved.",
+      "zed dismissed bob's approval.",
+      "bob reviewed with comments. (3 times)",
+      "zed closed it.",
+      "ana reopened it.",
+      "ana converted it to a draft.",
+      "bob reviewed with comments.",
+      "fay closed it.",
+    ]);
+
+    // Deleting a repository forgets everyone whom nothing stored refers to. Only this story refers to zed.
+    const { database } = world.services;
+    world.others.old.delete();
+    await world.settle();
+    await deleteRemoved(database.sql, world.clock.now + DAY);
+    expect(await told()).toEqual(expect.arrayContaining(["zed removed the request to cy.", "zed closed it."]));
+
+    await erasePerson(database, await findAccount(database.sql, "zed"));
+    const unnamed = ["The request to cy was removed.", "bob's approval was dismissed.", "Closed."];
+    expect(await told()).toEqual(expect.arrayContaining(unnamed));
+    pull.label("read-again");
+    await world.settle();
+    expect(await told()).toEqual(expect.arrayContaining(unnamed));
   });
 
   it("tells of a hand-over, a rule that a push brings in, and a reminder", async () => {

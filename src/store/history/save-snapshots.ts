@@ -5,6 +5,7 @@ import { saveAccounts } from "../people.js";
 import { eventRows, replaceEvents } from "./events.js";
 import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, isStorablePath, raiseVersion, timestamp } from "./rows.js";
+import { replaceTimelines } from "./timeline.js";
 
 /** Stores cleaned snapshots, in any order: one that is older than what is stored changes nothing. */
 export async function saveSnapshots(
@@ -30,6 +31,7 @@ export async function saveSnapshots(
       current.flatMap((snapshot) => eventRows(snapshot.number, snapshot, idOf)),
     );
     await replaceRequests(sql, repositoryId, current, idOf);
+    await replaceTimelines(sql, repositoryId, current, idOf);
     await refreshOpenReviews(sql, repositoryId, [...written.keys()]);
   });
 }
@@ -139,15 +141,17 @@ async function replaceRequests(
       automatic: request.automatic,
       at: timestamp(request.at),
       removed_at: timestamp(request.removedAt),
+      removed_by_id: idOf(request.removedBy),
     })),
   );
   await sql(
     `with cleared as (delete from review_requests where repository_id = $1 and number = any($2))
      insert into review_requests
-     select $1, number, reviewer.id, asker.id, automatic, at, removed_at
+     select $1, number, reviewer.id, asker.id, automatic, at, removed_at, remover.id
      from json_populate_recordset(null::review_requests, $3)
        join people reviewer on reviewer.id = reviewer_id
-       left join people asker on asker.id = by_id`,
+       left join people asker on asker.id = by_id
+       left join people remover on remover.id = removed_by_id`,
     [repositoryId, pulls.map((pull) => pull.number), JSON.stringify(rows)],
   );
 }

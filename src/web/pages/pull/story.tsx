@@ -1,5 +1,6 @@
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
+import { isApp } from "../../../history/people.js";
 import type { Time } from "../../../history/time.js";
 import type { Login, ReviewState } from "../../../history/types.js";
 import { describeReplacement, describeVacancy } from "../../../policy/output/follow-up-wording.js";
@@ -7,6 +8,7 @@ import type { RedactedDecision } from "../../../policy/output/redact.js";
 import { type DecisionMode, isReminder, type LoggedDecision, replacedIn } from "../../../policy/plan/decision-log.js";
 import type { Goal } from "../../../policy/types.js";
 import type { PullStory } from "../../../store/dashboard/story.js";
+import type { StoredKind } from "../../../store/history/timeline.js";
 import type { Repository } from "../../../store/repositories.js";
 import type { Site } from "../../auth/site.js";
 import { Logins, Section } from "../../components/blocks.js";
@@ -33,6 +35,8 @@ interface StoryProps {
 interface Entry {
   at: Time;
   text: Child;
+  /** Entries in a row that have the same key are told once, with their number. */
+  repeatKey?: string;
 }
 
 export const PICK_LABELS: Record<DecisionMode, string> = {
@@ -58,35 +62,87 @@ const VERDICTS: Record<ReviewState, string> = {
   dismissed: "gave a review that was dismissed",
 };
 
+const DISMISSED: Partial<Record<ReviewState, string>> = {
+  approved: "approval",
+  changes_requested: "change request",
+};
+
+/** Each event's words after the name of whoever did it, and its words where that person is unknown. */
+const DEEDS: Record<Exclude<StoredKind, "dismissed"> | "opened" | "merged", [named: string, unnamed: string]> = {
+  opened: ["opened it", "Opened"],
+  ready: ["marked it ready for review", "Marked ready for review"],
+  drafted: ["converted it to a draft", "Converted to a draft"],
+  retargeted: ["changed its base branch", "Its base branch was changed"],
+  closed: ["closed it", "Closed"],
+  reopened: ["reopened it", "Reopened"],
+  merged: ["merged it", "Merged"],
+};
+
 /** What people and the bot did, in one order. */
 export function Story(props: StoryProps): Markup {
   const { story, rounds } = props;
-  const { author, createdAt, closedAt, merged, reviews } = story;
-  // A reply in a thread is a review too, and would fill the list.
-  const verdicts = reviews.filter(
-    ({ by, state }, position) => state !== "commented" || reviews.findIndex((review) => review.by === by) === position,
-  );
+  const { author, createdAt, closedAt, merged, mergedBy, timeline } = story;
+  // The closing comes from the pull request itself, since one that an earlier release stored has no timeline.
+  const closing = closedAt === null || merged ? undefined : timeline.findLast(({ kind }) => kind === "closed");
+  // Entries with the same time stay in this order, which puts causes before their effects.
   const entries: Entry[] = [
-    { at: createdAt, text: author ? [<b>{author}</b>, " opened it."] : "Opened." },
+    deed("opened", author, createdAt),
+    ...timeline.flatMap((event) =>
+      event.kind === "dismissed" || event === closing ? [] : deed(event.kind, event.by, event.at),
+    ),
     ...requestEntries(props),
     ...rounds.map((round) => ({ at: round.madeAt, text: <RoundSummary {...props} round={round} /> })),
-    ...verdicts.map(({ by, at, state }) => ({ at, text: [<b>{by}</b>, ` ${state ? VERDICTS[state] : "reviewed"}.`] })),
-    ...(closedAt === null ? [] : [{ at: closedAt, text: merged ? "Merged." : "Closed." }]),
+    ...reviewEntries(story),
+    ...(closedAt === null ? [] : [deed(merged ? "merged" : "closed", merged ? mergedBy : closing?.by, closedAt)]),
   ];
   return (
     <Section title="What happened">
       <ol class="story">
-        {entries
-          .sort((first, second) => first.at - second.at)
-          .map(({ at, text }) => (
-            <li>
-              <span class="muted small">{dateAndTime(at)}</span>
-              <div>{text}</div>
-            </li>
-          ))}
+        {withoutRepeats(entries.sort((first, second) => first.at - second.at)).map(({ at, text, times }) => (
+          <li>
+            <span class="muted small">{dateAndTime(at)}</span>
+            <div>
+              {text}
+              {times > 1 && ` (${times} times)`}
+            </div>
+          </li>
+        ))}
       </ol>
     </Section>
   );
+}
+
+function deed(kind: keyof typeof DEEDS, by: Login | null | undefined, at: Time): Entry {
+  const [named, unnamed] = DEEDS[kind];
+  return { at, text: by ? [<b>{by}</b>, ` ${named}.`] : `${unnamed}.` };
+}
+
+/** Every review, and then every dismissal. */
+function reviewEntries({ reviews, timeline }: PullStory): Entry[] {
+  const given = reviews.map(({ by, at, state }) => ({
+    at,
+    text: [<b>{by}</b>, ` ${state ? VERDICTS[state] : "reviewed"}.`],
+    // Each reply in a thread is a review too, and a run of them would fill the list.
+    repeatKey: state === "commented" ? by : undefined,
+  }));
+  const byId = new Map(reviews.map((review) => [review.id, review]));
+  const dismissals = timeline.flatMap(({ by, at, reviewId }) => {
+    const review = byId.get(reviewId ?? "");
+    if (!review) return [];
+    const what = [<b>{review.by}</b>, `'s ${(review.state && DISMISSED[review.state]) ?? "review"}`];
+    return { at, text: by ? [<b>{by}</b>, " dismissed ", what, "."] : [what, " was dismissed."] };
+  });
+  return [...given, ...dismissals];
+}
+
+function withoutRepeats(entries: Entry[]): (Entry & { times: number })[] {
+  const told: (Entry & { times: number })[] = [];
+  for (const entry of entries) {
+    const last = told.at(-1);
+    if (entry.repeatKey !== undefined && last?.repeatKey === entry.repeatKey) last.times++;
+    else told.push({ ...entry, times: 1 });
+  }
+  return told;
 }
 
 /** The requests and removals that no round accounts for. */
@@ -94,18 +150,26 @@ function requestEntries({ story, rounds }: StoryProps): Entry[] {
   const acted = rounds.filter(({ mode }) => mode === "request").map(({ decision }) => decision);
   const picked = new Set<Login>(acted.flatMap(({ picks }) => picks.map(({ login }) => login)));
   const replaced = new Set<Login>(acted.flatMap(replacedIn));
-  return story.requests.flatMap(({ reviewer, by, automatic, at, removedAt }) => {
+  return story.requests.flatMap(({ reviewer, by, automatic, at, removedAt, removedBy }) => {
     const entries: Entry[] = [];
     const asker = automatic ? " by an app" : by ? ` by ${by}` : "";
     if (!automatic || !picked.has(reviewer)) entries.push({ at, text: [<b>{reviewer}</b>, ` was requested${asker}.`] });
-    if (removedAt !== null && !replaced.delete(reviewer)) {
-      entries.push({ at: removedAt, text: ["The request to ", <b>{reviewer}</b>, " was removed."] });
+    // A round tells of the removals that the bot made, and of a reviewer's own, which it calls declining.
+    const isByColleague = removedBy !== null && removedBy !== reviewer && !isApp(removedBy);
+    if (removedAt !== null && (isByColleague || !replaced.delete(reviewer))) {
+      entries.push({ at: removedAt, text: describeRemoval(reviewer, removedBy) });
     }
     return entries;
   });
 }
 
-function RoundSummary({ site, repository, round, shown }: StoryProps & { round: ShownRound }): Markup {
+function describeRemoval(reviewer: Login, by: Login | null): Child {
+  if (by === reviewer) return [<b>{by}</b>, " removed their own request."];
+  const name = <b>{reviewer}</b>;
+  return by ? [<b>{by}</b>, " removed the request to ", name, "."] : ["The request to ", name, " was removed."];
+}
+
+function RoundSummary({ site, repository, story, round, shown }: StoryProps & { round: ShownRound }): Markup {
   const { id, name, goal, decision } = round;
   const { replacements = [], vacancies = [] } = decision;
   const style = htmlStyle(repository);
@@ -113,10 +177,14 @@ function RoundSummary({ site, repository, round, shown }: StoryProps & { round: 
     ...replacements.map((replacement) => describeReplacement(replacement, style)),
     ...new Set(vacancies.map((vacancy) => describeVacancy(vacancy, style))),
   ];
+  // "bob declined" already says whose command it was.
+  const isDecline = goal.kind === "replace" && goal.reason === "declined";
+  const commandAuthor = isDecline ? undefined : story.commandAuthors[id];
   const heading = round === shown ? <b aria-current="true">{name}</b> : <a href={decisionPath(site, id)}>{name}</a>;
   return (
     <>
       {isReminder(goal) ? <b>{name}</b> : heading}
+      {commandAuthor && [" (asked for by ", <b>{commandAuthor}</b>, ")"]}
       {replacements.length > 0 && round.mode === "request" ? ":" : [`, ${CAUSES[goal.kind]}: `, effectOf(round)]}{" "}
       {raw(sentences.join(" "))}
     </>
