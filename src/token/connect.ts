@@ -31,8 +31,10 @@ export function configuredHost(env: Environment): string | undefined {
  * `remoteHost` is where a clone came from, which can be anywhere. A token in the environment goes only to github.com or
  * to a host that the environment names, so any other needs a sign-in of its own with `gh`.
  */
-export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST): Promise<Connection> {
-  const host = configuredHost(env) ?? remoteHost;
+export async function connect(given: Environment, remoteHost?: string): Promise<Connection> {
+  // People set GH_HOST once for all their work, so it must not redirect a clone that is from another host.
+  const env = remoteHost && remoteHost !== configuredHost(given) ? { ...given, GH_HOST: undefined } : given;
+  const host = configuredHost(env) ?? remoteHost ?? PUBLIC_HOST;
   const isTrusted = host === (configuredHost(env) ?? PUBLIC_HOST);
   const variables = isTrusted ? tokenVariables(env, host) : [];
   const variable = variables.find((name) => env[name]?.trim());
@@ -43,7 +45,8 @@ export async function connect(env: Environment, remoteHost: string = PUBLIC_HOST
         ? `Reading from ${host} needs a token. Run \`gh auth login\`, or set ${variables.join(" or ")} to one that can ` +
             "read the repository's pull requests and contents."
         : `This clone's remote is on ${host}, and there is no token for that host. If it is a GitHub Enterprise host, ` +
-            `run \`gh auth login --hostname ${host}\`, or set GHE_HOST=${host} beside GITHUB_TOKEN.`,
+            `run \`gh auth login --hostname ${host}\`, ` +
+            `or set GH_HOST=${host} beside GH_ENTERPRISE_TOKEN, or set GHE_HOST=${host} beside GITHUB_TOKEN.`,
     );
   }
   const apiUrl = apiUrlOf(env, host);

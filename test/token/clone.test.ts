@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { Clone } from "../../src/cli/clone.js";
+import { connect } from "../../src/token/connect.js";
 import { run, scratchFolder } from "../cli/spawn.js";
 import { changes, startScene, WRITERS } from "./scene.js";
 
@@ -110,6 +111,12 @@ it("follows gh's variables for an Enterprise host, and keeps github.com's token 
     });
   expect([(await suggest()).stderr, github.calls]).toEqual([expect.stringContaining("set GH_ENTERPRISE_TOKEN"), []]);
   expect((await suggest({ GH_ENTERPRISE_TOKEN: github.personalToken("ana") })).stdout).toMatch(/^Picked: bob, cy/);
+
+  const variables = { GH_HOST: env.GHE_HOST, GH_ENTERPRISE_TOKEN: "theirs", GITHUB_TOKEN: "public" };
+  expect(await connect(variables, "github.com")).toMatchObject({
+    apiUrl: "https://api.github.com",
+    tokenName: "GITHUB_TOKEN",
+  });
 });
 
 it("prints its version", async () => {
