@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { configFileSchema } from "../../src/policy/config/schema.js";
 import type { Shape } from "../../src/policy/config/yaml-values.js";
-import { IGNORED_BY_DEFAULT } from "../../src/policy/ignored-files.js";
+import { GENERATED_BY_DEFAULT, VENDORED_BY_DEFAULT } from "../../src/policy/ignored-files.js";
 
 const PAGE = "docs/reference/configuration.md";
 
@@ -11,7 +11,7 @@ export async function referenceFiles(): Promise<Record<string, string>> {
   const schema = z.toJSONSchema(configFileSchema, { io: "input", target: "draft-7" }) as Shape;
   const sections = {
     keys: tableOf(["Key", "Value", "Default", "Meaning"], rowsOf(schema, "")),
-    ignored: IGNORED_BY_DEFAULT.map(code).join(", "),
+    ignored: [...GENERATED_BY_DEFAULT, ...VENDORED_BY_DEFAULT].map(code).join(", "),
   };
   let page = await readFile(PAGE, "utf8");
   for (const [name, content] of Object.entries(sections)) {

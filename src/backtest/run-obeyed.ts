@@ -113,6 +113,7 @@ function asObeyed(pull: PullRequest, replaced: Login[], picked: Login[], answeri
     laterFiles: [],
     renames: pullAsOf(pull, pull.createdAt).renames,
     lines: pullAsOf(pull, pull.createdAt).lines,
+    fileLines: pullAsOf(pull, pull.createdAt).fileLines,
     mergedBy: undefined,
     merged: true,
     closedAt,

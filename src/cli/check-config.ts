@@ -15,6 +15,7 @@ export function addCheckConfigCommand(program: Command): void {
         return console.log(options.json ? "{}" : `${file} can be used.`);
       }
       const config = await readConfigFile(file);
-      console.log(options.json ? JSON.stringify(config, undefined, 2) : `${file} is valid.`);
+      const { asFile } = await import("../policy/config/schema.js");
+      console.log(options.json ? JSON.stringify(asFile(config), undefined, 2) : `${file} is valid.`);
     });
 }

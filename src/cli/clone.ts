@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import type { RepositoryName } from "../github/client/client.js";
 import { InputError } from "../history/input-error.js";
-import type { PullRequest, Rename } from "../history/types.js";
+import type { FileLines, PullRequest, Rename } from "../history/types.js";
 
 export interface Remote extends RepositoryName {
   /** Such as `origin`. */
@@ -16,7 +16,7 @@ export interface Remote extends RepositoryName {
   isChosen: boolean;
 }
 
-export type BranchChange = Pick<PullRequest, "files" | "renames" | "lines" | "title">;
+export type BranchChange = Pick<PullRequest, "files" | "renames" | "lines" | "fileLines" | "title">;
 
 /** Best first, as `gh` has them: in a fork's clone, pull requests go to `upstream`. */
 const USUAL_REMOTES = ["upstream", "github", "origin"];
@@ -81,19 +81,20 @@ export class Clone {
     ]);
     const files: string[] = [];
     const renames: Rename[] = [];
-    let lines = 0;
+    const fileLines: FileLines[] = [];
     for (const [, added, deleted, from, to] of entries.matchAll(NUMSTAT_ENTRY)) {
       files.push(to!);
       if (from) renames.push({ from, to: to! });
       // A binary file's counts are dashes.
-      lines += Number(added) + Number(deleted) || 0;
+      fileLines.push({ path: to!, lines: Number(added) + Number(deleted) || 0 });
     }
     // GitHub proposes a lone commit's subject as the title, and otherwise the branch's name.
     const [subject, another] = log.split("\n");
     return {
       files: files.sort(),
       renames,
-      lines,
+      lines: fileLines.reduce((total, { lines }) => total + lines, 0),
+      fileLines,
       title: subject && !another ? subject : branch.replace(/[-_/]/g, " "),
     };
   }

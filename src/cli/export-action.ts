@@ -23,5 +23,6 @@ function withinLimits(pull: PullRequest): PullRequest {
     path.length <= HISTORY_LIMITS.pathLength && path.split("/").length <= HISTORY_LIMITS.pathDepth;
   const files = pull.files.filter(fits);
   if (files.length < pull.files.length) note(`#${pull.number} has paths too long or deep to keep, which are left out.`);
-  return { ...pull, files, renames: pull.renames?.filter(({ from, to }) => fits(from) && fits(to)) };
+  const fileLines = pull.fileLines?.filter(({ path }) => fits(path));
+  return { ...pull, files, fileLines, renames: pull.renames?.filter(({ from, to }) => fits(from) && fits(to)) };
 }

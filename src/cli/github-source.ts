@@ -1,6 +1,6 @@
 // A repository on GitHub as a command's source: finding it, and reading its history and settings with a token.
 
-import { parseConfigFiles } from "../engine/config-in-force.js";
+import { linguistMarksIn, parseConfigFiles } from "../engine/config-in-force.js";
 import { listProblems } from "../engine/messages/config-check.js";
 import type { RepositoryName } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
@@ -112,14 +112,18 @@ export async function readSettings(
   const { client, repository, reporter } = facts.session;
   const read = <Result>(call: () => Promise<Result>): Promise<Result> => patiently(call, reporter.onLimit);
   const [config, codeowners] = await Promise.all([
-    given.config ?? read(() => readConfigFiles(client, repository)).then((files) => configIn(repository, files ?? {})),
+    read(() => readConfigFiles(client, repository)).then((files) => configIn(repository, files ?? {}, given.config)),
     given.codeowners ?? read(() => findDefaultCodeowners(client, repository)).then((file) => facts.codeowners(file)),
   ]);
   return { config, codeowners };
 }
 
-/** Whoever runs a command wants its answer, even where the bot is switched off. */
-export function configIn(repository: RepositoryName, files: ConfigFiles): Config {
+/**
+ * Whoever runs a command wants its answer, even where the bot is switched off. A `given` config replaces the
+ * repository's, and `.gitattributes` still holds.
+ */
+export function configIn(repository: RepositoryName, files: ConfigFiles, given?: Config): Config {
+  if (given) return { ...given, linguist: linguistMarksIn(files) };
   const { config, problems } = parseConfigFiles(files);
   if (config) return { ...config, mode: "request" };
   throw new InputError(

@@ -62,7 +62,7 @@ async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
   if (pull.closedAt !== undefined) note(`#${number} is closed.`);
   const codeowners = given.codeowners ?? (await facts.codeowners(codeownersFile));
-  const config = given.config ?? configIn(facts.session.repository, configFiles);
+  const config = configIn(facts.session.repository, configFiles, given.config);
   const provider = facts.provider(codeowners, config);
   const reviewers = reviewerState(pull);
   // A draft is answered for as it will be once it is ready, which is when GitHub asks its code owners.

@@ -5,6 +5,7 @@ import { type ConfigProblem, type LoadedConfig, loadConfig } from "../policy/con
 import type { LineProblem } from "../policy/config/problems.js";
 import type { Config } from "../policy/config/schema.js";
 import { type Redacted, redactProblem } from "../policy/output/redact.js";
+import { type LinguistMarks, parseGitAttributes } from "../policy/patterns/git-attributes.js";
 
 export type FileProblem = Redacted<
   ConfigProblem & {
@@ -31,10 +32,11 @@ export interface ConfigInForce {
 const FILES = ["organisation", "repository", "autoAssign"] as const;
 
 const parsedByContent = new LRUCache<string, LoadedConfig>({ max: 1_000 });
+const marksByContent = new LRUCache<string, { marks?: LinguistMarks }>({ max: 1_000 });
 
 /** By the files alone, so a broken one leaves no config. `notes` are about settings that have no effect. */
 export function parseConfigFiles(files: ConfigFiles): ConfigInForce & { notes: FileProblem[] } {
-  const key = FILES.map((file) => files[file]?.oid).join();
+  const key = [...FILES.map((file) => files[file]?.oid), files.attributes?.oid].join();
   if (!parsedByContent.has(key)) parsedByContent.set(key, parse(files));
   const { config, problems, notes = [] } = parsedByContent.get(key)!;
   const locate = (problem: ConfigProblem): FileProblem => {
@@ -51,5 +53,15 @@ function parse(files: ConfigFiles): LoadedConfig {
   const unreadable = read.find((file) => files[file]?.text === null);
   if (unreadable)
     return { problems: [{ file: unreadable, line: 1, message: "The file is not text. Save it as UTF-8." }] };
-  return loadConfig(Object.fromEntries(read.map((file) => [file, files[file]?.text])));
+  const loaded = loadConfig(Object.fromEntries(read.map((file) => [file, files[file]?.text])));
+  if (loaded.config) loaded.config.linguist = linguistMarksIn(files);
+  return loaded;
+}
+
+/** What `.gitattributes` marks. It holds whichever config is used, and even while the config's files are broken. */
+export function linguistMarksIn({ attributes }: ConfigFiles): LinguistMarks | undefined {
+  if (!attributes?.text) return undefined;
+  if (!marksByContent.has(attributes.oid))
+    marksByContent.set(attributes.oid, { marks: parseGitAttributes(attributes.text) });
+  return marksByContent.get(attributes.oid)!.marks;
 }

@@ -7,6 +7,8 @@ export const DEFAULTS_REPOSITORY: string = ".github";
 
 /** Where to look. A file with the other usual ending must not be passed over, or its exclusions would be. */
 const PATHS = { config: CONFIG_PATH, configAsYaml: ".github/reviewgraph.yaml", autoAssign: ".github/auto_assign.yml" };
+/** It says which files are generated or vendored. Only a repository's own is read, and no check run judges it. */
+const OWN_PATHS = { ...PATHS, attributes: ".gitattributes" };
 const REPOSITORIES_PER_QUERY = 50;
 
 export interface ConfigBlob {
@@ -18,23 +20,23 @@ export interface ConfigBlob {
   inherited?: { private: boolean };
 }
 
-export type ConfigFiles = Partial<Record<ConfigProblem["file"], ConfigBlob>>;
+export type ConfigFiles = Partial<Record<ConfigProblem["file"] | "attributes", ConfigBlob>>;
 
-type BlobNodes = Partial<Record<keyof typeof PATHS, { oid?: string; text: string | null } | null>>;
+type BlobNodes = Partial<Record<keyof typeof OWN_PATHS, { oid?: string; text: string | null } | null>>;
 
 export interface ConfigNodes {
   defaults: (BlobNodes & { isPrivate: boolean }) | null;
   repository: BlobNodes | null;
 }
 
-export function configFields(revision: string): string {
+export function configFields(revision: string, paths: Record<string, string> = OWN_PATHS): string {
   const field = ([alias, path]: [string, string]): string =>
     `${alias}: object(expression: ${JSON.stringify(`${revision}:${path}`)}) { ... on Blob { oid text } }`;
-  return Object.entries(PATHS).map(field).join(" ");
+  return Object.entries(paths).map(field).join(" ");
 }
 
 function defaultsField(revision: string): string {
-  return `defaults: repository(owner: $owner, name: "${DEFAULTS_REPOSITORY}", followRenames: false) { isPrivate ${configFields(revision)} }`;
+  return `defaults: repository(owner: $owner, name: "${DEFAULTS_REPOSITORY}", followRenames: false) { isPrivate ${configFields(revision, PATHS)} }`;
 }
 
 export const DEFAULTS_FIELD: string = defaultsField("HEAD");
@@ -50,6 +52,7 @@ export function configFilesIn(nodes: ConfigNodes, repository: RepositoryName): C
   return {
     organisation: inherited.config,
     repository: own.config,
+    attributes: own.attributes,
     // auto-assign also falls back to the organisation's file, which gives way to ours there.
     autoAssign: own.autoAssign ?? (inherited.config ? undefined : inherited.autoAssign),
   };
@@ -58,12 +61,16 @@ export function configFilesIn(nodes: ConfigNodes, repository: RepositoryName): C
 function blobsIn(
   nodes: BlobNodes | null,
   inherited?: ConfigBlob["inherited"],
-): { config?: ConfigBlob; autoAssign?: ConfigBlob } {
-  const blob = (alias: keyof typeof PATHS): ConfigBlob | undefined => {
+): { config?: ConfigBlob; autoAssign?: ConfigBlob; attributes?: ConfigBlob } {
+  const blob = (alias: keyof typeof OWN_PATHS): ConfigBlob | undefined => {
     const node = nodes?.[alias];
-    return node?.oid ? { oid: node.oid, text: node.text, path: PATHS[alias], inherited } : undefined;
+    return node?.oid ? { oid: node.oid, text: node.text, path: OWN_PATHS[alias], inherited } : undefined;
   };
-  return { config: blob("config") ?? blob("configAsYaml"), autoAssign: blob("autoAssign") };
+  return {
+    config: blob("config") ?? blob("configAsYaml"),
+    autoAssign: blob("autoAssign"),
+    attributes: blob("attributes"),
+  };
 }
 
 /** Undefined if there is no such repository. */

@@ -3,8 +3,8 @@ import type { Activity, PullRequest, Rename, ReviewRequest } from "./types.js";
 
 /**
  * What could be known of a pull request strictly before `moment`.
- * Later files have no time of their own, so they appear only once the pull request has closed. Nor has the line count,
- * which is hidden until then if anything was pushed later. Title, labels and base branch have no record of their past.
+ * Later files have no time of their own, so they appear only once the pull request has closed. Nor have the line counts,
+ * which are hidden until then if anything was pushed later. Title, labels and base branch have no record of their past.
  */
 export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
   const closed = pull.closedAt !== undefined && pull.closedAt < moment;
@@ -22,6 +22,7 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
     people: pull.people,
     namedPeople: pull.namedPeople,
     lines: closed || !grewLater ? pull.lines : undefined,
+    fileLines: closed || !grewLater ? pull.fileLines : undefined,
     laterFiles: closed ? pull.laterFiles : [],
     renames: closed ? pull.renames : renamesAtOpening(pull),
     commits: before(moment, pull.commits),

@@ -19,6 +19,11 @@ export function isApp(login: Login): boolean {
   return login.endsWith("[bot]");
 }
 
+/** `gh` prints the app `dependabot[bot]` as `app/dependabot`. Any other name is returned as it is. */
+export function asAppLogin(name: string): Login {
+  return name.replace(/^app\/(.+?)(\[bot\])?$/, "$1[bot]");
+}
+
 export function isBot(login: Login): boolean {
   return AUTOMATION_SUFFIX.test(login) || AUTOMATION_NAMES.has(login.toLowerCase());
 }

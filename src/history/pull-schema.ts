@@ -2,6 +2,7 @@ import { z } from "zod";
 import { HISTORY_LIMITS } from "./limits.js";
 import { parseTime, TIME_FORMAT } from "./parse-time.js";
 import { readSavedPath } from "./paths.js";
+import { asAppLogin } from "./people.js";
 import type { PullRequest } from "./types.js";
 
 const time = z.string(`expected ${TIME_FORMAT}`).transform((text, context) => {
@@ -16,7 +17,7 @@ const time = z.string(`expected ${TIME_FORMAT}`).transform((text, context) => {
 });
 
 const name = z.string().trim().min(1).max(HISTORY_LIMITS.nameLength);
-const login = name.regex(/^@?[^@\p{Cc}][^\p{Cc}]*$/u, "expected a login");
+const login = name.regex(/^@?[^@\p{Cc}][^\p{Cc}]*$/u, "expected a login").overwrite(asAppLogin);
 const count = z.int().nonnegative();
 const path = z
   .string()
@@ -70,6 +71,7 @@ export const pullSchema: z.ZodType<PullRequest> = z.compile(
     reviewComments: listOrEmpty(activity),
     title: optional(z.string()),
     lines: optional(count),
+    fileLines: optional(list(z.object({ path, lines: count }))),
     closedAt: optional(time),
     merged: optional(z.boolean()),
     mergedBy: optional(login),

@@ -33,6 +33,12 @@ export interface Rename {
   to: string;
 }
 
+/** The lines added and deleted in one file. */
+export interface FileLines {
+  path: string;
+  lines: number;
+}
+
 export interface Profile {
   teams?: string[];
   location?: string;
@@ -54,6 +60,8 @@ export interface PullRequest {
   reviewComments: Activity[];
   title?: string;
   lines?: number;
+  /** How `lines` divides among the files, where that is known. */
+  fileLines?: FileLines[];
   /** Missing means open or unknown: many histories carry no close times. */
   closedAt?: Time;
   merged?: boolean;

@@ -7,8 +7,7 @@ import { type Time, YEAR } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { isAgent } from "../policy/authors.js";
 import type { Config } from "../policy/config/schema.js";
-import { IGNORED_BY_DEFAULT } from "../policy/ignored-files.js";
-import { pathFilter } from "../policy/patterns/path-filter.js";
+import { unreadFiles } from "../policy/ignored-files.js";
 import { type Knowers, knowersFrom } from "../policy/picking/file-knowledge.js";
 
 export interface Change {
@@ -29,11 +28,11 @@ const MOST_DIRECTORIES = 20;
 
 /** The pull requests opened in the year before `at`, as they stood then. Both lists are oldest first. */
 export function changesIn(pulls: readonly PullRequest[], at: Time, config: Config): Change[] {
-  const ignored = pathFilter([...IGNORED_BY_DEFAULT, ...config.ignoreFiles]);
+  const isUnread = unreadFiles(config);
   const bots = new Set(config.bots.map(nameKey));
   const counted = new Map<string, boolean>();
   const counts = (path: string): boolean => {
-    if (!counted.has(path)) counted.set(path, ignored(path) < 0);
+    if (!counted.has(path)) counted.set(path, !isUnread(path));
     return counted.get(path)!;
   };
   const presentNames = new Map<string, string>();

@@ -1,5 +1,5 @@
 // Who opened a pull request, when it is an app or a coding agent. GitHub spells such accounts in several ways.
-import { isApp, nameKey } from "../history/people.js";
+import { asAppLogin, isApp, nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 
@@ -22,7 +22,7 @@ const WELL_KNOWN_AGENTS: ReadonlySet<string> = new Set([
  * in `gh`. Copilot's agent also goes by `Copilot`.
  */
 export function authorKey(name: string): string {
-  const key = nameKey(name).replace(/^app\/|\[bot\]$/g, "");
+  const key = asAppLogin(nameKey(name)).replace(/\[bot\]$/, "");
   return key === "copilot" ? COPILOT : key;
 }
 
@@ -30,6 +30,6 @@ export function authorKey(name: string): string {
 export function isAgent({ agents }: Pick<Config, "agents">, login: Login): boolean {
   const key = authorKey(login);
   // A person can have the login `claude`, so a well-known name counts only for an app.
-  const isAutomated = isApp(login) || login.startsWith("app/") || key === COPILOT;
+  const isAutomated = isApp(asAppLogin(login)) || key === COPILOT;
   return (isAutomated && WELL_KNOWN_AGENTS.has(key)) || agents.some((agent) => authorKey(agent) === key);
 }

@@ -1,8 +1,12 @@
+// The files that nobody reads, and that therefore count neither in ranking nor towards a rule's `minLines`.
+import { linesChanged } from "../history/lines-changed.js";
+import type { FileLines, PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
+import { attributeReader, type LinguistMarks, type Mark } from "./patterns/git-attributes.js";
 import { pathFilter } from "./patterns/path-filter.js";
 
 /** Lock files and generated code: everyone changes them, and nobody reads them. */
-export const IGNORED_BY_DEFAULT: readonly string[] = [
+export const GENERATED_BY_DEFAULT: readonly string[] = [
   "*.lock",
   "*.lockb",
   "*.lockfile",
@@ -27,12 +31,55 @@ export const IGNORED_BY_DEFAULT: readonly string[] = [
   "*.generated.*",
   "zz_generated*",
   "__generated__/",
-  "node_modules/",
 ];
 
-/** A pull request that changes nothing else is about those very files. */
-export function filesThatCount(config: Config, files: readonly string[]): readonly string[] {
-  const ignored = pathFilter([...IGNORED_BY_DEFAULT, ...config.ignoreFiles]);
-  const counted = files.filter((file) => ignored(file) < 0);
+/** Other projects' code. Linguist's own list is not used, since it holds `.github/` and others that people review. */
+export const VENDORED_BY_DEFAULT: readonly string[] = ["node_modules/", "vendor/", "third_party/"];
+
+type Settings = Pick<Config, "ignoreFiles" | "linguist">;
+type PathTest = (path: string) => boolean;
+
+const NO_MARKS: LinguistMarks = { generated: [], vendored: [] };
+const testsByMarks = new WeakMap<LinguistMarks, PathTest>();
+
+/**
+ * Returns a test of whether nobody reads a file. `ignoreFiles` has the last word, then `.gitattributes`, then the
+ * built-in lists.
+ */
+export function unreadFiles({ ignoreFiles, linguist = NO_MARKS }: Settings): PathTest {
+  if (!testsByMarks.has(linguist)) testsByMarks.set(linguist, generatedOrVendored(linguist));
+  const isMarked = testsByMarks.get(linguist)!;
+  if (ignoreFiles.length === 0) return isMarked;
+  // With "*" in front, only a path that a "!" takes back is left unselected.
+  const filter = pathFilter(["*", ...ignoreFiles]);
+  return (path) => {
+    const position = filter(path);
+    return position === 0 ? isMarked(path) : position > 0;
+  };
+}
+
+function generatedOrVendored({ generated, vendored }: LinguistMarks): PathTest {
+  const test = (marks: readonly Mark[], defaults: readonly string[]): PathTest => {
+    const [attribute, byDefault] = [attributeReader(marks), pathFilter(defaults)];
+    return (path) => (marks.length > 0 ? attribute(path) : undefined) ?? byDefault(path) >= 0;
+  };
+  const [isGenerated, isVendored] = [test(generated, GENERATED_BY_DEFAULT), test(vendored, VENDORED_BY_DEFAULT)];
+  return (path) => isGenerated(path) || isVendored(path);
+}
+
+/** The files that ranking goes by. A pull request that changes only unread files is about those very files. */
+export function filesThatCount(config: Settings, files: readonly string[]): readonly string[] {
+  const isUnread = unreadFiles(config);
+  const counted = files.filter((file) => !isUnread(file));
   return counted.length > 0 ? counted : files;
+}
+
+/** The lines changed in files that people read, or in all files where each one's lines are unknown. NaN if unknown. */
+export function linesThatCount(config: Settings, pull: PullRequest): number {
+  const isUnread = unreadFiles(config);
+  const { files, fileLines, lines = 0 } = pull;
+  if (!fileLines?.length) return files.length > 0 && files.every(isUnread) ? 0 : linesChanged(pull);
+  const sum = (some: readonly FileLines[]): number => some.reduce((total, file) => total + file.lines, 0);
+  // Subtracting from the total keeps the lines of files that GitHub did not list.
+  return Math.max(lines, sum(fileLines)) - sum(fileLines.filter(({ path }) => isUnread(path)));
 }

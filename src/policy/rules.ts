@@ -1,8 +1,8 @@
-import { linesChanged } from "../history/lines-changed.js";
 import { presentAndFormerPaths } from "../history/paths.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { type Branches, baseBranchAmong, labelAmong } from "./conditions.js";
 import { type Config, highestBareCount, type Rule } from "./config/schema.js";
+import { linesThatCount } from "./ignored-files.js";
 import type { NameResolver } from "./name-resolver.js";
 import { selectingPatterns } from "./patterns/path-filter.js";
 
@@ -34,6 +34,7 @@ export function applyingRules(
     config.rules.map((rule) => rule.paths),
     presentAndFormerPaths(pull),
   );
+  const lines = config.rules.some((rule) => rule.minLines !== undefined) ? linesThatCount(config, pull) : NaN;
   return config.rules.flatMap((rule, position) => {
     const { paths, authors, labels, baseBranches, minLines } = rule;
     const match: RuleMatch = {};
@@ -42,7 +43,7 @@ export function applyingRules(
     if (authors) match.author = openers.find((login) => resolver.namesAuthor(authors, login));
     if (labels) match.label = labelAmong(labels, pull.labels);
     if (baseBranches) match.baseBranch = baseBranchAmong(baseBranches, pull);
-    if (minLines !== undefined) match.minLines = linesChanged(pull) >= minLines ? minLines : undefined;
+    if (minLines !== undefined) match.minLines = lines >= minLines ? minLines : undefined;
     const met = Object.values(match);
     return met.includes(undefined) ? [] : [{ rule, position, match: met.length > 0 ? match : { pattern: "*" } }];
   });

@@ -1,16 +1,15 @@
 import type { ConfigProblem } from "../policy/config/load.js";
-import { type Config, withDefaults } from "../policy/config/schema.js";
+import { asFile, type Config, DEFAULT_CONFIG, withDefaults } from "../policy/config/schema.js";
+import type { LinguistMarks } from "../policy/patterns/git-attributes.js";
 import type { Sql } from "./database/database.js";
 
 /** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
 export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
   if (!stored) return undefined;
-  const { inheritedNames, ...keys } = stored;
-  // A rule that only raises the count is stored with an empty list, which a file may not give.
-  const rules = keys.rules.map((rule) => (rule.reviewers.length > 0 ? rule : { ...rule, reviewers: undefined }));
+  const { inheritedNames } = stored;
   // Earlier releases stored one name for an absence.
-  const absences = keys.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
-  return { ...withDefaults({ ...keys, rules, absences }), ...(inheritedNames && { inheritedNames }) };
+  const absences = stored.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
+  return { ...withDefaults(asFile({ ...stored, absences })), ...(inheritedNames && { inheritedNames }) };
 }
 
 /**
@@ -21,21 +20,33 @@ export function readStoredConfig(stored: Config | null | undefined): Config | un
 export async function saveConfigReading(
   sql: Sql,
   repositoryId: number,
-  reading: { config?: Config | null; problems: readonly ConfigProblem[]; privateDefaults?: boolean },
+  reading: {
+    config?: Config | null;
+    linguist?: LinguistMarks;
+    problems: readonly ConfigProblem[];
+    privateDefaults?: boolean;
+  },
 ): Promise<{ config?: Config; privateDefaults: boolean }> {
-  const { config, problems, privateDefaults } = reading;
+  const { config, linguist = null, problems, privateDefaults } = reading;
   // Writing only a change keeps decisions from waiting on the row lock that a backfill holds.
   const [row] = await sql<{ config: Config | null; privateDefaults: boolean }>(
     `with changed as (
        update repositories
        set last_valid_config = coalesce($2::text::json, last_valid_config), config_problems = $3::text::json,
-         private_defaults = coalesce($4, private_defaults)
+         private_defaults = coalesce($4, private_defaults), linguist_marks = $5::text::json
        where id = $1
-         and (config_problems::text <> $3 or coalesce(last_valid_config::text, 'null') <> $2 or private_defaults <> $4)
+         and (config_problems::text <> $3 or coalesce(last_valid_config::text, 'null') <> $2 or private_defaults <> $4
+           or coalesce(linguist_marks::text, 'null') <> $5)
      )
      select last_valid_config as config, coalesce($4, private_defaults) as "privateDefaults"
      from repositories where id = $1`,
-    [repositoryId, JSON.stringify(config) ?? null, JSON.stringify(problems), privateDefaults ?? null],
+    [
+      repositoryId,
+      JSON.stringify(config && { ...config, linguist: undefined }) ?? null,
+      JSON.stringify(problems),
+      privateDefaults ?? null,
+      JSON.stringify(linguist),
+    ],
   );
   return { config: config ?? readStoredConfig(row?.config), privateDefaults: row?.privateDefaults ?? false };
 }
@@ -45,11 +56,12 @@ export async function hasPrivateDefaults(sql: Sql, repositoryId: number): Promis
   return (await sql("select from repositories where id = $1 and private_defaults", [repositoryId])).length > 0;
 }
 
-/** Undefined where the repository has no config file, or has never had a valid one. */
+/** With what `.gitattributes` marks. Undefined where there are no marks, and no config file or never a valid one. */
 export async function findLastValidConfig(sql: Sql, repositoryId: number): Promise<Config | undefined> {
-  const [row] = await sql<{ config: Config | null }>(
-    "select last_valid_config as config from repositories where id = $1",
+  const [row] = await sql<{ config: Config | null; linguist: LinguistMarks | null }>(
+    "select last_valid_config as config, linguist_marks as linguist from repositories where id = $1",
     [repositoryId],
   );
-  return readStoredConfig(row?.config);
+  const config = readStoredConfig(row?.config);
+  return row?.linguist ? { ...(config ?? DEFAULT_CONFIG), linguist: row.linguist } : config;
 }

@@ -33,10 +33,10 @@ export function followRenames(
 
 function toPull(snapshot: PullSnapshot): PullRequest {
   const { number, author, createdAt, files, laterFiles, title, lines, labels, baseBranch, renames } = snapshot;
-  const { closedAt, merged, mergedBy } = snapshot;
+  const { fileLines, closedAt, merged, mergedBy } = snapshot;
   const withoutId = <Event>({ id: _id, ...event }: Event & { id: string }): Omit<Event & { id: string }, "id"> => event;
   return {
-    ...{ number, author, createdAt, title, lines, labels, baseBranch, files, laterFiles, renames },
+    ...{ number, author, createdAt, title, lines, labels, baseBranch, files, laterFiles, renames, fileLines },
     commits: snapshot.commits.map(withoutId),
     reviews: snapshot.reviews.map(({ by, at, state }) => ({ by, at, state })),
     comments: snapshot.comments.map(withoutId),

@@ -54,6 +54,17 @@ it.each([
   ["from 28 May until 5 June", undefined, "2026-06-05"],
   ["from today until friday - conference", undefined, "2026-06-05"],
   ["", undefined, undefined],
+  ["for 2 weeks", undefined, "2026-06-14"],
+  ["for a week - Crete", undefined, "2026-06-07"],
+  ["for the next three days", undefined, "2026-06-03"],
+  ["for the day", undefined, "2026-06-01"],
+  ["10 days", undefined, "2026-06-10"],
+  ["for 2w", undefined, "2026-06-14"],
+  ["for 1 month (leave)", undefined, "2026-06-30"],
+  ["from friday for 2 weeks", "2026-06-05", "2026-06-18"],
+  ["for 2 weeks starting 10 June", "2026-06-10", "2026-06-23"],
+  ["from 10 June for a conference", "2026-06-10", undefined],
+  ["until friday for a week in Crete", undefined, "2026-06-05"],
 ])("reads the absence %j, for oneself or a colleague", (days, first, last) => {
   const away = { kind: "away", firstDay: day(first), lastDay: day(last) };
   expect(parse(`${GO} away ${days}`)).toEqual(away);
@@ -102,6 +113,13 @@ it.each([
   ["away from 20 June until 10 June", "range"],
   ["away from 2026-06-20 until 2026-06-10", "range"],
   ["away bob until 2026-05-31", "past-date"],
+  ["away from friday for a few days", "date"],
+  ["away for 2 weeks 3 days", "date"],
+  ["away for 3 working days", "date"],
+  ["away for 0 days", "date"],
+  ["away for 2 hours", "date"],
+  ["away in 2 weeks", "date"],
+  ["away 2 weeks from friday", "date"],
 ])("does not guess at %j", (words, mistake) => {
   expect(parse(`${GO} ${words}`)).toEqual({ kind: "help", mistake });
 });
@@ -166,4 +184,19 @@ it("keeps nothing but names and numbers of what follows the command", () => {
     }),
     { seed: 5, numRuns: 500 },
   );
+});
+
+it.each(["", "3 acme/backend", "decline", "reroll bob", "why not cy", "away for 2 weeks", "back", "help"])(
+  "reads %j alike under both names",
+  (words) => {
+    expect(parse(`/ReviewGraph ${words}`)).toMatchObject({ kind: expect.any(String) });
+    expect(parse(`/ReviewGraph ${words}`)).toEqual(parse(`${GO} ${words}`));
+  },
+);
+
+it("helps with a slip in the short name, and leaves other bots' commands alone", () => {
+  for (const slip of ["/review-graph decline", "/review graph decline", "/reviewgrpah decline"])
+    expect(parse(slip), slip).toEqual({ kind: "help", mistake: "unknown" });
+  for (const other of ["/review", "/review-app", "/reviewers bob", "/review gpt"])
+    expect(parse(other), other).toBeUndefined();
 });

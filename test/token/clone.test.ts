@@ -87,6 +87,11 @@ it("finds committed, staged, untracked and moved files, and not what the base ga
       { from: "web/w.ts", to: "web/moved by hand.ts" },
     ],
     lines: 1,
+    fileLines: [
+      { path: "api/b.ts", lines: 0 },
+      { path: "docs/café\t.md", lines: 1 },
+      { path: "web/moved by hand.ts", lines: 0 },
+    ],
     title: "Move a",
   });
   expect(git("status", "--porcelain")).toBe(status);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { DAY } from "../../src/history/time.js";
-import { CONFIG, changes, startScene, WRITERS } from "./scene.js";
+import { CONFIG, changes, pullEvent, startScene, WRITERS } from "./scene.js";
 
 const teams = { payments: { members: ["dee", "fay"] } };
 const SUGGEST = ["suggest", "acme/api", "--json", "--author", "ana", "--files"];
@@ -27,6 +27,29 @@ it("uses the repository's config and teams, or says that the token could not rea
   const env = { GITHUB_TOKEN: github.workflowToken("acme/api") };
   const { notes } = JSON.parse((await cli(["backtest", "acme/api", "--json", ...BACKTEST], { env })).stdout);
   expect(notes.join()).toMatch(/acme\/payments, whose members the token could not read/);
+});
+
+it("leaves what .gitattributes marks out of minLines, in the Action, suggest, a backtest and an export", async () => {
+  const config = "count: 1\nspreadLoad: 0\nrules: [{ minLines: 400, reviewers: [fay] }]";
+  // Each file has 300 of the lines.
+  const history = changes(["api/a.ts", "sdk/a.ts"], { bob: 12, fay: 1 }).map((pull) => ({ ...pull, lines: 600 }));
+  const files = { ".gitattributes": "sdk/** linguist-generated" };
+  const { cli, folder, open, action } = await startScene({ config, history, files });
+  writeFileSync(join(folder, "own.yml"), config);
+  const pull = open({ files: ["api/a.ts", { path: "sdk/a.ts", additions: 900 }] });
+  const suggested = await cli(["suggest", "acme/api", "--json", "--pr", `${pull.number}`, "--config", "own.yml"]);
+  expect(JSON.parse(suggested.stdout).picked).toEqual(["bob"]);
+  await action(pullEvent(pull));
+  expect(pull.requested).toEqual(["bob"]);
+
+  await cli(["backtest", "acme/api", "--config", "own.yml", ...BACKTEST]);
+  expect(predicted(folder).at(-1).picked).toEqual(["bob"]);
+  await cli(["export", "acme/api", "api.jsonl"]);
+  await cli(["backtest", "api.jsonl", "--config", "own.yml", ...BACKTEST]);
+  expect(predicted(folder).at(-1).picked).toEqual(["fay"]);
+  writeFileSync(join(folder, "own.yml"), `${config}\nignoreFiles: [sdk/]`);
+  await cli(["backtest", "api.jsonl", "--config", "own.yml", ...BACKTEST]);
+  expect(predicted(folder).at(-1).picked).toEqual(["bob"]);
 });
 
 it("refuses a broken config, unless --config gives another", async () => {

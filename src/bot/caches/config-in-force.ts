@@ -1,4 +1,4 @@
-import { type ConfigInForce, parseConfigFiles } from "../../engine/config-in-force.js";
+import { type ConfigInForce, linguistMarksIn, parseConfigFiles } from "../../engine/config-in-force.js";
 import type { ConfigFiles } from "../../github/config-files.js";
 import { saveConfigReading } from "../../store/configs.js";
 import type { Sql } from "../../store/database/database.js";
@@ -6,15 +6,17 @@ import type { Sql } from "../../store/database/database.js";
 /** `files` come from the default branch. Where they are broken, the last valid config stands in. */
 export async function configInForce(sql: Sql, repositoryId: number, files: ConfigFiles): Promise<ConfigInForce> {
   const { config, problems, hasPrivateDefaults } = parseConfigFiles(files);
-  const present = Object.values(files).filter(Boolean);
+  const present = [files.organisation, files.repository, files.autoAssign].filter((file) => file !== undefined);
+  const linguist = linguistMarksIn(files);
   const stored = await saveConfigReading(sql, repositoryId, {
     // The defaults are no team's choice, so they never stand in for a first config that is broken.
     config: config && (present.length > 0 ? config : null),
+    linguist,
     problems,
     privateDefaults: present.some(({ inherited }) => inherited) ? hasPrivateDefaults : undefined,
   });
   return {
-    config: config ?? stored.config,
+    config: config ?? (stored.config && { ...stored.config, linguist }),
     problems,
     hasPrivateDefaults: hasPrivateDefaults || stored.privateDefaults,
   };

@@ -112,16 +112,22 @@ async function readFiles(
     if (known) return known;
   }
   await readList(client, pull, "files", reading.detail);
-  const listed = nodesOf(pull.files).map((file) => file.path);
-  if (!needsRest()) return { files: listed };
+  const listed = nodesOf(pull.files).map(({ path, additions, deletions }) => ({ path, lines: additions + deletions }));
+  if (!needsRest()) return { files: listed.map(({ path }) => path), fileLines: listed };
   const parameters = { ...restName(repository), pull_number: pull.number, per_page: MAX_PAGE };
   const listing = client.paginate(client.rest.pulls.listFiles, parameters, ({ data }) =>
-    data.map((file) => ({ to: file.filename, from: file.status === "renamed" ? file.previous_filename : undefined })),
+    data.map((file) => ({
+      to: file.filename,
+      lines: file.changes,
+      from: file.status === "renamed" ? file.previous_filename : undefined,
+    })),
   );
   // GitHub answers 422 when it gives up on the diff, and 404 once it has hidden the pull request as spam.
   const files = (await unless([404, 422], listing)) ?? [];
+  const fileLines = pull.files ? listed : files.map(({ to, lines }) => ({ path: to, lines }));
   return {
-    files: pull.files ? listed : files.map(({ to }) => to),
+    files: fileLines.map(({ path }) => path),
+    fileLines,
     renames: files.flatMap(({ from, to }) => (from ? [{ from, to }] : [])),
   };
 }

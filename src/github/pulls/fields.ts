@@ -75,7 +75,7 @@ export interface TimelineNode {
 }
 
 export interface PullLists {
-  files: Page<{ path: string; changeType: string }> | null;
+  files: Page<{ path: string; changeType: string; additions: number; deletions: number }> | null;
   commits: Page<{ commit: CommitNode }>;
   reviews: Page<ReviewNode> | null;
   comments: Page<CommentNode>;
@@ -146,7 +146,7 @@ export function listField(list: keyof PullLists, detail: Detail, paging?: string
     ([type, field]) => `... on ${type} { createdAt actor { ${ACTOR} } ${field === REVIEWER ? reviewer : field} }`,
   );
   const nodes: Record<keyof PullLists, string> = {
-    files: "path changeType",
+    files: "path changeType additions deletions",
     commits: `commit {
       id oid authoredDate committedDate author { ${GIT_ACTOR} }
       ${detail.light ? "" : "additions deletions changedFilesIfAvailable"}

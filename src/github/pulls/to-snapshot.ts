@@ -17,7 +17,7 @@ type LoginOf = (actor: ActorNode | null | undefined) => Login;
 type NameOf = (reviewer: ActorNode | null | undefined) => string | undefined;
 type PlainEventKind = Exclude<TimelineEvent["kind"], "retitled" | "labeled" | "unlabeled" | "dismissed">;
 
-export type PullFiles = Pick<PullSnapshot, "files" | "renames">;
+export type PullFiles = Pick<PullSnapshot, "files" | "renames" | "fileLines">;
 
 const INVITATIONS = new Set<TimelineNode["__typename"]>(["ReadyForReviewEvent", "ReopenedEvent"]);
 
@@ -33,7 +33,7 @@ const PLAIN_EVENTS: Partial<Record<TimelineNode["__typename"], PlainEventKind>> 
 };
 
 /** Uncleaned: bots and deleted users are still there. */
-export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetchedAt: Time): PullSnapshot {
+export function toSnapshot(node: PullNode, { files, renames, fileLines }: PullFiles, fetchedAt: Time): PullSnapshot {
   const accounts = new Map<number, Account>();
   const loginOf: LoginOf = (actor) => {
     const account = accountOfActor(actor);
@@ -81,6 +81,7 @@ export function toSnapshot(node: PullNode, { files, renames }: PullFiles, fetche
     merged: closedAt ? node.mergedAt !== null : undefined,
     mergedBy: node.mergedBy ? loginOf(node.mergedBy) : undefined,
     files: files.sort(),
+    fileLines: fileLines?.sort((first, second) => (first.path < second.path ? -1 : 1)),
     laterFiles: [],
     diffId: diffIdOf(node),
     // For a diff that is too large, GitHub also reports no changed files.

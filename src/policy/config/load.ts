@@ -82,8 +82,9 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
     const message = `With the organisation's, there are more than ${MAX_RULES} rules. Merge some, or set inheritRules: false.`;
     return { problems: [{ file: "repository", line: lineHolding(files.repository!, "rules"), message }] };
   }
-  if (repository?.rules?.length === 0 && rules.length > 0) {
-    const message = "An empty list keeps the organisation's rules. To leave them out, set inheritRules: false.";
+  if (repository?.rules?.length === 0 && repository.inheritRules === undefined) {
+    const message =
+      "An empty list keeps any rules that the organisation has. To leave them out, set inheritRules: false.";
     notes.push({ file: "repository", line: lineHolding(files.repository!, "rules"), message });
   }
   const merge = (some: typeof layers): Config =>

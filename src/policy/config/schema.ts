@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RANKER_NAMES } from "../../ranking/ranker.js";
+import type { LinguistMarks } from "../patterns/git-attributes.js";
 import { hours, timezone, weekdays } from "./time-values.js";
 import {
   account,
@@ -168,9 +169,7 @@ export const configFileSchema = z
     ignoreFiles: z
       .array(pathPattern)
       .default([])
-      .describe(
-        "Files that do not count in ranking, besides lock files and generated code. `!pattern` makes one count.",
-      ),
+      .describe("More files that nobody reads, for ranking and `minLines` to leave out. `!pattern` makes one count."),
     spreadLoad: z
       .number()
       .min(0)
@@ -216,6 +215,8 @@ export type Config = z.output<typeof configFileSchema> & {
   maxReviewers: number;
   /** The names that only the organisation's file gives. */
   inheritedNames?: string[];
+  /** What the repository's `.gitattributes` marks as generated or vendored. */
+  linguist?: LinguistMarks;
 };
 
 export type Rule = Config["rules"][number];
@@ -228,6 +229,15 @@ export function withDefaults(file: ConfigFile): Config {
     maxReviewers: config.maxReviewers ?? Math.max(USUAL_CAP, config.count, highestBareCount(config.rules)),
     // An agent that runs under a user's account is no more a reviewer than any other bot.
     bots: [...new Set([...config.bots, ...config.agents])],
+  };
+}
+
+/** A config as a file that would give it. */
+export function asFile({ inheritedNames: _names, linguist: _marks, ...keys }: Config): ConfigFile {
+  // A rule that only raises the count has an empty list of reviewers, which a file may not give.
+  return {
+    ...keys,
+    rules: keys.rules.map((rule) => (rule.reviewers.length > 0 ? rule : { ...rule, reviewers: undefined })),
   };
 }
 

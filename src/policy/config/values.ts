@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameKey } from "../../history/people.js";
+import { asAppLogin, nameKey } from "../../history/people.js";
 import { expandChoices, MAX_CHOICES } from "../patterns/choices.js";
 import { hasCharacterRange } from "../patterns/wildcard.js";
 
@@ -37,16 +37,13 @@ export const name = plainLetters
   .regex(LOGIN_OR_TEAM, { error: ({ input }) => nameFault(String(input), "a login or a team (org/team)") })
   .overwrite(nameKey);
 
-/** `gh` prints the app `dependabot[bot]` as `app/dependabot`, which would otherwise be read as a team. */
-const asApp = (written: string): string => written.replace(/^app\/(.+?)(\[bot\])?$/, "$1[bot]");
-
-/** A name in a place where an app may stand. */
-export const authorName = name.overwrite(asApp);
+/** A name in a place where an app may stand, so that `app/dependabot` is no team. */
+export const authorName = name.overwrite(asAppLogin);
 
 /** One account, which may be an app. */
 export const account = plainLetters
   .regex(ACCOUNT, { error: ({ input }) => nameFault(String(input), "a login") })
-  .overwrite((written) => asApp(nameKey(written)));
+  .overwrite((written) => asAppLogin(nameKey(written)));
 
 /** Text in which `{a,b}` stands for each choice. */
 export const withChoices = text.refine((pattern) => expandChoices(pattern).length <= MAX_CHOICES, {

@@ -34,6 +34,12 @@ export function parsePathPattern(written: string): PathPattern {
   return pattern;
 }
 
+/** Reads a pattern as `.gitattributes` does, where a folder's name does not match the files in it. `dir/**` does. */
+export function parseExactPattern(written: string): PathPattern {
+  const pattern = parsePathPattern(written);
+  return pattern.at(-1) === ANY_FOLDERS ? pattern.slice(0, -1) : pattern;
+}
+
 export function matchesPath(pattern: PathPattern, names: readonly string[], budget?: Budget): boolean {
   return matchesWithStars(pattern, names, ANY_FOLDERS, (wildcard, name) => matchesWildcard(wildcard, name, budget));
 }

@@ -37,16 +37,19 @@ export class PatternList {
   /** Undefined where the budget ran out. One decision asks about a path several times. */
   private readonly lastMatches = new Map<string, number | undefined>();
 
-  constructor(private readonly patterns: readonly string[]) {
+  constructor(
+    private readonly patterns: readonly string[],
+    private readonly parse: (written: string) => PathPattern = parsePathPattern,
+  ) {
     this.parsed = new Array(patterns.length);
     const lastPositions = new Map(patterns.map((pattern, position) => [pattern, position]));
     const uses = new Map<Key, number>();
     for (const pattern of lastPositions.keys()) {
-      for (const key of keysOfPattern(pattern)) uses.set(key, (uses.get(key) ?? 0) + 1);
+      for (const key of keysOfPattern(parse(pattern))) uses.set(key, (uses.get(key) ?? 0) + 1);
     }
     for (const position of [...lastPositions.values()].sort((first, second) => second - first)) {
       let rarest: Key = EVERY_PATH;
-      for (const key of keysOfPattern(patterns[position]!)) {
+      for (const key of keysOfPattern(parse(patterns[position]!))) {
         if (rarest === EVERY_PATH || uses.get(key)! < uses.get(rarest)!) rarest = key;
       }
       if (!this.buckets.has(rarest)) this.buckets.set(rarest, []);
@@ -125,15 +128,14 @@ export class PatternList {
 
   private parsedAt(position: number): Parsed {
     if (!this.parsed[position]) {
-      const pattern = parsePathPattern(this.patterns[position]!);
+      const pattern = this.parse(this.patterns[position]!);
       this.parsed[position] = { pattern, texts: requiredText(pattern) };
     }
     return this.parsed[position];
   }
 }
 
-function keysOfPattern(written: string): Key[] {
-  const pattern = parsePathPattern(written);
+function keysOfPattern(pattern: PathPattern): Key[] {
   const fragments = requiredText(pattern).flatMap(keysOfText);
   // Thousands of rules can be made of the same few folder names, and then only their order tells them apart.
   const start = requiredStart(pattern);

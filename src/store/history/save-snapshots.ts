@@ -40,15 +40,18 @@ export async function saveSnapshots(
 export function knownFilesIn(
   sql: Sql,
   repositoryId: number,
-): (number: number, diffId: string) => Promise<Pick<PullSnapshot, "files" | "renames"> | undefined> {
+): (number: number, diffId: string) => Promise<Pick<PullSnapshot, "files" | "renames" | "fileLines"> | undefined> {
   return async (number, diffId) => {
-    const rows = await sql<{ to: string; from: string | null }>(
-      `select path as "to", previous_path as "from" from pull_files join pull_requests using (repository_id, number)
-       where repository_id = $1 and number = $2 and diff_id = $3 and is_current order by path`,
+    const rows = await sql<{ to: string; from: string | null; lines: number }>(
+      `select path as "to", previous_path as "from", file.lines
+       from pull_files file join pull_requests using (repository_id, number)
+       where repository_id = $1 and number = $2 and diff_id = $3 and is_current and file.lines is not null
+       order by path`,
       [repositoryId, number, diffId],
     );
     const renames = rows.flatMap(({ from, to }) => (from === null ? [] : [{ from, to }]));
-    return rows.length > 0 ? { files: rows.map(({ to }) => to), renames } : undefined;
+    const fileLines = rows.map(({ to, lines }) => ({ path: to, lines }));
+    return rows.length > 0 ? { files: rows.map(({ to }) => to), renames, fileLines } : undefined;
   };
 }
 
@@ -105,12 +108,14 @@ async function replaceFiles(
 ): Promise<void> {
   const rows = pulls.flatMap((pull) => {
     const previous = new Map(pull.renames?.map((rename) => [rename.to, rename.from]));
+    const lines = new Map(pull.fileLines?.map((file) => [file.path, file.lines]));
     const at_opening = added.has(pull);
     return [...new Set(pull.files)].filter(isStorablePath).map((path) => ({
       number: pull.number,
       path,
       previous_path: previous.get(path),
       at_opening,
+      lines: lines.get(path),
     }));
   });
   await sql(
@@ -120,9 +125,10 @@ async function replaceFiles(
          where repository_id = $1 and number = any($2) and is_current
            and (number, path) not in (select number, path from listed)
        )
-     insert into pull_files as stored select $1, number, path, previous_path, at_opening, true from listed
-     on conflict (repository_id, number, path) do update set is_current = true, previous_path = excluded.previous_path
-     where not stored.is_current or stored.previous_path is distinct from excluded.previous_path`,
+     insert into pull_files as stored select $1, number, path, previous_path, at_opening, true, lines from listed
+     on conflict (repository_id, number, path) do update
+     set (is_current, previous_path, lines) = (true, excluded.previous_path, excluded.lines)
+     where not stored.is_current or (stored.previous_path, stored.lines) is distinct from (excluded.previous_path, excluded.lines)`,
     [repositoryId, pulls.map((pull) => pull.number), toJson(rows)],
   );
 }
