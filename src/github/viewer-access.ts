@@ -1,3 +1,4 @@
+import type { Account } from "../history/snapshot.js";
 import { type Client, unless } from "./client/client.js";
 
 /** What a signed-in person may see of one installation. */
@@ -7,9 +8,16 @@ export interface Grant {
   login: string;
   /** GitHub would not say, as when the organisation wants single sign-on first. */
   refused: boolean;
+  suspended: boolean;
   /** A member of the organisation, or the owner of a personal account. */
   isMember: boolean;
   repositoryIds: ReadonlySet<number>;
+}
+
+export interface ViewerAccess {
+  /** The viewer, under the login that they have now. */
+  account: Account;
+  grants: Grant[];
 }
 
 // An organisation that bars this sign-in, as single sign-on can, must not lock the viewer out of the others.
@@ -19,13 +27,13 @@ const REFUSALS = [403, 404];
  * GitHub lists only repositories that the viewer was given: being able to read a public one does not count. `viewer`
  * must throw `RateLimited`, as a `tokenClient` does, or a limit's 403 would be taken for a refusal.
  */
-export async function readGrants(viewer: Client): Promise<Grant[]> {
+export async function readViewerAccess(viewer: Client): Promise<ViewerAccess> {
   const [{ data: user }, installations] = await Promise.all([
     viewer.rest.users.getAuthenticated(),
     viewer.paginate(viewer.rest.apps.listInstallationsForAuthenticatedUser, { per_page: 100 }),
   ]);
-  return Promise.all(
-    installations.map(async ({ id, account }) => {
+  const grants = await Promise.all(
+    installations.map(async ({ id, account, suspended_at }) => {
       const isOrganisation = account && "login" in account && account.type === "Organization";
       const [isMember, repositories] = await Promise.all([
         isOrganisation ? isActiveMember(viewer, account.login) : account?.id === user.id,
@@ -42,11 +50,13 @@ export async function readGrants(viewer: Client): Promise<Grant[]> {
         installationId: id,
         login: account && "login" in account ? account.login : "",
         refused: !repositories,
+        suspended: Boolean(suspended_at),
         isMember,
         repositoryIds: new Set(visible?.map((repository) => repository.id)),
       };
     }),
   );
+  return { account: { id: user.id, login: user.login }, grants };
 }
 
 /** Someone who is only invited has a membership too, which is pending. */

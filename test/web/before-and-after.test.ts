@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { compareWaits, summariseOutcomes } from "../../src/backtest/outcomes.js";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { createDashboard } from "../../src/web/dashboard.js";
-import { useScenes } from "../bot/scene.js";
+import { CONFIG, useScenes } from "../bot/scene.js";
 import { readSection } from "./visitor.js";
 
 const outcome = (waited: number, reviewed = true, followed = null) => ({
@@ -66,6 +66,19 @@ describe("the repository's page", () => {
     await world.settle();
     world.clock.now += 2 * DAY;
     expect(await read(world)).toMatch(/no change in the wait.*Request mode.*1 of 32 still waiting.*over 2 days/);
+  });
+
+  it("does not credit shadow mode with a review that the bot really requested", async () => {
+    const world = await scene({ config: "mode: shadow\ncount: 1" });
+    const pull = await world.open();
+    world.repository.push({ by: "ana", files: { [CONFIG]: "count: 1" } });
+    await world.settle();
+    pull.comment("ana", "/reviewgraph request");
+    await world.settle();
+    expect(world.pinged(pull)).toEqual(["bob"]);
+    pull.review("bob");
+    await world.settle();
+    expect(await read(world)).toMatch(/Shadow modewhom the bot would have asked0 of 1None to judge/);
   });
 
   it.each([

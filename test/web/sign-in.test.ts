@@ -104,6 +104,19 @@ describe("a session", () => {
     expect((await visitor.fetch(PAGE, { headers })).status).toBe(401);
   });
 
+  it("leaves no earlier tab's session valid after signing out", async () => {
+    const visitor = await signedIn(rig(), "ana");
+    const headers = { cookie: `reviewgraph_session=${visitor.cookies.get("reviewgraph_session")}` };
+    await visitor.signIn("ana");
+    expect(await visitor.status(PAGE)).toBe(200);
+    await visitor.fetch("/auth/sign-out", {
+      method: "POST",
+      body: new URLSearchParams(),
+      headers: { origin: rig().app.url },
+    });
+    expect((await visitor.fetch(PAGE, { headers })).status).toBe(401);
+  });
+
   it("ends when GitHub stops honouring its token", async () => {
     const visitor = await signedIn(rig(), "leaver");
     expect(await visitor.status(PAGE)).toBe(200);

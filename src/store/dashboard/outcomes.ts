@@ -6,6 +6,12 @@ import { judgedPicks, REVIEWS_OF_PULL } from "./fragments.js";
 
 const FIRST_ROUNDS = "decisions where repository_id = $1 and occasion = 'automatic' and completed";
 
+/** When the bot first named someone on the pull request called `opened` where people could see it. */
+const FIRST_SEEN = `(
+  select min(made_at) from decisions
+  where repository_id = $1 and number = opened.number and completed and mode in ('request', 'suggest')
+)`;
+
 /** Of the rows that `pulls` selects, each watched until its `watched_until`. `named` selects people, as `id`. */
 const outcomesOf = (pulls: string, named: string): string => `
   select date_part('epoch', coalesce(reviews.first, least(closed_at, watched_until)) - created_at) * 1000 as waited,
@@ -34,9 +40,7 @@ export function listOutcomesBefore(
 ): Promise<PullOutcome[]> {
   return sql<PullOutcome>(
     outcomesOf(
-      `select repository_id, number, created_at, closed_at, least($4, (
-         select made_at from ${FIRST_ROUNDS} and number = opened.number and mode <> 'shadow'
-       )) as watched_until
+      `select repository_id, number, created_at, closed_at, least($4, ${FIRST_SEEN}) as watched_until
        from pull_requests opened
        where repository_id = $1 and created_at >= $2 and created_at < $3 order by created_at desc limit $5`,
       `select reviewer_id as id from review_requests where ${OF_PULL}`,
@@ -48,6 +52,7 @@ export function listOutcomesBefore(
 /**
  * The latest pull requests opened since `from` under one mode. The period before installing has drafts and skipped pull
  * requests in it, so this has them too, where they lie between two first rounds in the mode. The named are the picks.
+ * Shadow mode stops watching a pull request once the bot acts on it, since later reviews may be the bot's own doing.
  */
 export function listOutcomesInMode(
   sql: Sql,
@@ -56,7 +61,7 @@ export function listOutcomesInMode(
 ): Promise<PullOutcome[]> {
   return sql<PullOutcome>(
     outcomesOf(
-      `select opened.*, $4::timestamptz as watched_until
+      `select opened.*, least($4::timestamptz, case when $2 = 'shadow' then ${FIRST_SEEN} end) as watched_until
        from (select number from ${FIRST_ROUNDS} and mode = $2 order by id desc limit $5) latest
          left join lateral (
            select number, mode from ${FIRST_ROUNDS} and number < latest.number order by number desc limit 1

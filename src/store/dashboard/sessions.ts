@@ -27,10 +27,11 @@ export async function deleteSession(sql: Sql, id: Buffer): Promise<void> {
   await sql("delete from sessions where id = $1", [id]);
 }
 
-/** Changes whenever the app is installed on a repository, which outdates what sessions were told of their access. */
+/** Changes whenever the app is installed, suspended or resumed, which outdates what sessions were told of their access. */
 export async function readInstalledStamp(sql: Sql): Promise<string> {
   const [row] = await sql<{ stamp: string }>(
-    "select concat(count(*), ' ', max(installed_at)) as stamp from repositories where removed_at is null",
+    `select concat(count(*), ' ', max(installed_at), array(select id from installations where suspended order by id)) as stamp
+     from repositories where removed_at is null`,
   );
   return row!.stamp;
 }

@@ -23,6 +23,9 @@ const NONCE = Buffer.alloc(12);
 
 /** The browser holds a random key, and the database what is sealed with it: neither alone gives away GitHub's token. */
 export async function beginSession(services: Services, context: Context, person: SignedIn): Promise<void> {
+  // The new cookie replaces the old one, so signing out could no longer end the earlier session.
+  const earlier = keyIn(services, context);
+  if (earlier) await deleteSession(services.database.sql, idOf(earlier));
   const key = randomBytes(KEY_BYTES);
   const cipher = createCipheriv(CIPHER, key, NONCE);
   const sealed = Buffer.concat([cipher.update(JSON.stringify(person)), cipher.final(), cipher.getAuthTag()]);

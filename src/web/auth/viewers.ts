@@ -3,10 +3,11 @@ import { FreshCache } from "../../bot/caches/fresh-cache.js";
 import type { Services } from "../../bot/services.js";
 import { statusOf } from "../../github/client/client.js";
 import { tokenClient } from "../../github/client/token-client.js";
-import { type Grant, readGrants } from "../../github/viewer-access.js";
+import { type Grant, readViewerAccess, type ViewerAccess } from "../../github/viewer-access.js";
 import { MINUTE } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { readInstalledStamp } from "../../store/dashboard/sessions.js";
+import { findAccountById, saveAccounts } from "../../store/people.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
 import { endSession, readSession, type Session } from "./sessions.js";
 
@@ -23,17 +24,17 @@ export interface Viewer {
   login: Login;
   owners: Owner[];
   /** Accounts that have the app on GitHub, though nothing of them can be shown. */
-  unavailable: { login: string; reason: "refused" | "not-read-yet" }[];
+  unavailable: { login: string; reason: "suspended" | "refused" | "not-read-yet" }[];
 }
 
 /** The longest that lost access can go unnoticed. */
 const ACCESS_LIFETIME = 2 * MINUTE;
 
 export class Viewers {
-  private readonly grants: FreshCache<Grant[]>;
+  private readonly access: FreshCache<ViewerAccess>;
 
   constructor(private readonly services: Services) {
-    this.grants = new FreshCache({ max: 1_000, lifetime: ACCESS_LIFETIME }, services.clock);
+    this.access = new FreshCache({ max: 1_000, lifetime: ACCESS_LIFETIME }, services.clock);
   }
 
   /** Undefined for someone who is not signed in, or whose sign-in GitHub no longer honours. */
@@ -42,14 +43,18 @@ export class Viewers {
     const session = await readSession(services, context);
     if (!session) return undefined;
     try {
-      const grants = await this.grantsOf(session);
+      const { account, grants: unsorted } = await this.accessOf(session);
+      const grants = unsorted.toSorted((first, second) => first.login.localeCompare(second.login));
       const owners = await Promise.all(grants.map((grant) => this.ownerOf(grant)));
+      // The viewer may have been renamed since they signed in, and the pages must use the login that the history has.
+      const stored = await findAccountById(services.database.sql, account.id);
       return {
-        login: session.login,
+        login: (stored ?? account).login,
         owners: owners.filter((owner) => owner !== undefined),
-        unavailable: grants
-          .filter(({ refused, repositoryIds }, position) => !owners[position] && (refused || repositoryIds.size > 0))
-          .map(({ login, refused }) => ({ login, reason: refused ? "refused" : "not-read-yet" })),
+        unavailable: grants.flatMap((grant, position) => {
+          const reason = owners[position] ? undefined : whyUnavailable(grant);
+          return reason ? { login: grant.login, reason } : [];
+        }),
       };
     } catch (error) {
       if (statusOf(error) !== 401) throw error;
@@ -59,13 +64,20 @@ export class Viewers {
   }
 
   /** Someone who has just installed the app must not be told from the cache that they have not. */
-  private async grantsOf({ id, token }: Session): Promise<Grant[]> {
+  private async accessOf({ id, token }: Session): Promise<ViewerAccess> {
+    let read: Promise<ViewerAccess> | undefined;
+    const readOnce = (): Promise<ViewerAccess> => (read ??= this.readAccess(token));
+    const cached = await this.access.get([id, await readInstalledStamp(this.services.database.sql)], readOnce);
+    return cached.grants.some(({ repositoryIds }) => repositoryIds.size > 0) ? cached : readOnce();
+  }
+
+  /** GitHub sends no event when a person is renamed, so this may be the first news of it. */
+  private async readAccess(token: string): Promise<ViewerAccess> {
     const { settings, database } = this.services;
-    let read: Promise<Grant[]> | undefined;
-    const readOnce = (): Promise<Grant[]> => (read ??= readGrants(tokenClient(settings.apiUrl, token)));
-    const cached = await this.grants.get([id, await readInstalledStamp(database.sql)], readOnce);
-    const grants = cached.some(({ repositoryIds }) => repositoryIds.size > 0) ? cached : await readOnce();
-    return grants.toSorted((first, second) => first.login.localeCompare(second.login));
+    const access = await readViewerAccess(tokenClient(settings.apiUrl, token));
+    const stored = await findAccountById(database.sql, access.account.id);
+    if (stored && stored.login !== access.account.login) await saveAccounts(database.sql, [access.account]);
+    return access;
   }
 
   private async ownerOf({ installationId, isMember, repositoryIds }: Grant): Promise<Owner | undefined> {
@@ -73,4 +85,15 @@ export class Viewers {
     const repositories = installed.filter(({ id }) => repositoryIds.has(id));
     return repositories[0] && { login: repositories[0].owner, installationId, isMember, repositories };
   }
+}
+
+/** Returns undefined where the viewer simply has access to none of the installation's repositories. */
+function whyUnavailable({
+  suspended,
+  refused,
+  repositoryIds,
+}: Grant): Viewer["unavailable"][number]["reason"] | undefined {
+  if (suspended) return "suspended";
+  if (refused) return "refused";
+  return repositoryIds.size > 0 ? "not-read-yet" : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Services } from "../../bot/services.js";
+import { holdsDefaults } from "../../github/config-files.js";
 import { HISTORY_SPAN } from "../../github/pulls/read-history.js";
 import { DAY } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
@@ -7,30 +8,35 @@ import { type ConfigState, type Failure, listFailures } from "../../store/dashbo
 import type { Repository } from "../../store/repositories.js";
 import type { Trouble } from "../../store/trouble.js";
 import type { Site } from "../auth/site.js";
+import type { Owner } from "../auth/viewers.js";
 import { Badge, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted, date, dateAndTime, duration } from "../components/format.js";
-import { repositoryPath } from "./page.js";
+import { maySeeConfig } from "./audience.js";
+import { repositoryPath, type VisibleRepository } from "./page.js";
 
 const FAILURE_DAYS = 7;
 const MOST_FAILURES = 20;
 const MOST_PROBLEMS = 10;
 const MOST_NAMED = 5;
 
+type Problems = ConfigState["problems"];
 type Configs = ReadonlyMap<number, ConfigState>;
 
-export function RepositoryTable(props: { site: Site; repositories: Repository[]; configs: Configs }): Markup {
-  const { site, repositories, configs } = props;
+export function RepositoryTable(props: { site: Site; owner: Owner; configs: Configs }): Markup {
+  const { site, owner, configs } = props;
   const configCell = (repository: Repository): Markup => {
     const state = configs.get(repository.id)!;
-    const { config, problems } = state;
+    const problems = visibleProblems({ owner, repository }, state);
     if (!isRead(repository, state)) return <span class="muted">Not read yet</span>;
     if (problems.length > 0) return <Badge tone="bad">{counted(problems.length, "error")}</Badge>;
-    return <span class="muted">{config ? "Valid" : "Defaults"}</span>;
+    // "Valid" would tell an outside collaborator of a config that they cannot read.
+    if (!owner.isMember) return <span class="muted">No errors in its own files</span>;
+    return <span class="muted">{state.config ? "Valid" : "Defaults"}</span>;
   };
   return (
     <Records
-      rows={repositories}
+      rows={owner.repositories}
       columns={[
         {
           heading: "Repository",
@@ -69,42 +75,75 @@ export function Backfill({ repository: { syncedAt, syncStartedAt, syncReached } 
   );
 }
 
-export function ConfigErrors({
-  repositories,
-  configs,
-}: {
-  repositories: Repository[];
-  configs: Configs;
-}): Markup | null {
-  const broken = repositories.filter(({ id }) => configs.get(id)!.problems.length > 0);
-  if (broken.length === 0) return null;
+/** Members are told that the organisation's file is broken even if they cannot read it, so that they can get it fixed. */
+function visibleProblems(visible: VisibleRepository, { problems, hasPrivateDefaults }: ConfigState): Problems {
+  const seesInherited = visible.owner.isMember || maySeeConfig(visible, hasPrivateDefaults);
+  return problems.filter(({ inherited }) => seesInherited || !inherited);
+}
+
+/** Lists the errors in the organisation's config once, and then each repository's own. */
+export function ConfigErrors(props: { owner: Owner; repositories: Repository[]; configs: Configs }): Markup | null {
+  const { owner, repositories, configs } = props;
+  const found = repositories.flatMap((repository) =>
+    visibleProblems({ owner, repository }, configs.get(repository.id)!).map((problem) => ({ repository, problem })),
+  );
+  if (found.length === 0) return null;
+  // The `.github` repository has the same errors as its own, and only there is their whole text stored.
+  const shared = found
+    .filter(({ repository, problem }) => problem.inherited || holdsDefaults(repository))
+    .sort((first, second) => +first.problem.inherited - +second.problem.inherited);
+  const distinct = new Map<string, typeof found>();
+  for (const each of shared) {
+    const place = `${each.problem.path}:${each.problem.line}`;
+    const earlier = distinct.get(place) ?? [];
+    if (earlier.every(({ repository }) => repository === each.repository)) distinct.set(place, [...earlier, each]);
+  }
+  const groups = [
+    {
+      affected: [...new Set(shared.map(({ repository }) => repository))],
+      problems: [...distinct.values()].flat().map(({ problem }) => ({ ...problem, inherited: true })),
+    },
+    ...repositories
+      .filter((repository) => !holdsDefaults(repository))
+      .map((repository) => ({
+        affected: [repository],
+        problems: configs.get(repository.id)!.problems.filter(({ inherited }) => !inherited),
+      })),
+  ];
   return (
     <Section title="Config errors">
       <ul class="list">
-        {broken.map(({ id, name }) => {
-          const { config, problems } = configs.get(id)!;
-          return (
-            <li class="stack">
-              <p>
-                <b>{name}</b>{" "}
-                <span class="muted">
-                  {config ? "runs on its last valid config." : "requests nobody until this is fixed."}
-                </span>
-              </p>
-              {problems.slice(0, MOST_PROBLEMS).map(({ inherited, path, line, message }) => (
-                <p class="alert small">
-                  {inherited && "The organisation's "}
-                  <code>{path}</code>, line {line}: {message}
-                </p>
-              ))}
-              {problems.length > MOST_PROBLEMS && (
-                <p class="muted small">And {problems.length - MOST_PROBLEMS} more.</p>
-              )}
-            </li>
-          );
-        })}
+        {groups.map((group) => group.problems.length > 0 && <BrokenConfig {...group} configs={configs} />)}
       </ul>
     </Section>
+  );
+}
+
+function BrokenConfig(props: { affected: Repository[]; problems: Problems; configs: Configs }): Markup {
+  const { affected, problems, configs } = props;
+  const effect = (hasConfig: boolean, ofOne: string, ofSeveral: string): Markup | false => {
+    const names = affected.filter(({ id }) => Boolean(configs.get(id)!.config) === hasConfig).map(({ name }) => name);
+    return (
+      names.length > 0 && (
+        <p>
+          <b>{names.length > MOST_NAMED ? counted(names.length, "repository", "repositories") : names.join(", ")}</b>{" "}
+          <span class="muted">{names.length === 1 ? ofOne : ofSeveral}</span>
+        </p>
+      )
+    );
+  };
+  return (
+    <li class="stack">
+      {effect(false, "requests nobody until this is fixed.", "request nobody until this is fixed.")}
+      {effect(true, "runs on its last valid config.", "run on their last valid configs.")}
+      {problems.slice(0, MOST_PROBLEMS).map(({ inherited, path, line, message }) => (
+        <p class="alert small">
+          {inherited && "The organisation's "}
+          <code>{path}</code>, line {line}: {message}
+        </p>
+      ))}
+      {problems.length > MOST_PROBLEMS && <p class="muted small">And {problems.length - MOST_PROBLEMS} more.</p>}
+    </li>
   );
 }
 

@@ -9,6 +9,7 @@ import { ownerPath, type PageRequest } from "./page.js";
 import { Reviews } from "./waiting.js";
 
 const UNAVAILABLE = {
+  suspended: "the app is installed but suspended, so it asks nobody. An owner can unsuspend it in GitHub's settings.",
   refused: "GitHub would not list its repositories. If it uses single sign-on, sign in there, then sign in here again.",
   "not-read-yet": "the app is installed, and has not read its repositories yet. Reload in a moment.",
 };
@@ -61,7 +62,7 @@ export async function homePage(request: PageRequest): Promise<Markup> {
             )
           }
         >
-          <RepositoryTable site={site} repositories={owner.repositories} configs={configs} />
+          <RepositoryTable site={site} owner={owner} configs={configs} />
         </Section>
       ))}
     </Frame>

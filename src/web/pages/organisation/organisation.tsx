@@ -1,16 +1,15 @@
-import { nameKey } from "../../../history/people.js";
 import { listConfigStates } from "../../../store/dashboard/health.js";
 import { findTrouble } from "../../../store/trouble.js";
 import { Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { counted } from "../../components/format.js";
 import { Dependences } from "../../components/knowledge.js";
-import { Breadcrumb, Frame } from "../frame.js";
+import { Frame } from "../frame.js";
 import { ConfigErrors, Failures, RepositoryTable, recentFailures, Troubles } from "../health.js";
 import { Evenness, OpenReviews, readRequests } from "../load.js";
-import { findStalled, readOpenPulls, readReviewsOf } from "../open-work.js";
+import { findStalled, readOpenPulls } from "../open-work.js";
 import { ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
-import { Reviews, Waiting } from "../waiting.js";
+import { Waiting } from "../waiting.js";
 import { readDependences } from "./areas.js";
 import { Away, findAbsentees } from "./away.js";
 
@@ -42,7 +41,7 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
         </p>
       </header>
       <Troubles trouble={trouble} />
-      <ConfigErrors repositories={repositories} configs={configs} />
+      <ConfigErrors owner={owner} repositories={repositories} configs={configs} />
       <Waiting request={request} waiting={waiting} path={`${ownerPath(site, owner)}/waiting`} />
       <div class="pair">
         <OpenReviews site={site} owner={owner} pulls={pulls} away={away} />
@@ -51,27 +50,9 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
       <Away absentees={absentees} now={now} />
       <Dependences knowledge={{ dependences }} />
       <Section title="Repositories">
-        <RepositoryTable site={site} repositories={repositories} configs={configs} />
+        <RepositoryTable site={site} owner={owner} configs={configs} />
       </Section>
       <Failures failures={failures} repositories={repositories} />
-    </Frame>
-  );
-}
-
-/** Every login has this page, so that having one says nothing about the person. */
-export async function personPage(request: PageRequest): Promise<Markup | undefined> {
-  const owner = ownerNamedIn(request);
-  const typed = request.parameters.login!;
-  if (!owner?.isMember || /\p{Cc}/u.test(typed)) return undefined;
-  const waiting = await readReviewsOf(request.services, owner.repositories, nameKey(typed));
-  const login = waiting[0]?.reviewers[0]?.login ?? typed;
-  return (
-    <Frame request={request} title={`${login} in ${owner.login}`}>
-      <header>
-        <Breadcrumb request={request} owner={owner} here={login} />
-        <h1>{login}</h1>
-      </header>
-      <Reviews request={request} waiting={waiting} title="Open reviews" />
     </Frame>
   );
 }

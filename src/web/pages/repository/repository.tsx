@@ -56,7 +56,7 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
         </p>
       </header>
       <Troubles trouble={trouble} />
-      <ConfigErrors repositories={[repository]} configs={configs} />
+      <ConfigErrors owner={owner} repositories={[repository]} configs={configs} />
       <Waiting
         request={request}
         waiting={findStalled(pulls, [repository], configs, now)}

@@ -1,0 +1,61 @@
+import type { Services } from "../../../bot/services.js";
+import { nameKey } from "../../../history/people.js";
+import type { Login } from "../../../history/types.js";
+import { likelyMeant } from "../../../policy/config/problems.js";
+import { findAccounts, findPeopleNamed, keepInvolved } from "../../../store/dashboard/people.js";
+import type { Owner } from "../../auth/viewers.js";
+import { Problem } from "../../components/blocks.js";
+import type { Markup } from "../../components/document.js";
+import { Breadcrumb, Frame } from "../frame.js";
+import { readReviewsOf } from "../open-work.js";
+import { ownerNamedIn, type PageRequest, personPath } from "../page.js";
+import { Reviews } from "../waiting.js";
+
+/** One person's open reviews. The address may have a login that they have since changed. */
+export async function personPage(request: PageRequest): Promise<Markup | undefined> {
+  const owner = ownerNamedIn(request);
+  const typed = request.parameters.login!;
+  if (!owner?.isMember || /\p{Cc}/u.test(typed)) return undefined;
+  const { login, meant } = await findPerson(request.services, owner, nameKey(typed));
+  const waiting = login ? await readReviewsOf(request.services, owner.repositories, login) : undefined;
+  const name = login ?? typed;
+  return (
+    <Frame request={request} title={`${name} in ${owner.login}`}>
+      <header>
+        <Breadcrumb request={request} owner={owner} here={name} />
+        <h1>{name}</h1>
+        {nameKey(name) !== nameKey(typed) && <p class="muted">Formerly {typed}.</p>}
+      </header>
+      {waiting ? (
+        <Reviews request={request} waiting={waiting} title="Open reviews" />
+      ) : (
+        <Problem>
+          Nobody called <bdi>{typed}</bdi> is a member of {owner.login}, or has taken part in the repositories that you
+          can see. {meant && ["Did you mean ", <a href={personPath(request.site, owner, meant)}>{meant}</a>, "?"]}
+        </Problem>
+      )}
+    </Frame>
+  );
+}
+
+/**
+ * Returns the person's present `login`, or else the member who was probably `meant`. Someone who is known only from
+ * repositories that the viewer cannot see is not found, just like someone who does not exist.
+ */
+async function findPerson(services: Services, owner: Owner, name: string): Promise<{ login?: Login; meant?: Login }> {
+  const { sql } = services.database;
+  const ids = owner.repositories.map(({ id }) => id);
+  const [person] = await findPeopleNamed(sql, [name]);
+  const [involved] = person ? await keepInvolved(sql, [person.login], ids) : [];
+  if (involved) return { login: involved };
+  // Reading the members can take a call to GitHub, and saves those who were not stored yet.
+  const members = await findAccounts(sql, [...(await services.directories.memberIds(owner.repositories[0]!))]);
+  const member = members.find(({ id, login }) => id === person?.id || nameKey(login) === name);
+  if (member) return { login: member.login };
+  return {
+    meant: likelyMeant(
+      name,
+      members.map(({ login }) => login),
+    ),
+  };
+}
