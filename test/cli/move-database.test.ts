@@ -8,7 +8,7 @@ import { freshDatabase, SERVER_URL } from "../support/database.js";
 import { START } from "../support/rig.js";
 import { run, scratchFolder } from "./spawn.js";
 
-const TABLES = ["people", "pull_requests", "events", "decisions", "picks", "absences"];
+const TABLES = ["people", "pull_requests", "events", "timeline_events", "decisions", "picks", "absences"];
 const contents = (sql) =>
   Promise.all(TABLES.map((table) => sql(`select to_jsonb(row)::text as json from ${table} row`)));
 
@@ -22,7 +22,10 @@ it.skipIf(!SERVER_URL)("moves everything from the embedded database to a server,
   const areas = [{ directory: "src", files: ["a.ts", "b.ts"], people }];
   rig.github.importHistory(repository, generateHistory({ areas, pulls: 60, days: 60, endsAt: START, seed: 1 }));
   const { id: installationId } = rig.github.install("acme");
-  repository.openPull({ author: "ana", files: ["src/a.ts"] }).comment("bob", "/suggest-reviewers away");
+  repository
+    .openPull({ author: "ana", files: ["src/a.ts"], draft: true })
+    .ready()
+    .comment("bob", "/suggest-reviewers away");
   for (let round = 0; round < 10; round++) await rig.app.services.queue.add(job("installation", { installationId }));
   await rig.settled();
   const before = await contents(rig.app.services.database.sql);

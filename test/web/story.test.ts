@@ -121,23 +121,54 @@ describe("a pull request's page", () => {
     expect(text).toMatch(/bobPassed over.*spread the load \(asked 9 times this month; the team's mean is [\d.]+\)/);
   });
 
-  it("looks up any colleague, as of the decision where it has them", async () => {
-    const world = await scene({ config: "exclude: [dee]\nspreadLoad: 0", people: [...WRITERS, "Newbie"] });
+  const lookUp = async (world, pull, person: string) => {
+    const path = `/repos/${world.repository.fullName}/pull/${pull.number}?${new URLSearchParams({ person })}`;
+    return (await readSection(world, path, LOOKUP)).text;
+  };
+
+  it("looks up any colleague, and gives the reason that `why` gives", async () => {
+    const config = "count: 1\nexclude: [dee]\nspreadLoad: 0";
+    const world = await scene({ config, private: true, people: [...WRITERS, "Newbie"] });
+    // With an outside collaborator, a comment would keep back the load figures that the page gives to members.
+    world.organisation.addMember("Newbie");
     const pull = await world.open();
-    const [{ id }] = await world.decisions(pull);
-    await world.services.database.sql(
-      `update decisions set decision = jsonb_set(decision::jsonb, '{candidates}',
-         jsonb_path_query_array(decision::jsonb, '$.candidates[*] ? (@.login != "Newbie")')) where id = $1`,
-      [id],
-    );
-    const about = async (person: string) =>
-      (await readSection(world, `/decisions/${id}?${new URLSearchParams({ person })}`, LOOKUP)).text;
-    expect(await about(" @Fay")).toMatch(/In this decision, fay can be asked, and ranks number 3.*reviewed 1 of/);
-    expect(await about("dee")).toContain("dee is excluded in the config");
-    expect(await about("newbie")).toContain("As of now, Newbie can be asked");
-    expect(await about("nobody")).toContain("Nobody called nobody");
-    expect(await about("a\0b")).toContain("one GitHub login");
-    expect(await world.decisions(pull)).toHaveLength(1);
+    await world.say(pull, "ana", "/suggest-reviewers reroll");
+    for (const [typed, reason] of [
+      ["bob", /^bob was chosen.*taken off/],
+      ["cy", /^cy was chosen/],
+      ["@Fay", /^fay can be asked, but ranks below/],
+      ["dee", /^dee is excluded in the config/],
+      ["newbie", /^Newbie can be asked, but nothing in the history/],
+    ]) {
+      const { reply } = await world.say(pull, "ana", `/suggest-reviewers why ${typed}`);
+      const [verdict] = reply
+        .replace(/<!--.*?-->|`/g, "")
+        .trim()
+        .split("\n");
+      expect(verdict).toMatch(reason);
+      expect(await lookUp(world, pull, ` ${typed}`)).toContain(verdict);
+    }
+    expect(await lookUp(world, pull, "fay")).toContain("reviewed 1 of");
+    expect(await lookUp(world, pull, "nobody")).toContain("Nobody called nobody");
+    expect(await lookUp(world, pull, "a\0b")).toContain("one GitHub login");
+    expect(await world.decisions(pull)).toHaveLength(2);
+  });
+
+  it.each([
+    ["in shadow mode", "mode: shadow", () => {}],
+    ["on a skipped pull request", "skip: { authors: [ana] }", () => {}],
+    [
+      "that was never carried out",
+      "",
+      ({ services }, id) => services.database.sql("update decisions set completed = false where id = $1", [id]),
+    ],
+  ])("claims no pick %s", async (_, config, prepare) => {
+    const world = await scene({ config: `spreadLoad: 0\n${config}` });
+    const pull = await world.open();
+    await prepare(world, (await world.decisions(pull))[0]?.id);
+    const text = await lookUp(world, pull, "bob");
+    expect(text).toMatch(/bob (can be asked|is already)/);
+    expect(text).not.toMatch(/(is|was) (picked|chosen)/);
   });
 
   it("exists without a decision", async () => {

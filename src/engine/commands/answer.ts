@@ -3,7 +3,7 @@ import type { Config } from "../../policy/config/schema.js";
 import { MAX_REVIEWERS } from "../../policy/config/values.js";
 import { explainPerson } from "../../policy/decide.js";
 import { NameResolver } from "../../policy/name-resolver.js";
-import { configForAnswers, listsSecretTeam, repositoryAudience } from "../../policy/output/audience.js";
+import { type Audience, configForAnswers, listsSecretTeam, repositoryAudience } from "../../policy/output/audience.js";
 import { hidesWhoWasPassedOver, redact, redactPerson } from "../../policy/output/redact.js";
 import { reviewerState } from "../../policy/plan/reviewer-state.js";
 import { skipReason } from "../../policy/skip.js";
@@ -60,15 +60,27 @@ export async function answerWhy({ context }: Call, config: Config, login: string
   const { directory } = await facts.people(pull);
   const audience = repositoryAudience(context, config, directory);
   const person = await considerPerson(context, configForAnswers(config, directory, audience), login);
+  return { reply: whyReply(await standingOf(context, config, person, audience), styleFor(repository)) };
+}
+
+/** What `why` and the dashboard's look-up tell of one person. Only a decision that was carried out counts as a pick. */
+export async function standingOf(
+  context: PullContext,
+  config: Config,
+  person: Considered,
+  audience: Audience,
+): Promise<Standing> {
+  const { pull, facts } = context;
+  const { directory } = await facts.people(pull);
   const isThem = (other: { login: string }): boolean => other.login === person.login;
   const rounds = (await decisionsOn(context))
-    .filter(({ mode }) => mode === "request" || mode === "suggest")
+    .filter(({ mode, completed }) => completed && (mode === "request" || mode === "suggest"))
     .map(({ decision }) => decision);
   const theirRound = rounds.findLast(({ picks }) => picks.some(isThem));
   const isEarlierWithheld = !theirRound && hidesWhoWasPassedOver(audience);
   const stood = rounds.filter(({ picks }) => picks.length > 0).flatMap(({ candidates }) => candidates.filter(isThem));
   const earlier = theirRound?.candidates.find(isThem) ?? stood.findLast(({ reason }) => reason) ?? stood.at(-1);
-  const standing: Standing = {
+  return {
     person: redactPerson(person, audience),
     earlier: earlier && !isEarlierWithheld ? redactPerson(earlier, audience) : undefined,
     isEarlierWithheld,
@@ -76,5 +88,4 @@ export async function answerWhy({ context }: Call, config: Config, login: string
     reviewing: [...new Set([...pull.requested, ...peopleIn(pull.reviews)])],
     skip: skipReason(config, pull, pull.draft, directory),
   };
-  return { reply: whyReply(standing, styleFor(repository)) };
 }

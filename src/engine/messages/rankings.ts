@@ -63,9 +63,13 @@ export interface Standing {
 }
 
 export function whyReply(standing: Standing, style: Style): string {
-  const { login, evidence } = standing.person;
-  const facts = evidence.map((fact) => `- ${describeEvidence(fact, style)}`);
-  return [`${code(login)} ${verdictOn(standing, style)}.`, facts.join("\n")].join("\n\n").trim();
+  const facts = standing.person.evidence.map((fact) => `- ${describeEvidence(fact, style)}`);
+  return [describeStanding(standing, style), facts.join("\n")].join("\n\n").trim();
+}
+
+/** A whole sentence on why someone was picked, or was not. */
+export function describeStanding(standing: Standing, style: Style): string {
+  return `${style.code(standing.person.login)} ${verdictOn(standing, style)}.`;
 }
 
 function verdictOn(standing: Standing, style: Style): string {
@@ -85,13 +89,13 @@ function verdictOn(standing: Standing, style: Style): string {
 function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip }: Standing, style: Style): string {
   const list = (logins: readonly Login[]): string =>
     new Intl.ListFormat("en-GB").format([
-      ...logins.slice(0, MOST_NAMED).map((login) => code(login)),
+      ...logins.slice(0, MOST_NAMED).map((login) => style.code(login)),
       ...(logins.length > MOST_NAMED ? ["others"] : []),
     ]);
   if (!picks && skip) return `this pull request is skipped because ${describeSkip(skip, style)}`;
   if (earlier?.exclusion) return "could not be when the reviewers were picked";
   if (person.score === 0) return "nothing in the history points to them";
-  if (!picks) return "I have not picked reviewers for this pull request";
+  if (!picks) return "no reviewers have been picked for this pull request";
   if (picks.length === 0) {
     return reviewing.length > 0 ? `its places were filled already, by ${list(reviewing)}` : "no place was open to them";
   }
@@ -100,6 +104,6 @@ function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip 
     return `ranks below ${list(byRank)}, who ${byRank.length > 1 ? "were" : "was"} picked`;
   const others = picks
     .slice(0, MOST_NAMED)
-    .map(({ login, basis }) => `${code(login)} (${describeBasis(basis, style)})`);
+    .map(({ login, basis }) => `${style.code(login)} (${describeBasis(basis, style)})`);
   return `the places went to ${others.join(", ")}`;
 }

@@ -106,28 +106,6 @@ export function Excluded(props: CandidatesProps): Markup {
   );
 }
 
-/** Where one person stands, in a sentence and with their evidence. */
-export function Standing(
-  props: { person: RedactedPerson; when: string } & Pick<CandidatesProps, "decision" | "repository" | "parts">,
-): Markup {
-  const { person, when, decision, repository, parts } = props;
-  const { login, exclusion, score } = person;
-  const isPicked = decision.picks.some((pick) => pick.login === login);
-  const chance = score > 0 ? "can be asked" : "can be asked, but nothing in the history links them to this change";
-  const standing = isPicked ? "is picked" : exclusion ? (parts?.get(login) ?? describeExclusion(exclusion)) : chance;
-  const available = decision.candidates.filter((candidate) => !candidate.exclusion);
-  const place = available.indexOf(person);
-  return (
-    <div class="stack" role="status">
-      <p>
-        {when}, <b>{login}</b> {standing}
-        {place >= 0 && available.length > 1 && score > 0 && `, and ranks number ${place + 1} of those available`}.
-      </p>
-      {reasonsFor(person, decision, htmlStyle(repository))}
-    </div>
-  );
-}
-
 function Folded(props: {
   rows: RedactedPerson[];
   columns: Column<RedactedPerson>[];

@@ -1,14 +1,17 @@
+import { raw } from "hono/html";
 import { readPullContext } from "../../../bot/jobs/pull-context.js";
 import type { Services } from "../../../bot/services.js";
-import { considerPerson } from "../../../engine/commands/answer.js";
+import { considerPerson, standingOf } from "../../../engine/commands/answer.js";
+import { describeStanding } from "../../../engine/messages/rankings.js";
+import { decisionsOn } from "../../../engine/round.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { nameKey } from "../../../history/people.js";
-import type { Login } from "../../../history/types.js";
-import type { RedactedDecision } from "../../../policy/output/redact.js";
+import { redact } from "../../../policy/output/redact.js";
+import { describeEvidence } from "../../../policy/output/wording.js";
 import { Problem, Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
-import { redactForViewer } from "../audience.js";
-import { Standing } from "../candidates.js";
+import { viewerAudience } from "../audience.js";
+import { htmlStyle } from "../candidates.js";
 import { sparingQuota } from "../notices.js";
 import type { VisibleRepository } from "../page.js";
 
@@ -36,35 +39,45 @@ export function Lookup({ typed, answer }: { typed?: string; answer?: Markup }): 
   );
 }
 
-/** A decision keeps only its best candidates. Anyone else is ranked afresh, as `why` does. */
+/** Answers as the command `why` does, from the pull request as it is now, with as much as this viewer may be told. */
 export async function lookUp(
   services: Services,
   visible: VisibleRepository,
   number: number,
-  round: { decision: RedactedDecision; parts: ReadonlyMap<Login, string> } | undefined,
   typed = "",
 ): Promise<Markup | undefined> {
   const login = nameKey(typed);
   if (login === "") return undefined;
   if (!/^[^\s\p{Cc}]+$/u.test(login)) return <Problem>Give one GitHub login.</Problem>;
   const { repository } = visible;
-  const recorded = round?.decision.candidates.find((candidate) => nameKey(candidate.login) === login);
-  if (round && recorded && (recorded.exclusion || recorded.evidence.length > 0)) {
-    return <Standing person={recorded} {...round} repository={repository} when="In this decision" />;
-  }
   return sparingQuota(services, repository, async () => {
     const { installationId, id: repositoryId } = repository;
     const context = await readPullContext(services, { installationId, repositoryId, number });
     if (!context) return <Problem>GitHub no longer finds this pull request.</Problem>;
     if (!context.config) return <Problem>Nobody can be ranked until the config is fixed.</Problem>;
-    const candidates = [await considerPerson(context, context.config, login)];
-    const decision = await redactForViewer(services, visible, {
-      ...NO_PICKS,
-      ranker: context.config.ranker,
-      candidates,
-    });
-    const [person] = decision.candidates;
-    if (!person) return <Problem>Nobody called {typed.trim()} can review in this repository.</Problem>;
-    return <Standing person={person} decision={decision} repository={repository} when="As of now" />;
+    const { config } = context;
+    const person = await considerPerson(context, config, login);
+    const ranking = { ...NO_PICKS, ranker: config.ranker, candidates: [person] };
+    const earlier = (await decisionsOn(context)).map(({ decision }) => decision);
+    const audience = await viewerAudience(services, visible, [ranking, ...earlier]);
+    const standing = await standingOf(context, config, person, audience);
+    // Redaction leaves out the people of whom this viewer may not know, unless they were picked here.
+    if (redact({ ...ranking, picks: standing.picks ?? [] }, audience).candidates.length === 0) {
+      return <Problem>Nobody called {typed.trim()} can review in this repository.</Problem>;
+    }
+    const style = htmlStyle(repository);
+    const { evidence } = standing.person;
+    return (
+      <div class="stack" role="status">
+        <p>{raw(describeStanding(standing, style))}</p>
+        {evidence.length > 0 && (
+          <ul class="reasons">
+            {evidence.map((fact) => (
+              <li>{raw(describeEvidence(fact, style))}</li>
+            ))}
+          </ul>
+        )}
+      </div>
+    );
   });
 }

@@ -66,7 +66,7 @@ async function drawPull(
   };
   const [neighbours, answer] = await Promise.all([
     shown ? listNeighbours(sql, repository.id, shown.decision.similarPulls ?? [], shown.madeAt, MOST_NEIGHBOURS) : [],
-    lookUp(services, visible, number, ranking, query.person),
+    lookUp(services, visible, number, query.person),
   ]);
   const state = story.closedAt === null ? (story.draft ? "Draft" : "Open") : story.merged ? "Merged" : "Closed";
   return (
