@@ -14,6 +14,7 @@ import { hypergraph } from "./rows/hypergraph.js";
 import { innerLoop } from "./rows/inner-loop.js";
 import { input } from "./rows/input.js";
 import { obeyed } from "./rows/obeyed.js";
+import { owners } from "./rows/owners.js";
 import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
@@ -35,6 +36,7 @@ const ROWS: Record<string, Row> = {
   requests,
   "follow-ups": followUps,
   dashboard,
+  owners,
   deliveries,
   embedded,
   backfill,

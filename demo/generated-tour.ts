@@ -1,4 +1,6 @@
+import { readOwnersAudit } from "../src/bot/caches/owner-audits.js";
 import { HOUR } from "../src/history/time.js";
+import { findRepository } from "../src/store/repositories.js";
 import type { OpenPullOptions, PullHandle } from "../stand-in/index.js";
 import { type Area, generateHistory } from "./generate-history.js";
 import { heading, printComment } from "./print.js";
@@ -21,7 +23,11 @@ export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
   const shop = github.createRepository("demo-org/shop", {
     private: true,
     collaborators: PEOPLE,
-    files: { CODEOWNERS: "/src/auth/ @demo-org/security\n" },
+    files: {
+      CODEOWNERS: "/src/auth/ @demo-org/security\n/deploy/ @wen\n",
+      "src/auth/tokens.ts": "",
+      ...Object.fromEntries(AREAS.flatMap(({ directory, files }) => files.map((file) => [`${directory}/${file}`, ""]))),
+    },
   });
   organisation.createTeam("security", { members: ["oksana", "willa"], repositories: { [shop.fullName]: "write" } });
   github.importHistory(
@@ -83,6 +89,13 @@ export async function tourGeneratedOrganisation(rig: Rig): Promise<void> {
   await command(refunds, "wen", `reroll @${refunds.requested.at(-1)}`);
   await command(refunds, "wen", "request 1");
   await command(refunds, "wen", "help");
+
+  heading("The owners page compares CODEOWNERS with who really reviews. Its findings on the file's lines:");
+  const { services } = rig.app;
+  const audit = await readOwnersAudit(services, (await findRepository(services.database.sql, shop.id))!);
+  for (const { kind, line, path, evidence, fix } of audit.findings) {
+    if (line !== null) printComment(`${kind}: line ${line}, ${path}\n  ${evidence}\n  Fix: ${fix}`);
+  }
 
   await step("dara pushes a config with a typo", () =>
     shop.push({ by: "dara", files: { ".github/reviewgraph.yml": "cuont: 1\n" } }),

@@ -66,7 +66,7 @@ async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
   return times;
 }
 
-async function signIn(url: string, login: string): Promise<string> {
+export async function signIn(url: string, login: string): Promise<string> {
   const cookieOf = ({ headers }: Response): string => headers.getSetCookie().at(-1)!.split(";")[0]!;
   const follow = ({ headers }: Response, options: RequestInit): Promise<Response> =>
     fetch(headers.get("location")!, { ...options, redirect: "manual" });

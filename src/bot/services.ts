@@ -6,6 +6,7 @@ import type { Database } from "../store/database/database.js";
 import type { JobQueue } from "../store/queue/job-queue.js";
 import type { Directories } from "./caches/directories.js";
 import type { Graphs } from "./caches/graphs.js";
+import type { OwnerAudits } from "./caches/owner-audits.js";
 import type { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";
 import type { Metrics } from "./metrics.js";
 import type { Pacing } from "./pacing.js";
@@ -25,5 +26,6 @@ export interface Services {
   graphs: Graphs;
   directories: Directories;
   codeowners: CodeownersCache;
+  ownerAudits: OwnerAudits;
   reviewsElsewhere: ReviewsElsewhere;
 }

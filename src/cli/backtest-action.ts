@@ -64,7 +64,15 @@ export async function backtestAction(typed: string | undefined, options: Backtes
   const isDetailed = asksForDetail(options);
   if (options.report !== undefined && replay && summary) {
     const { renderReport } = await import("../web/report/report.js");
-    const report = renderReport({ name: shortName(name), replay, summary, isDetailed, pulls, notes });
+    const report = renderReport({
+      name: shortName(name),
+      replay,
+      summary,
+      isDetailed,
+      pulls,
+      config: settings.config,
+      notes,
+    });
     await replaceFile(options.report, report);
   }
   if (options.json) console.log(JSON.stringify(backtestObject(result, notes), undefined, 2));

@@ -20,6 +20,7 @@ import { organisationPage } from "./pages/organisation/organisation.js";
 import { personPage } from "./pages/organisation/person.js";
 import type { Page } from "./pages/page.js";
 import { decisionsPage } from "./pages/repository/decisions.js";
+import { ownersPage } from "./pages/repository/owners.js";
 import { reviewersPage } from "./pages/repository/reviewers.js";
 import { waitingPage } from "./pages/waiting.js";
 
@@ -35,6 +36,7 @@ const PAGES: Record<string, Page> = {
   "/repos/:owner/:name": async (request) => (await import("./pages/repository/repository.js")).repositoryPage(request),
   "/repos/:owner/:name/waiting": waitingPage,
   "/repos/:owner/:name/decisions": decisionsPage,
+  "/repos/:owner/:name/owners": ownersPage,
   [PATHS_PAGE]: reviewersPage,
   "/repos/:owner/:name/pull/:number": async (request) => (await import("./pages/pull/pull.js")).pullPage(request),
   "/decisions/:id": async (request) => (await import("./pages/pull/pull.js")).decisionPage(request),

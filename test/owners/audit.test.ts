@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { auditOwners } from "../../src/owners/audit.js";
 import { correctCodeowners } from "../../src/owners/correct.js";
 import { draftLines, draftText } from "../../src/owners/draft.js";
+import { mapKnowledge } from "../../src/owners/knowledge-map.js";
 import { Survey } from "../../src/owners/survey.js";
 import { parseCodeowners, patternOfDirectory } from "../../src/policy/codeowners.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
@@ -63,6 +64,14 @@ it("names each unowned directory that has reviewers of its own, and otherwise th
   ];
   expect(found(owned("bob"))).toEqual(["unowned lib/"]);
   expect(found(owned("cy"))).toEqual(["unowned lib/a/", "unowned lib/b/"]);
+});
+
+it("maps no directory that only leads to another", () => {
+  const changes = ["src/main/a/A.java", "src/main/b/B.java", "pom.xml"].flatMap((file) =>
+    repeated(1, [file], "ana", "bob"),
+  );
+  const { directories } = mapKnowledge(surveyOf(changes));
+  expect(directories.map(({ path }) => path)).toEqual(["src/main/", "src/main/a/", "src/main/b/"]);
 });
 
 it("writes a pattern that matches a directory with any name", () => {

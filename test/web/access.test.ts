@@ -23,8 +23,15 @@ beforeAll(async () => {
     basePermission: "none",
   });
   const writers = Object.fromEntries(["ana", "bob", "cleo", "dora", "contractor"].map((login) => [login, "write"]));
-  api = github.createRepository("acme/api", { collaborators: { ...writers, reader: "read", guest: "read" } });
-  const vault = github.createRepository("acme/vault", { private: true, collaborators: ["keeper", "auditor", "bob"] });
+  api = github.createRepository("acme/api", {
+    collaborators: { ...writers, reader: "read", guest: "read" },
+    files: { "src/db.ts": "" },
+  });
+  const vault = github.createRepository("acme/vault", {
+    private: true,
+    collaborators: ["keeper", "auditor", "bob"],
+    files: { "keys.txt": "", CODEOWNERS: "/keys.txt @bob\n/vault-plans/ @keeper" },
+  });
   github.importHistory(api, pastPulls(clock.now, API_HISTORY));
   github.importHistory(
     vault,
@@ -69,6 +76,7 @@ describe("who sees what", () => {
       expect(await statuses(visitor, apiPages())).toEqual([repository, repository, repository]);
       for (const page of ["waiting", "decisions", "pull/1"])
         expect(await visitor.status(`/repos/acme/api/${page}`)).toBe(repository);
+      expect(await visitor.status("/repos/acme/api/owners")).toBe(Math.max(repository, organisation));
       for (const page of ["", "/waiting", "/people/bob"])
         expect(await visitor.status(`/orgs/acme${page}`)).toBe(organisation);
       expect((await visitor.html("/")).includes("/repos/acme/api")).toBe(repository === 200);
@@ -89,6 +97,7 @@ describe("who sees what", () => {
       vaultDecision,
       "/orgs/solo",
       "/repos/acme/vault/waiting",
+      "/repos/acme/vault/owners",
     ];
     const missing = [
       "/repos/acme/none",
@@ -113,6 +122,9 @@ describe("what a page gives away", () => {
     expect(await boss.section("/orgs/acme", "Recent failures")).toContain("Vault trouble");
     const ranking = "/repos/acme/tools/reviewers?paths=a.ts";
     expect(await boss.section(ranking, "Could not be asked")).toContain("auditor");
+    expect(await boss.section("/repos/acme/vault/owners", "Findings")).toContain("vault-plans");
+    expect(await boss.section("/orgs/acme/people/bob", "What rests on them alone")).toContain("vault /keys.txt");
+    expect(await ana.html("/repos/acme/api/owners")).not.toMatch(/vault|auditor|keeper|keys/i);
     expect(await ana.section("/orgs/acme", "Open reviews")).toContain("bob 1");
     expect(await ana.section("/orgs/acme", "Away")).toContain("dora");
     for (const path of ["/", "/orgs/acme", "/orgs/acme/waiting", "/orgs/acme/people/bob", ranking, ...apiPages()])
@@ -144,7 +156,13 @@ describe("what a page gives away", () => {
       "A team in the config was not found, or has no write access",
     );
     expect(await visitor.section("/orgs/acme", "Away")).not.toContain("cleo");
-    for (const path of ["/orgs/acme", "/repos/acme/teams", "/repos/acme/teams/reviewers?paths=src", decision]) {
+    for (const path of [
+      "/orgs/acme",
+      "/repos/acme/teams",
+      "/repos/acme/teams/owners",
+      "/repos/acme/teams/reviewers?paths=src",
+      decision,
+    ]) {
       expect(await visitor.html(path)).not.toMatch(/layoffs|skunkworks/);
     }
   });

@@ -100,6 +100,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
 
   const everyPage = () => [
     ...["/", "/orgs/acme", "/repos/acme/api", "/repos/acme/odd", "/repos/acme/fresh", "/repos/acme/missing"],
+    "/repos/acme/odd/owners",
     ...["/orgs/acme/waiting", "/repos/acme/odd/decisions", `/orgs/acme/people/${encodeURIComponent(ODD_LOGIN)}`],
     ...[
       `${decisions.odd}?${new URLSearchParams({ person: ODD_LOGIN })}`,
@@ -154,12 +155,8 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     expect(await section(page, "Before and after installing").textContent()).not.toMatch(/bob|cleo|dora/);
     expect(await page.locator(".map thead bdi").allInnerTexts()).toEqual(["ana", "cleo", "bob", "dora"]);
     expect(await rowsOf(page, "Who knows which directories")).toEqual([
-      ["db/", "10", "100%", "", "80%", "20%"],
+      ["db/", "11", "91%", "", "73%", "18%"],
       ["ui/", "7", "100%", "86%", "14%", ""],
-    ]);
-    expect(await rowsOf(page, "Directories that depend on one reviewer")).toEqual([
-      ["db/", "bob", "8 of 10"],
-      ["ui/", "cleo", "6 of 7"],
     ]);
     expect((await rowsOf(page, "Latest decisions")).map((row) => row.slice(1, 4))).toEqual([
       ["bob", "request", "No review yet"],
@@ -292,7 +289,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     expect(await emptyAt("/repos/solo/empty")).toMatch(
       /Nothing is stalled.*No pull requests yet.*No reviewed pull requests.*No decisions yet/,
     );
-    expect(await emptyAt(decisions.lonely)).toMatch(/Nobody was found.*No earlier pull request/);
+    expect(await emptyAt(decisions.lonely)).toMatch(/Nobody was found.*no earlier pull request/);
     expect(await emptyAt("/repos/solo/empty/reviewers?paths=a&author=solo")).toContain("Nobody was found");
     expect(await (await open("/", "newcomer")).locator(".empty").innerText()).toContain(
       "not installed on any repository",

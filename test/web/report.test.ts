@@ -79,9 +79,8 @@ describe.skipIf(WITHOUT_BROWSER)("the report in a browser", () => {
 
   it("shows people and directories as text", async () => {
     const page = await open();
-    expect(await rowsOf(page, "Directories that depend on one reviewer")).toEqual([
-      [ODD_DIRECTORY, ODD_LOGIN, "20 of 20"],
-    ]);
+    expect((await rowsOf(page, "Who knows which directories")).map(([path]) => path)).toContain(ODD_DIRECTORY);
+    expect(await page.locator(".map thead bdi").allInnerTexts()).toContain(ODD_LOGIN);
     expect(await page.locator("img, u, script, [src], a:not([href^='#'])").count()).toBe(0);
   });
 

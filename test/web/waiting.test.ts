@@ -88,7 +88,7 @@ describe("load", () => {
     expect((await overview(world, "Open reviews")).rows).toEqual(["bob | 1", "contractor | 1", "jean-bot | 1"]);
   });
 
-  it("shows how evenly requests fell, with those who had none, and what rests on one person", async () => {
+  it("shows how evenly requests fell, with those who had none", async () => {
     const world = await scene({
       config: "mode: off",
       others: { db: { history: changes(["sql/a.sql"], { dee: 12 }) } },
@@ -97,8 +97,6 @@ describe("load", () => {
     const { text, rows } = await overview(world, "How evenly requests fell");
     expect(rows).toEqual(["bob | 3", "cy | 1", "ana | 0", "dee | 0", "fay | 0"]);
     expect(text).toMatch(/Unevenness is 70\..*75% of 4 requests; the mean is 0.8/);
-    const areas = await overview(world, "Directories that depend on one reviewer");
-    expect(areas.rows).toEqual(["db sql/ | dee | 12 of 12"]);
   });
 });
 

@@ -11,6 +11,7 @@ import { JobQueue } from "../../store/queue/job-queue.js";
 import reviewgraph from "../app.js";
 import { Directories } from "../caches/directories.js";
 import { Graphs } from "../caches/graphs.js";
+import { OwnerAudits } from "../caches/owner-audits.js";
 import { ReviewsElsewhere } from "../caches/reviews-elsewhere.js";
 import { job } from "../job-catalogue.js";
 import { createLanes } from "../jobs/lanes.js";
@@ -89,6 +90,7 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
     graphs: new Graphs(database.sql, clock),
     directories: new Directories(database.sql, github, clock, log),
     codeowners: new CodeownersCache(),
+    ownerAudits: new OwnerAudits(),
     reviewsElsewhere: new ReviewsElsewhere(database.sql, clock),
   };
 }

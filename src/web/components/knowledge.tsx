@@ -1,29 +1,32 @@
-import { DEPENDENCE, type Dependence, type Knowledge, TOP_LEVEL } from "../../backtest/knowledge.js";
+import type { PropsWithChildren } from "hono/jsx";
+import { mostFirst } from "../../owners/changes.js";
+import { type KnowledgeMap, mostKnowing } from "../../owners/knowledge-map.js";
 import { percent } from "../../policy/output/wording.js";
-import { Empty, Meter, Records, Section } from "./blocks.js";
+import { Empty, Records, Section } from "./blocks.js";
 import type { Markup } from "./document.js";
 import { counted, whole } from "./format.js";
+import { FoldedFindings, type ListedFinding, Path, Person } from "./owners.js";
 
 /** The least share for each shade after the palest. */
 const SHADES = [0.05, 0.15, 0.3, 0.5, 0.75];
-const MOST_DEPENDENCES = 12;
+/** The grid is this large. A list below it has the rest. */
+const GRID = { directories: 16, people: 12 };
 
-function Directory({ path }: { path: string }): Markup {
-  if (path === TOP_LEVEL) return <i>top-level files</i>;
-  return <code>{path.split(/(?<=\/)/).map((part) => [part, <wbr />])}</code>;
-}
-
-export function KnowledgeMap({ knowledge }: { knowledge: Knowledge }): Markup {
-  const { changes, directories, people } = knowledge;
+export function Knowledge({ map }: { map: KnowledgeMap }): Markup {
   const title = "Who knows which directories";
-  if (directories.length === 0) {
+  if (map.directories.length === 0) {
     return (
       <Section title={title}>
         <Empty>No reviewed pull requests yet. The map fills in as people review.</Empty>
       </Section>
     );
   }
-  const lead = `The share of each directory's changes that a person reviewed or wrote, over ${counted(changes, "reviewed pull request")}.`;
+  const directories = map.directories
+    .slice(0, GRID.directories)
+    .sort((first, second) => (first.path < second.path ? -1 : 1));
+  const everyone = mostKnowing(directories);
+  const people = everyone.slice(0, GRID.people);
+  const lead = `The share of each directory's changes that a person reviewed or wrote, over the latest ${counted(map.changes, "pull request")}.`;
   return (
     <Section title={title} lead={lead}>
       {/* biome-ignore lint/a11y/useSemanticElements: the group only lets a keyboard scroll the table. */}
@@ -35,26 +38,27 @@ export function KnowledgeMap({ knowledge }: { knowledge: Knowledge }): Markup {
               <th scope="col">Changes</th>
               {people.map((login) => (
                 <th scope="col">
-                  <bdi>{login}</bdi>
+                  <Person login={login} hasLeft={map.leavers.has(login)} />
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {directories.map(({ path, changes, familiarity }) => (
+            {directories.map(({ path, changes, knowers }) => (
               <tr>
                 <th scope="row">
-                  <Directory path={path} />
+                  <Path path={path || "/"} />
                 </th>
                 <td class="muted">{whole(changes)}</td>
                 {people.map((login) => (
-                  <Shade share={(familiarity.get(login) ?? 0) / changes} />
+                  <Shade share={(knowers.get(login) ?? 0) / changes} />
                 ))}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
+      {(everyone.length > people.length || map.directories.length > directories.length) && <WholeMap map={map} />}
     </Section>
   );
 }
@@ -64,41 +68,41 @@ function Shade({ share }: { share: number }): Markup {
   return <td class={`heat${shade}`}>{shade > 0 ? percent(share) : ""}</td>;
 }
 
-/** In a list that spans repositories, each names its own. */
-export type ListedDependence = Dependence & { repository?: { name: string; href: string } };
-
-export function Dependences({
-  knowledge: { dependences },
-}: {
-  knowledge: { dependences: ListedDependence[] };
-}): Markup {
-  const lead = `One person was the only reviewer of at least ${percent(DEPENDENCE.share)} of the changes, in a directory with ${DEPENDENCE.fewestChanges} or more.`;
-  const unlisted = dependences.length - MOST_DEPENDENCES;
+function WholeMap({ map: { directories, leavers } }: { map: KnowledgeMap }): Markup {
   return (
-    <Section title="Directories that depend on one reviewer" lead={lead}>
-      {dependences.length === 0 ? (
-        <Empty>No directory depends on one reviewer.</Empty>
-      ) : (
-        <Records
-          rows={dependences.slice(0, MOST_DEPENDENCES)}
-          columns={[
-            {
-              heading: "Directory",
-              cell: ({ path, repository }) => [
-                repository && [<a href={repository.href}>{repository.name}</a>, " "],
-                <Directory path={path} />,
-              ],
-            },
-            { heading: "Reviewer", cell: ({ reviewer }) => reviewer },
-            {
-              heading: "Reviewed alone",
-              fit: "tight",
-              cell: ({ alone, changes }) => [<Meter share={alone / changes} />, `${whole(alone)} of ${whole(changes)}`],
-            },
-          ]}
-        />
-      )}
-      {unlisted > 0 && <p class="muted small">And {whole(unlisted)} more, with fewer changes.</p>}
+    <details>
+      <summary>All {counted(directories.length, "directory", "directories")}, and everyone who knows each</summary>
+      <Records
+        rows={directories}
+        columns={[
+          { heading: "Directory", cell: ({ path }) => <code>{path || "/"}</code> },
+          { heading: "Changes", cell: ({ changes }) => whole(changes) },
+          {
+            heading: "Written or reviewed by",
+            fit: "prose",
+            cell: ({ knowers }) =>
+              mostFirst(knowers)
+                .map(([login, count]) => `${login}${leavers.has(login) ? " (left)" : ""} ${Math.round(count)}`)
+                .join(", "),
+          },
+        ]}
+      />
+    </details>
+  );
+}
+
+/** `findings` are of the kind `one-person`. The children say what the list may lack. */
+export function OnePersonDirectories({
+  findings,
+  children,
+}: PropsWithChildren<{ findings: readonly ListedFinding[] }>): Markup {
+  return (
+    <Section
+      title="Directories that only one person knows"
+      lead="They change often, and nobody else who is still here wrote or reviewed those changes."
+    >
+      {findings.length === 0 ? <Empty>None was found.</Empty> : <FoldedFindings findings={findings} />}
+      {children}
     </Section>
   );
 }

@@ -8,6 +8,8 @@ import { Badge, Empty, Meter, Records, Section } from "./blocks.js";
 import { Document, type Markup } from "./document.js";
 import { whole } from "./format.js";
 
+const UNFOLDED = 12;
+
 const TITLES: Record<FindingKind, string> = {
   "no-files": "Matches no file",
   overridden: "Overridden",
@@ -30,13 +32,13 @@ export function Person({ login, hasLeft }: { login: string; hasLeft?: boolean })
 /** In a list that spans repositories, each finding names its own. */
 export type ListedFinding = Finding & { repository?: { name: string; href: string } };
 
-/** With `areLosses`, the rows say what would be lost, and are no faults yet. */
+/** `untitled` leaves out each finding's kind, for lists whose heading says what they hold. */
 export function FindingTable({
   findings,
-  areLosses,
+  untitled,
 }: {
   findings: readonly ListedFinding[];
-  areLosses?: boolean;
+  untitled?: boolean;
 }): Markup {
   const place = ({ repository, line, path }: ListedFinding): Child => [
     repository && [<a href={repository.href}>{repository.name}</a>, " "],
@@ -44,7 +46,7 @@ export function FindingTable({
     line !== null && <span class="muted small"> line {line}</span>,
   ];
   const what = ({ kind, evidence }: Finding): Child => [
-    !areLosses && [<Badge tone="warn">{TITLES[kind]}</Badge>, " "],
+    !untitled && [<Badge tone="warn">{TITLES[kind]}</Badge>, " "],
     evidence,
   ];
   return (
@@ -56,6 +58,22 @@ export function FindingTable({
         { heading: "Fix", fit: "prose", cell: ({ fix }) => fix },
       ]}
     />
+  );
+}
+
+/** Findings that need no title. All but the first few are behind a fold. */
+export function FoldedFindings({ findings }: { findings: readonly ListedFinding[] }): Markup {
+  const rest = findings.slice(UNFOLDED);
+  return (
+    <>
+      <FindingTable findings={findings.slice(0, UNFOLDED)} untitled />
+      {rest.length > 0 && (
+        <details>
+          <summary>{whole(rest.length)} more, with fewer changes</summary>
+          <FindingTable findings={rest} untitled />
+        </details>
+      )}
+    </>
   );
 }
 
@@ -104,8 +122,8 @@ export function renderOwnersReport(name: string, audits: readonly NamedAudit[], 
       </header>
       {audits.map((audit) => (
         <Section title={audit.name} lead={headline(audit)}>
-          {audit.findings.length > 0 && <FindingTable findings={audit.findings} areLosses={Boolean(audit.without)} />}
-          {audit.without && <pre>{learningConfig(audit.findings)}</pre>}
+          {audit.findings.length > 0 && <FindingTable findings={audit.findings} untitled={Boolean(audit.without)} />}
+          {audit.without && <pre class="scroll">{learningConfig(audit.findings)}</pre>}
           <Notes notes={audit.notes} />
           {audit.hasCodeowners ? (
             <details open={audits.length === 1}>

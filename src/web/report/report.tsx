@@ -1,12 +1,15 @@
-import { mapKnowledge } from "../../backtest/knowledge.js";
 import type { BacktestResult } from "../../backtest/result.js";
 import type { Summary } from "../../backtest/summary.js";
-import { actualReviewers, isScored } from "../../backtest/truth.js";
 import type { PullRequest } from "../../history/types.js";
+import { mostCostlyFirst } from "../../owners/finding.js";
+import { mapKnowledge } from "../../owners/knowledge-map.js";
+import { onePersonDirectories } from "../../owners/reliance.js";
+import { Survey } from "../../owners/survey.js";
+import type { Config } from "../../policy/config/schema.js";
 import { Section } from "../components/blocks.js";
 import { Document } from "../components/document.js";
 import { counted, date } from "../components/format.js";
-import { Dependences, KnowledgeMap } from "../components/knowledge.js";
+import { Knowledge, OnePersonDirectories } from "../components/knowledge.js";
 import { Accuracy, AccuracyOverTime } from "./accuracy.js";
 import { Calibration } from "./calibration.js";
 import { Load } from "./load.js";
@@ -20,23 +23,18 @@ export interface ReportInput {
   isDetailed: boolean;
   /** Uncleaned. */
   pulls: readonly PullRequest[];
+  config: Config;
   notes: readonly string[];
 }
 
 /** One HTML page that needs nothing else. It judges the first ranker, and compares the others with it. */
-export function renderReport({ name, replay, summary, isDetailed, pulls, notes }: ReportInput): string {
+export function renderReport({ name, replay, summary, isDetailed, pulls, config, notes }: ReportInput): string {
   const { simulation, verdict, settings } = summary;
   const { span, rankers } = replay;
   const subject = rankers[0]!;
-  const knowledge = mapKnowledge(
-    pulls
-      .filter((pull) => isScored(pull) && span.from <= pull.createdAt && pull.createdAt < span.to)
-      .map((pull) => ({
-        author: pull.author,
-        files: [...pull.files, ...pull.laterFiles],
-        reviewers: actualReviewers(pull),
-      })),
-  );
+  // A span can end long after its history does, and everyone would then seem to have left.
+  const at = Math.min(span.to, pulls.at(-1)!.createdAt + 1);
+  const survey = new Survey({ at, pulls, config, directory: { teams: [] } });
   return String(
     <Document title={`Backtest of ${name}`} corner={<span class="muted small">Backtest report</span>}>
       <header>
@@ -59,8 +57,8 @@ export function renderReport({ name, replay, summary, isDetailed, pulls, notes }
         <AccuracyOverTime rankers={rankers} />,
         <Calibration subject={subject} />,
       ]}
-      <Dependences knowledge={knowledge} />
-      <KnowledgeMap knowledge={knowledge} />
+      <OnePersonDirectories findings={onePersonDirectories(survey).sort(mostCostlyFirst)} />
+      <Knowledge map={mapKnowledge(survey)} />
       <Section title="How this was measured">
         <ul class="reasons muted">
           {replay.protocol === "replay" && (

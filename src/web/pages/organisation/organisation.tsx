@@ -3,15 +3,14 @@ import { findTrouble } from "../../../store/trouble.js";
 import { Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { counted } from "../../components/format.js";
-import { Dependences } from "../../components/knowledge.js";
 import { Frame } from "../frame.js";
 import { ConfigErrors, Failures, RepositoryTable, recentFailures, Troubles } from "../health.js";
 import { Evenness, OpenReviews, readRequests } from "../load.js";
 import { findStalled, readOpenPulls } from "../open-work.js";
 import { ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
 import { Waiting } from "../waiting.js";
-import { readDependences } from "./areas.js";
 import { Away, findAbsentees } from "./away.js";
+import { onePersonSection } from "./reliance.js";
 
 export async function organisationPage(request: PageRequest): Promise<Markup | undefined> {
   const owner = ownerNamedIn(request);
@@ -21,12 +20,12 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
   const { repositories } = owner;
   const ids = repositories.map(({ id }) => id);
   const configs = await listConfigStates(sql, ids);
-  const [trouble, failures, pulls, requests, dependences, absentees] = await Promise.all([
+  const [trouble, failures, pulls, requests, onePerson, absentees] = await Promise.all([
     findTrouble(sql, ids),
     recentFailures(services, repositories),
     readOpenPulls(services, repositories),
     readRequests(services, repositories),
-    readDependences(services, site, repositories),
+    onePersonSection(request, repositories),
     findAbsentees(services, owner, configs),
   ]);
   const now = services.clock();
@@ -48,7 +47,7 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
         <Evenness requests={requests} />
       </div>
       <Away absentees={absentees} now={now} />
-      <Dependences knowledge={{ dependences }} />
+      {onePerson}
       <Section title="Repositories">
         <RepositoryTable site={site} owner={owner} configs={configs} />
       </Section>

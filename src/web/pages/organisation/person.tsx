@@ -10,8 +10,9 @@ import { Breadcrumb, Frame } from "../frame.js";
 import { readReviewsOf } from "../open-work.js";
 import { ownerNamedIn, type PageRequest, personPath } from "../page.js";
 import { Reviews } from "../waiting.js";
+import { holdingsSection } from "./reliance.js";
 
-/** One person's open reviews. The address may have a login that they have since changed. */
+/** One person's open reviews, and what rests on them alone. The address may have a login that they have since changed. */
 export async function personPage(request: PageRequest): Promise<Markup | undefined> {
   const owner = ownerNamedIn(request);
   const typed = request.parameters.login!;
@@ -34,6 +35,7 @@ export async function personPage(request: PageRequest): Promise<Markup | undefin
           can see. {meant && ["Did you mean ", <a href={personPath(request.site, owner, meant)}>{meant}</a>, "?"]}
         </Problem>
       )}
+      {login && (await holdingsSection(request, owner.repositories, login))}
     </Frame>
   );
 }

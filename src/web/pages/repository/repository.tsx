@@ -1,15 +1,11 @@
-import { mapKnowledge } from "../../../backtest/knowledge.js";
-import { BULK_FILE_COUNT } from "../../../history/clean.js";
-import { YEAR } from "../../../history/time.js";
 import { DEFAULT_CONFIG } from "../../../policy/config/schema.js";
-import { listChanges } from "../../../store/dashboard/changes.js";
 import { listLatestDecisions } from "../../../store/dashboard/decisions.js";
 import { listConfigStates } from "../../../store/dashboard/health.js";
 import { findTrouble } from "../../../store/trouble.js";
 import { Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { date } from "../../components/format.js";
-import { Dependences, KnowledgeMap } from "../../components/knowledge.js";
+import { Knowledge } from "../../components/knowledge.js";
 import { Breadcrumb, Frame } from "../frame.js";
 import { Backfill, ConfigErrors, Failures, Mode, recentFailures, Troubles } from "../health.js";
 import { Evenness, readRequests } from "../load.js";
@@ -18,9 +14,9 @@ import { type PageRequest, repositoryNamedIn, repositoryPath } from "../page.js"
 import { Waiting } from "../waiting.js";
 import { Decisions } from "./decisions.js";
 import { Outcomes, readPeriods } from "./outcomes.js";
+import { readKnowledgeMap } from "./owners.js";
 import { PathsForm } from "./reviewers.js";
 
-const PULLS_MAPPED = 1_000;
 const DECISIONS_LISTED = 12;
 
 export async function repositoryPage(request: PageRequest): Promise<Markup | undefined> {
@@ -31,17 +27,17 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
   const { owner, repository } = visible;
   const now = services.clock();
   const configs = await listConfigStates(sql, [repository.id]);
-  const { count } = configs.get(repository.id)!.config ?? DEFAULT_CONFIG;
-  const [trouble, pulls, requests, failures, periods, changes, decisions] = await Promise.all([
+  const config = configs.get(repository.id)!.config ?? DEFAULT_CONFIG;
+  const { count } = config;
+  const [trouble, pulls, requests, failures, periods, knowledge, decisions] = await Promise.all([
     findTrouble(sql, [repository.id]),
     readOpenPulls(services, [repository]),
     owner.isMember && readRequests(services, [repository]),
     recentFailures(services, [repository]),
     readPeriods(sql, repository, count, now),
-    listChanges(sql, [repository.id], now - YEAR, { pulls: PULLS_MAPPED, files: BULK_FILE_COUNT }),
+    readKnowledgeMap(services, visible, config),
     listLatestDecisions(sql, repository.id, { count, limit: DECISIONS_LISTED + 1 }),
   ]);
-  const knowledge = mapKnowledge(changes);
   return (
     <Frame request={request} title={`${repository.owner}/${repository.name}`}>
       <header>
@@ -67,8 +63,15 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
         <PathsForm site={site} repository={repository} />
       </Section>
       {requests && <Evenness requests={requests} />}
-      <KnowledgeMap knowledge={knowledge} />
-      {knowledge.changes > 0 && <Dependences knowledge={knowledge} />}
+      <Knowledge map={knowledge} />
+      {owner.isMember && (
+        <Section title="Owners">
+          <p>
+            <a href={`${repositoryPath(site, repository)}/owners`}>Check CODEOWNERS against who really reviews</a>, and
+            see the directories that only one person knows.
+          </p>
+        </Section>
+      )}
       <Decisions {...{ site, repository, decisions }} title="Latest decisions" rows={DECISIONS_LISTED} />
       {failures.length > 0 && <Failures failures={failures} repositories={[repository]} />}
     </Frame>
