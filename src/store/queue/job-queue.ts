@@ -81,10 +81,16 @@ export class JobQueue {
         throw error;
       });
       this.refused = undefined;
-      for (const lane of this.lanes) if (jobs.some(({ task }) => lane.runs(task))) lane.wake();
+      for (const job of jobs) this.wakeLaneFor(job);
     });
     this.writing = stored.catch(() => {});
     return { jobs, callers: 0, stored };
+  }
+
+  private wakeLaneFor({ task, runAt }: JobSpec): void {
+    const lane = this.lanes.find((each) => each.runs(task));
+    if (runAt === undefined) lane?.wake();
+    else setTimeout(() => lane?.wake(), Math.max(0, runAt - Date.now())).unref();
   }
 
   private async beat(workerTimeout: number): Promise<void> {

@@ -33,9 +33,10 @@ const REPLACED = "coalesce(flags ? 'keyed', false) and key is null";
 // The one use of a private table: no public view or function gives payloads. package.json pins the version for it.
 const PAYLOADS = "(select id, payload from graphile_worker._private_jobs) payloads";
 
-/** Workers pass over jobs by their flags. All have this one, except those that release 0.1.0 stored. */
+/** Every job has this flag, except those that release 0.1.0 stored. */
 export const EVERY_JOB: string = "job";
 
+/** A lane passes over the jobs with this flag while the installation has its share of the workers. */
 export function installationFlag({ installationId = 0 }: { installationId?: number }): string {
   return `installation:${installationId}`;
 }

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Job,
   Logger as QueueLogger,
-  runTaskList,
+  type RunOnceOptions,
+  runTaskListOnce,
   type TaskList,
   type WorkerEvents,
   type WorkerPool,
@@ -11,138 +12,128 @@ import {
 import type pg from "pg";
 import type { Logger } from "pino";
 import type { Database } from "../database/database.js";
-import { EVERY_JOB, installationFlag } from "./jobs.js";
-import { Turnstile } from "./turnstile.js";
+import { installationFlag } from "./jobs.js";
 
 export interface LaneSpec {
   tasks: TaskList;
-  /** One installation can use half of these. */
+  /** How many jobs run at once. One installation can use half of these. */
   concurrency: number;
 }
 
-/** Finds the jobs that have come due, and those that another replica has no worker for. */
-const POLL_INTERVAL = 250;
-const RESTART_DELAY = 1_000;
-// A job's queue is unlocked a moment after the job ends, and nothing announces that.
-const UNLOCK_DELAYS = [4, 25, 150];
+/** Polling finds the retries that have come due, and the jobs that another replica has no room for. */
+const POLL_INTERVAL = 500;
+const WAIT_AFTER_ERROR = 1_000;
 
 /**
- * Workers for one set of tasks. After a database error a pool may hold locks that it no longer knows of, so it is
- * retired and another takes its place: once its heartbeat stops, those locks are released.
+ * Runs the jobs of one set of tasks. It takes jobs from the queue one at a time, so that no installation can exceed
+ * its share, and starts a graphile-worker pool of one for each.
+ *
+ * The library's long-lived pools do not suit: they need LISTEN, which neither the embedded database nor a connection
+ * pooler can give, and their workers all look for jobs at once.
  */
 export class Lane {
-  /** By id, each with the promise of its end. */
-  private readonly pools = new Map<string, Promise<unknown>>();
-  private turnstile = new Turnstile();
-  private readonly stopping = new AbortController();
-  private readonly supervising: Promise<void>;
+  /** Each running job, by its pool. A job stays here until its end has been recorded, or has failed to be. */
+  private readonly running = new Map<WorkerPool, Job>();
+  private readonly events = new EventEmitter();
+  private options: RunOnceOptions;
+  private mayBeWork = true;
+  private isStopping = false;
+  private readonly dispatching: Promise<void>;
 
   constructor(
     private readonly database: Database,
     private readonly spec: LaneSpec,
     private readonly log: Logger,
   ) {
-    this.supervising = this.supervise();
+    this.options = this.createOptions();
+    this.dispatching = this.dispatch();
   }
 
+  /** The ids under which this lane holds locks. Once an id is missing from the heartbeat, its locks are released. */
   get workerIds(): string[] {
-    return [...this.pools.keys()];
+    return Array.from(this.running.keys(), ({ id }) => id);
   }
 
   runs(task: string): boolean {
     return task in this.spec.tasks;
   }
 
+  /** Makes the lane look for a job now, and not at its next poll. */
   wake(): void {
-    this.turnstile.wake();
+    this.mayBeWork = true;
+    this.events.emit("wake");
   }
 
   /** Resolves once the running jobs have finished. */
   async stop(): Promise<void> {
-    this.stopping.abort();
-    await this.supervising;
-    await Promise.all(this.pools.values());
+    this.isStopping = true;
+    this.wake();
+    await this.dispatching;
+    await Promise.allSettled(Array.from(this.running.keys(), (pool) => pool.gracefulShutdown()));
   }
 
-  private async supervise(): Promise<void> {
-    const { signal } = this.stopping;
+  private async dispatch(): Promise<void> {
     const polling = setInterval(() => this.wake(), POLL_INTERVAL);
-    while (!signal.aborted) {
-      const events = new EventEmitter();
-      this.turnstile = new Turnstile();
-      const pool = this.startPool(events, this.turnstile);
-      await once(events, "broken", { signal }).catch(() => {});
-      Promise.resolve(pool.gracefulShutdown()).catch(() => {});
-      this.turnstile.close();
-      await sleep(RESTART_DELAY, undefined, { signal }).catch(() => {});
+    while (!this.isStopping) {
+      if (this.mayBeWork && this.running.size < this.spec.concurrency) await this.startNextJob();
+      else await once(this.events, "wake");
     }
     clearInterval(polling);
   }
 
-  private startPool(events: EventEmitter, turnstile: Turnstile): WorkerPool {
-    const { concurrency, tasks } = this.spec;
-    const running = new Set<Job>();
-    const pool = runTaskList(
-      {
-        concurrency,
-        // A worker calls this each time before it looks for a job, so this is where an idle one waits.
-        async forbiddenFlags() {
-          await turnstile.enter();
-          return turnstile.closed ? [EVERY_JOB] : atTheirShare([...running], concurrency);
-        },
-        pollInterval: 1,
-        noHandleSignals: true,
-        // Statement names would clash in the embedded database's one session, and be lost behind a connection pooler.
-        noPreparedStatements: true,
-        events: events as WorkerEvents,
-        logger: new QueueLogger(() => (_level, message) => this.log.trace(message)),
-        // Unbatched, a failure to record a job's end is an unhandled rejection.
-        preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
-      },
-      tasks,
-      withoutListening(this.database.pool),
-    );
-    const retire = (): boolean => events.emit("broken");
-    events.on("worker:getJob:error", retire).on("pool:fatalError", retire).on("pool:gracefulShutdown", retire);
-    events.on("worker:getJob:empty", () => turnstile.leave());
-    events.on("job:start", ({ job }) => {
-      running.add(job);
-      turnstile.wake();
-      turnstile.leave();
+  /** Resolves once a job has started, or none was found. */
+  private async startNextJob(): Promise<void> {
+    this.mayBeWork = false;
+    // The library only calls `query`, so the whole pool can serve, and no job holds a connection while it runs.
+    const pool = runTaskListOnce(this.options, this.spec.tasks, this.database.pool as pg.Pool & pg.PoolClient);
+    const ended = pool.promise.catch(() => {});
+    const [found] = (await once(this.events, "looked")) as [Job | Error | undefined];
+    if (found instanceof Error) {
+      // The library remembers a failure to read the tasks' ids for as long as it is given the same options.
+      this.options = this.createOptions();
+      await sleep(WAIT_AFTER_ERROR);
+    } else if (found) {
+      this.running.set(pool, found);
+      this.mayBeWork = true;
+      ended.then(() => {
+        this.running.delete(pool);
+        this.wake();
+      });
+    }
+  }
+
+  private createOptions(): RunOnceOptions {
+    const events = new EventEmitter() as WorkerEvents;
+    events.on("worker:getJob:empty", () => this.events.emit("looked"));
+    events.on("job:start", ({ worker, job }) => {
+      // A released worker finishes its job, and takes no other.
+      worker.release();
+      this.events.emit("looked", job);
     });
-    events.on("job:complete", ({ job }) => {
-      running.delete(job);
-      turnstile.wake();
-      for (const delay of UNLOCK_DELAYS) setTimeout(() => this.wake(), delay).unref();
+    events.on("worker:getJob:error", ({ worker, error }) => {
+      // A worker that ends by itself prints its error to the console, outside the log.
+      worker.release(true);
+      this.events.emit("looked", error);
     });
-    // Once a job's end has gone unrecorded, graphile-worker miscounts its pending writes and may never settle the promise.
-    const brokeAndDrained = Promise.all([
-      once(events, "pool:fatalError"),
-      once(events, "pool:gracefulShutdown:complete"),
-    ]);
-    const ended = Promise.race([pool.promise.catch(() => {}), brokeAndDrained]);
-    this.pools.set(
-      pool.id,
-      ended.then(() => this.pools.delete(pool.id)),
-    );
-    return pool;
+    return {
+      events,
+      forbiddenFlags: () => atTheirShare([...this.running.values()], this.spec.concurrency),
+      noHandleSignals: true,
+      // Statement names would clash in the embedded database's one session, and be lost behind a connection pooler.
+      noPreparedStatements: true,
+      logger: new QueueLogger(() => (_level, message) => this.log.trace(message)),
+      // Only with batching does a pool wait for a job's end to be recorded, and handle a failure to record it.
+      preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
+    };
   }
 }
 
 /**
- * The flags of the installations that must wait. One gets another worker only while it holds fewer than are idle, so
- * of sixteen, slow ones take eight, four, two and one, and the next still finds a worker.
+ * Returns the flags of the installations that must wait. An installation gets another worker only while it holds fewer
+ * than are idle. Of sixteen workers, slow installations thus take eight, four, two and one, and the next still finds one.
  */
 function atTheirShare(running: readonly Job[], workers: number): string[] {
   const flags = running.map(({ payload }) => installationFlag(payload as object));
   const held = (flag: string): number => flags.filter((each) => each === flag).length;
   return [...new Set(flags)].filter((flag) => held(flag) >= workers - running.length);
-}
-
-/**
- * LISTEN needs a session of its own, which neither the embedded database nor a pooler in transaction mode can give.
- * graphile-worker has no option to do without, but only its listener passes `connect` a callback.
- */
-function withoutListening(pool: pg.Pool): pg.Pool {
-  return { connect: (listener?: unknown) => (listener ? undefined : pool.connect()) } as pg.Pool;
 }
