@@ -1,10 +1,9 @@
 /**
- * The first release, as it was built, fills a database and is stopped with work under way. Today's app then opens it.
- * `releases/` holds that build, so the test needs neither git's history nor a registry.
+ * Each release, on its own dependencies, fills a database and is stopped with work under way. Today's app then opens
+ * it. `.ci/install-releases` builds the releases from git's history.
  */
 import { execFile } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished } from "vitest";
 import { connect } from "../../src/store/database/database.js";
@@ -12,45 +11,75 @@ import { visitDatabase } from "../../src/store/database/open.js";
 import { countJobs } from "../../src/store/queue/jobs.js";
 import { startStandIn } from "../../stand-in/index.js";
 import { scratchFolder } from "../cli/spawn.js";
-import { freshDatabase } from "../support/database.js";
+import { freshDatabase, SERVER_URL } from "../support/database.js";
 import { killProcesses, REPLICA, startProcess } from "./support/processes.js";
+import { RELEASES } from "./support/releases.js";
 import { configured, newOrganisation, outcomeOf, pastPulls, pathOf, SERVED_ONCE, TEAM } from "./support/scenes.js";
 import { wholeDatabase } from "./support/stored.js";
 import { until, untilIdle } from "./support/waiting.js";
 
 const run = promisify(execFile);
 const LEAVER = "zedekiah";
-/** Each old row must still be there, perhaps with more in it. A migration that reshapes one says here what it became. */
-const KEPT = {
-  people: "people",
-  erased_people: "erased_people",
-  installations: "installations",
-  repositories: "repositories",
-  pull_requests: "pull_requests",
-  pull_files: "pull_files",
-  events: "events",
-  review_requests: "review_requests",
-  open_reviews: "open_reviews",
-  commit_paths: "commit_paths",
-  models: "models",
-  decisions: "decisions",
-  picks: "picks",
-  bot_comments: "bot_comments",
-  commands: "commands",
-  absences: "absences",
+/** The scene below must leave rows in these tables, or the comparison would prove nothing about them. */
+const FILLED = [
+  ...["people", "erased_people", "installations", "repositories", "pull_requests", "pull_files", "events"],
+  ...["review_requests", "open_reviews", "commit_paths", "models", "decisions", "picks", "bot_comments", "commands"],
+  ...["absences", "similarity_edges"],
+];
+/** Every other row and column of every table must still be there, perhaps with more in it. */
+const RESHAPED = {
+  // Decisions hold these links now, which the test checks.
+  tables: ["similarity_edges"],
+  columns: { pull_requests: ["linked"] },
 };
 
-it("runs the release on the storage libraries that it shipped with", () => {
-  // Otherwise the test below would write with the new one. Install the old one under an alias, and link it there.
-  const versionOf = (name) => JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8")).version;
-  expect(["@electric-sql/pglite", "graphile-worker"].map(versionOf)).toEqual(["0.6.3", "0.17.3"]);
-});
+// On a server, the upgrade from the oldest release runs every migration that the later ones would.
+for (const { commit, command, isInstalled } of SERVER_URL ? RELEASES.slice(0, 1) : RELEASES) {
+  it.runIf(isInstalled)(
+    `opens what ${commit} stored, whole, finishes its jobs, and serves nothing again`,
+    { timeout: 300_000 },
+    () => upgradeFrom(command),
+  );
+}
 
-it("opens what 0.1.0 stored, whole, finishes its jobs, and serves nothing again", { timeout: 300_000 }, async () => {
-  const release = join(scratchFolder(), "package");
-  await run("tar", ["-xzf", "test/operations/releases/reviewgraph-0.1.0.tgz", "-C", join(release, "..")]);
-  symlinkSync(resolve("node_modules"), join(release, "node_modules"));
-  const releasedCommand = join(release, "dist/cli/main.js");
+/** Returns each table that has rows, as JSON text. */
+async function tablesOf(sql) {
+  const tables = {};
+  for (const { name } of await sql(
+    "select tablename as name from pg_tables where schemaname = 'public' and tablename <> 'workers'",
+  )) {
+    const [{ rows }] = await sql(`select jsonb_agg(each)::text as rows from ${name} each`);
+    if (rows !== null) tables[name] = rows;
+  }
+  return tables;
+}
+
+async function expectNothingLost(sql, stored) {
+  const lost = {};
+  for (const [table, rows] of Object.entries(stored)) {
+    if (RESHAPED.tables.includes(table)) continue;
+    const [missing] = await sql(
+      `with kept as materialized (select to_jsonb(each) as row from ${table} each)
+       select old from jsonb_array_elements($1) old
+       where not exists (select from kept where row @> (old - $2::text[])) limit 1`,
+      [rows, RESHAPED.columns[table] ?? []],
+    );
+    if (missing) lost[table] = missing.old;
+  }
+  expect(lost).toEqual({});
+
+  const links = JSON.parse(stored.similarity_edges);
+  for (const { repository_id, number, decision } of await sql("select * from decisions")) {
+    const { neighbours, similarities } =
+      links.find((row) => row.repository_id === repository_id && row.number === number) ?? {};
+    expect(decision.similarPulls).toEqual(
+      neighbours?.map((number, place) => ({ number, similarity: similarities[place] })),
+    );
+  }
+  expect(await sql("select from decisions where decision -> 'similarPulls' is not null")).not.toEqual([]);
+}
+
+async function upgradeFrom(releasedCommand) {
   const github = await startStandIn({ hourlyLimit: 1_000_000 });
   const database = await freshDatabase();
   const env = { ...github.env, ...database.env, DATA_DIR: scratchFolder() };
@@ -103,11 +132,8 @@ it("opens what 0.1.0 stored, whole, finishes its jobs, and serves nothing again"
   const queued = await old.sql("select distinct task_identifier as task from graphile_worker.jobs");
   expect(queued.map(({ task }) => task)).toEqual(expect.arrayContaining(["pull", "command", "activity"]));
   await until(async () => !(await old.sql("select from graphile_worker.jobs where run_at < now() + '1 min'")).length);
-  const stored = {};
-  for (const table of Object.keys(KEPT)) {
-    stored[table] = (await old.sql(`select jsonb_agg(each)::text as rows from ${table} each`))[0].rows;
-    expect(stored[table], `rows in ${table}`).not.toBeNull();
-  }
+  const stored = await tablesOf(old.sql);
+  expect(Object.keys(stored)).toEqual(expect.arrayContaining(FILLED));
   await old.close();
   github.webhooks.setTargets([]);
   expect(await released.kill("SIGTERM")).toBe(0);
@@ -116,17 +142,7 @@ it("opens what 0.1.0 stored, whole, finishes its jobs, and serves nothing again"
   const before = onGitHub();
 
   const migrated = await visitDatabase(settings, () => {});
-  const lost = {};
-  for (const [table, successor] of Object.entries(KEPT)) {
-    const rows = await migrated.sql(
-      `with kept as materialized (select to_jsonb(each) as row from ${successor} each)
-       select old from jsonb_array_elements($1) old where not exists (select from kept where row @> old) limit 1`,
-      [stored[table]],
-    );
-    if (rows.length > 0) lost[table] = rows[0].old;
-  }
-  await migrated.close();
-  expect(lost).toEqual({});
+  await expectNothingLost(migrated.sql, stored).finally(migrated.close);
 
   const app = await startProcess(REPLICA, env);
   github.webhooks.setTargets(app.webhookUrl);
@@ -153,4 +169,4 @@ it("opens what 0.1.0 stored, whole, finishes its jobs, and serves nothing again"
   expect(asked.filter((login) => login === "bob" || login === LEAVER)).toEqual([]);
   expect(await wholeDatabase(sql)).not.toContain(LEAVER);
   expect(await sql("select job, message from failures")).toEqual([]);
-});
+}
