@@ -31,7 +31,8 @@ export function ownerObject(audits: readonly NamedAudit[], leftOut: readonly str
 
 export function auditText(audit: NamedAudit, { isWritten }: { isWritten: boolean }): string {
   const offer = audit.hasCodeowners
-    ? audit.findings.some(({ kind }) => kind !== "one-person") && "Add --write FILE to get the corrected file."
+    ? audit.findings.some(({ kind }) => kind !== "one-person" && kind !== "inactive") &&
+      "Add --write FILE to get the corrected file."
     : "There is no CODEOWNERS file. Add --write .github/CODEOWNERS to draft one.";
   return paragraphs([
     ...findingParagraphs(audit),

@@ -31,6 +31,7 @@ export async function runOwners(typed: string | undefined, options: OwnersOption
   const owner = ownerNamed(typed);
   if (owner) return runOnOwner(owner, options);
   const { write, report } = options;
+  const logins = typedLogins(options.without);
   const codeowners = options.codeowners ?? localCodeowners(write);
   // Correcting a CODEOWNERS file in place is the usual case, so only the report may not replace it.
   const inputs = { "the history file itself": typed, "the --config file": options.config };
@@ -42,7 +43,7 @@ export async function runOwners(typed: string | undefined, options: OwnersOption
     : await readHistoryFile(typed!, given, options.to);
 
   const survey = new Survey(source.facts);
-  const leavers = typedLogins(options.without)?.map((login) => findLeaver(survey, login));
+  const leavers = logins?.map((login) => findLeaver(survey, login));
   const audit = audited(source, survey, leavers);
   const before = source.facts.codeowners?.text ?? "";
   const after = write === undefined ? undefined : fileToWrite(survey, audit);
@@ -122,7 +123,11 @@ function teamsIn(pulls: readonly PullRequest[]): Team[] {
 }
 
 function typedLogins(typed: readonly string[] | undefined): string[] | undefined {
-  return typed && [...new Set(typed.flatMap((each) => each.split(",").map(nameKey)))].filter(Boolean);
+  const logins = typed && [...new Set(typed.flatMap((each) => each.split(",").map(nameKey)))].filter(Boolean);
+  const stray = logins?.find((login) => /[/.]/.test(login));
+  if (stray) throw new InputError(`--without takes logins, and ${stray} is not one. Put SOURCE before the option.`);
+  if (logins?.length === 0) throw new InputError("--without needs a login.");
+  return logins;
 }
 
 function everyoneIn({ roster, lines, facts }: Survey): Login[] {
@@ -134,7 +139,6 @@ function everyoneIn({ roster, lines, facts }: Survey): Login[] {
 function findLeaver(survey: Survey, key: string): Login {
   const known = everyoneIn(survey).filter((name) => !name.includes("/"));
   if (known.some((login) => nameKey(login) === key)) return survey.roster.spell(key);
-  if (/[/.]/.test(key)) throw new InputError(`--without takes logins, and ${key} is not one. Put SOURCE before it.`);
   const meant = likelyMeant(key, known);
   const hint = meant ? ` Did you mean ${meant}?` : "";
   throw new InputError(`Nobody called ${key} wrote or reviewed here in the year, or is a code owner.${hint}`);

@@ -12,7 +12,7 @@ import { asOwners, changeCount, whoReviewed } from "./wording.js";
 
 /** Owners share the work, so a line needs this many changes for each of them before one's absence means anything. */
 const CHANGES_PER_OWNER = 5;
-/** Who reviews a line is judged by the last six months, or by this many changes where those have fewer. */
+/** A line is judged by the last six months, or by this many changes where those have fewer. */
 const RECENT_CHANGES = 20;
 /** The owners' share must be this many standard errors below one half, which chance explains one time in twenty. */
 const MARGIN = 1.64;
@@ -110,8 +110,7 @@ function othersReview(survey: Survey, line: Line): Finding[] {
   if (line.people.size === 0 || line.owners.some(({ people }) => !people)) return [];
   const byOwner = ({ reviewers }: Change): boolean => reviewers.some((login) => line.people.has(login));
   const telling = line.changes.filter((change) => byOwner(change) || passedOwnersBy(survey, line, change));
-  const halfYear = telling.filter(({ pull }) => pull.createdAt >= survey.facts.at - YEAR / 2);
-  const recent = telling.slice(-Math.max(RECENT_CHANGES, halfYear.length));
+  const recent = recentOf(survey, telling);
   const reviewed = recent.filter(byOwner).length;
   if (recent.length < OFTEN || reviewed > (recent.length - MARGIN * Math.sqrt(recent.length)) / 2) return [];
   const suggested = suggestOwners(survey, recent, line.people);
@@ -144,8 +143,9 @@ function passedOwnersBy(survey: Survey, line: Line, { pull, reviewers, files }: 
 }
 
 function inactive(survey: Survey, line: Line): Finding[] {
-  const { changes } = line;
-  if (changes.length < Math.max(OFTEN, CHANGES_PER_OWNER * line.owners.length)) return [];
+  const fewest = Math.max(OFTEN, CHANGES_PER_OWNER * line.owners.length);
+  const changes = recentOf(survey, line.changes, Math.max(RECENT_CHANGES, fewest));
+  if (changes.length < fewest) return [];
   const involved = new Set(changes.flatMap((change) => change.people));
   const isIdle = ({ people, obstacle }: ListedOwner): boolean =>
     people !== undefined && !obstacle && !people.some((login) => involved.has(login));
@@ -158,12 +158,17 @@ function inactive(survey: Survey, line: Line): Finding[] {
     owner: name,
     suggested,
     cost: shareOfOne(line, changes),
-    evidence: `${isTeamName(name) ? `The members of ${name}` : name} wrote and reviewed none of the year's ${changes.length} changes.`,
+    evidence: `${isTeamName(name) ? `The members of ${name}` : name} wrote and reviewed none of the ${changes.length} changes since ${formatDay(changes[0]!.pull.createdAt)}.`,
     fix:
       suggested.length > 0
         ? `Add ${asOwners(suggested)}, and remove ${name} if they agree.`
         : `Remove ${name} from the line if they agree.`,
   }));
+}
+
+function recentOf({ facts }: Survey, changes: readonly Change[], fewest: number = RECENT_CHANGES): Change[] {
+  const halfYear = changes.filter(({ pull }) => pull.createdAt >= facts.at - YEAR / 2);
+  return changes.slice(-Math.max(fewest, halfYear.length));
 }
 
 /** The part of a line's changes that would fall to one of its owners. */

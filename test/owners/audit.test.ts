@@ -42,6 +42,12 @@ it("does not count a reviewer who came as the owner of another file", () => {
   expect(found(changes, "/a/ @cy\n/b/ @BOB")).toEqual([]);
 });
 
+it("calls an owner inactive who stopped over six months ago, but not after a few changes without them", () => {
+  const earlier = [{ daysAgo: 200, files: ["a/x"], author: "ana", reviewer: "cy" }];
+  expect(found([...earlier, ...repeated(30, ["a/x"], "ana", "bob")], "/a/ @bob @cy")).toEqual(["inactive /a/"]);
+  expect(found([...earlier, ...repeated(15, ["a/x"], "ana", "bob")], "/a/ @bob @cy")).toEqual([]);
+});
+
 it("keeps a line for everything although later lines take all of today's files", () => {
   expect(found([], "* @ana\n/a/ @bob", { files: ["a/x"] })).toEqual([]);
 });
