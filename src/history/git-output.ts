@@ -1,6 +1,5 @@
 // Reads the changed files out of what `git status` and `git diff` print, leaving git's own prose aside.
 import { InputError } from "./input-error.js";
-import type { Rename } from "./types.js";
 
 /** The paths that pull requests have changed. A directory ends in a slash. */
 export interface KnownPaths {
@@ -9,15 +8,19 @@ export interface KnownPaths {
 }
 
 export interface GitOutput {
-  /** The changed files. `from` is a renamed file's earlier name. */
-  entries: Entry[];
-  /** The number of lines added and deleted, if the output says. */
-  lines?: number;
+  entries: GitEntry[];
   /** The lines that git did not write, which someone may have typed. */
   typed: string[];
 }
 
-type Entry = Pick<Rename, "to"> & Partial<Rename>;
+/** One changed file. */
+interface GitEntry {
+  to: string;
+  /** A renamed file's earlier name. */
+  from?: string;
+  /** The number of lines added and deleted, if the output says. */
+  lines?: number;
+}
 
 export const ASK_GIT: string = "Use the output of `git diff --name-status main...` instead, with your own base branch.";
 
@@ -34,8 +37,8 @@ const SUBMODULE_STATE = / \((?:new commits|modified content|untracked content)[a
 const SHORT_STATUS = /^(?:[MTADRCU?][ MTADRCU?]| ?[MTADRC]) (\S.*)/;
 const NAME_STATUS = /^[MTADRCU]\d{0,3}(?:\t| {3,})(\S.*)/;
 const NUMSTAT = /^(\d+|-)(?:\t| {2,})(\d+|-)(?:\t| +)(\S.*)/;
-const STAT = /^(.+) \| +(?:\d+ ?[+-]*|Bin\b.*|Unmerged)$/;
-const STAT_TOTAL = /^ *\d+ files? changed(?:, (\d+) insertions?\(\+\))?(?:, (\d+) deletions?\(-\))?$/;
+const STAT = /^(.+) \| +(?:(\d+) ?[+-]*|Bin\b.*|Unmerged)$/;
+const STAT_TOTAL = /^ *\d+ files? changed\b/;
 /** The branch in `status -sb`, and ignored files. */
 const NOT_A_CHANGE = /^(?:##|!!) /;
 
@@ -58,20 +61,20 @@ export function readGitOutput(pasted: readonly string[], known: KnownPaths): Git
 
 /** Each line inside a hunk starts with a sign or a space, so a file's contents are never taken for a header. */
 function readPatch(patch: readonly string[]): GitOutput {
-  const entries: Entry[] = [];
-  let [lines, isInHunk] = [0, false];
+  const entries: GitEntry[] = [];
+  let isInHunk = false;
   for (const line of patch) {
     const [, names] = PATCH_HEADER.exec(line) ?? [];
     const [, verb, side, name] = /^(rename|copy) (from|to) (.+)/.exec(line) ?? [];
     const entry = entries.at(-1);
     if (names) {
-      entries.push({ to: line.startsWith("diff --git") ? nameInHeader(names.trimEnd()) : unquoted(names) });
+      entries.push({ to: line.startsWith("diff --git") ? nameInHeader(names.trimEnd()) : unquoted(names), lines: 0 });
       isInHunk = false;
     } else if (line.startsWith("@@")) isInHunk = true;
-    else if (isInHunk) lines += Number(/^[+-]/.test(line));
-    else if (entry && name && (side === "to" || verb === "rename")) entry[side as keyof Entry] = unquoted(name);
+    else if (entry && isInHunk) entry.lines! += Number(/^[+-]/.test(line));
+    else if (entry && name && (side === "to" || verb === "rename")) entry[side as "from" | "to"] = unquoted(name);
   }
-  return { entries, lines, typed: [] };
+  return { entries, typed: [] };
 }
 
 /** Unless the file was renamed, which later lines say, the header names it twice, with prefixes such as "a/" and "b/". */
@@ -93,39 +96,37 @@ function readLongStatus(status: readonly string[]): GitOutput {
 /** Reads the forms that have one file on each line. */
 function readListing(listing: readonly string[], known: KnownPaths): GitOutput {
   const output: GitOutput = { entries: [], typed: [] };
-  const addLines = (...counts: (string | undefined)[]): void => {
-    output.lines = counts.reduce((sum, count) => sum + (Number(count) || 0), output.lines ?? 0);
-  };
   const expand = pathExpander(known);
-  let hasTotal = false;
   for (const line of listing) {
     if (NOT_A_CHANGE.test(line)) continue;
-    const [stat, total, numstat, nameStatus] = [STAT, STAT_TOTAL, NUMSTAT, NAME_STATUS].map((form) =>
-      form.exec(line.trimEnd()),
-    );
+    const [stat, numstat, nameStatus] = [STAT, NUMSTAT, NAME_STATUS].map((form) => form.exec(line.trimEnd()));
     const status = SHORT_STATUS.exec(line) ?? LABELLED.exec(line);
-    hasTotal ||= Boolean(total);
     if (known.has(line)) output.entries.push({ to: line });
-    else if (total) addLines(total[1], total[2]);
-    else if (stat) output.entries.push(expand(statEntry(stat[1]!.trim())));
-    else if (numstat) {
-      addLines(numstat[1], numstat[2]);
-      output.entries.push(statEntry(numstat[3]!));
-    } else if (nameStatus)
-      output.entries.push(entryOf(nameStatus[1]!.split(/^[RC]/.test(line) ? /\t| +(?=\S+$)/ : "\t")));
+    else if (stat) output.entries.push({ ...expand(statEntry(stat[1]!.trim())), lines: Number(stat[2] ?? 0) });
+    // A binary file's counts are dashes.
+    else if (numstat)
+      output.entries.push({ ...statEntry(numstat[3]!), lines: Number(numstat[1]) + Number(numstat[2]) || 0 });
+    else if (nameStatus) output.entries.push(nameStatusEntry(nameStatus[1]!, /^[RC]/.test(line)));
     else if (status) output.entries.push(statusEntry(status[1]!));
     else output.typed.push(line);
   }
   // `git show --stat` also prints the commit's message, and `--summary` the files' modes.
-  return hasTotal ? { ...output, typed: [] } : output;
+  return listing.some((line) => STAT_TOTAL.test(line)) ? { ...output, typed: [] } : output;
 }
 
-function statusEntry(names: string): Entry {
+/** A tab stands between a rename's two names, unless a terminal's copy has turned it into spaces. */
+function nameStatusEntry(names: string, hasTwo: boolean): GitEntry {
+  if (!hasTwo || names.includes("\t")) return entryOf(names.split("\t"));
+  const gap = names.lastIndexOf(" ");
+  return entryOf([names.slice(0, gap).trimEnd(), names.slice(gap + 1)]);
+}
+
+function statusEntry(names: string): GitEntry {
   return entryOf(names.trimEnd().replace(SUBMODULE_STATE, "").split(" -> "));
 }
 
 /** A rename is written as "old.ts => new.ts", or as "src/{old => new}/a.ts". */
-function statEntry(names: string): Entry {
+function statEntry(names: string): GitEntry {
   const [before, after] = names.split(" => ");
   const [open, close] = [before!.lastIndexOf("{"), after?.indexOf("}") ?? -1];
   if (open < 0 || close < 0) return entryOf(names.replace(/ \((?:new|gone)(?: [+-][lx])?\)$/, "").split(" => "));
@@ -135,12 +136,12 @@ function statEntry(names: string): Entry {
   );
 }
 
-function entryOf(names: readonly string[]): Entry {
+function entryOf(names: readonly string[]): GitEntry {
   return { to: unquoted(names.at(-1)!), ...(names.length > 1 && { from: unquoted(names[0]!) }) };
 }
 
 /** `--stat` shortens a long path to "..." and its end. The result restores it if exactly one known file ends like that. */
-function pathExpander(known: KnownPaths): (entry: Entry) => Entry {
+function pathExpander(known: KnownPaths): (entry: GitEntry) => GitEntry {
   let byName: Map<string, string[]> | undefined;
   const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
   const filesEndingIn = (end: string): string[] => {

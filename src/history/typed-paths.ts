@@ -6,8 +6,8 @@ import { InputError } from "./input-error.js";
 import { directoryOf } from "./paths.js";
 import type { PullRequest } from "./types.js";
 
-/** `renames` and `lines` are present where git's output gives them. */
-export interface TypedPaths extends Pick<PullRequest, "renames" | "lines"> {
+/** `renames` and the sizes are present where git's output gives them. */
+export interface TypedPaths extends Pick<PullRequest, "renames" | "lines" | "fileLines"> {
   /** A directory has a closing slash, and the root is "". A renamed file has its new name. */
   paths: string[];
 }
@@ -32,7 +32,7 @@ const MOST_WORDS = 20_000;
 export function readTypedPaths(texts: readonly string[], known: KnownPaths): TypedPaths {
   const isKnown: IsKnown = (path) => known.has(path);
   const pasted = texts.flatMap((text) => stripVTControlCharacters(text.replace(/^\uFEFF/, "")).split(/\r?\n/));
-  const { entries, lines, typed } = readGitOutput(pasted, known);
+  const { entries, typed } = readGitOutput(pasted, known);
   const words = typed.join(" ").split(/\s+/, MOST_WORDS + 1);
   if (words.length > MOST_WORDS) {
     throw new InputError(`That is more than ${MOST_WORDS.toLocaleString("en-GB")} words. Name directories instead.`);
@@ -51,12 +51,13 @@ export function readTypedPaths(texts: readonly string[], known: KnownPaths): Typ
   const isDirectory = (path: string): boolean =>
     isKnown(`${path}/`) || !(path === "" || path.endsWith("/") || isKnown(path) || looksLikeFile(path));
   const renames = entries.flatMap(({ from, to }) => (from === undefined ? [] : { from, to }));
+  const fileLines = entries.flatMap(({ to, lines }) => (lines === undefined ? [] : { path: to, lines }));
   return {
     paths: [
       ...new Set([...entries.map(({ to }) => to), ...paths.map((path) => (isDirectory(path) ? `${path}/` : path))]),
     ],
     ...(renames.length > 0 && { renames }),
-    ...(lines !== undefined && { lines }),
+    ...(fileLines.length > 0 && { fileLines, lines: fileLines.reduce((total, { lines }) => total + lines, 0) }),
   };
 }
 

@@ -45,8 +45,9 @@ it.each([
   const printed = changedRepository()(...command.split(" "));
   const copied = `$ git status\r\n${printed.trim().replaceAll("\t", " ".repeat(7)).replaceAll("\n", "\r\n")}`;
   for (const text of [printed, copied]) {
-    const { paths, renames, ...rest } = read(text);
+    const { paths, renames, fileLines, ...rest } = read(text);
     expect([paths.toSorted(), new Set(renames), rest]).toEqual([CHANGED, new Set(RENAMES), { lines }]);
+    if (lines) expect(fileLines).toContainEqual({ path: "bin/run", lines: 2 });
   }
 });
 

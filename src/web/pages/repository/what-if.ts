@@ -70,10 +70,11 @@ export async function decideWhatIf(
   // A repository that is switched off can still be asked about, and a label that it requires can still be added.
   const unlessLabels = question.labels ? inForce.skip.unlessLabels : [];
   const config: Config = { ...inForce, mode: "request", skip: { ...inForce.skip, unlessLabels } };
-  const { title, labels, lines = change.lines } = question;
+  const { title, labels } = question;
+  const { lines, fileLines } = question.lines === undefined ? change : { lines: question.lines, fileLines: undefined };
   const pull: PullRequest = {
     number: index.pulls.reduce((highest, { number }) => Math.max(highest, number), 0) + 1,
-    ...{ author, title, labels, lines, createdAt: clock(), files: change.files, renames: change.renames },
+    ...{ author, title, labels, lines, fileLines, createdAt: clock(), files: change.files, renames: change.renames },
     ...{ laterFiles: [], commits: [], reviews: [], comments: [], reviewComments: [] },
   };
   const skip = skipReason(config, pull, false, directory);
