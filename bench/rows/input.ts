@@ -4,6 +4,8 @@ import { parseDocument } from "yaml";
 import { parseCommand } from "#built/engine/syntax/parse.js";
 import { parseCodeowners } from "#built/policy/codeowners.js";
 import { loadConfig, MAX_CONFIG_BYTES } from "#built/policy/config/load.js";
+import { filesThatCount } from "#built/policy/ignored-files.js";
+import { parseGitAttributes } from "#built/policy/patterns/git-attributes.js";
 import { duration, type Figure, within } from "../support/figures.js";
 import { timeOf } from "../support/timing.js";
 
@@ -57,6 +59,16 @@ export async function* input(): AsyncGenerator<Figure> {
       measured: duration(time),
       baseline: `${duration(plain)} with the ignore package`,
       target: within(1_000, time),
+    };
+    const attributes = patterns.map((pattern) => `${pattern.replace(/\/$/, "/**")} linguist-generated`).join("\n");
+    const marking = medianTime(() =>
+      filesThatCount({ ignoreFiles: [], linguist: parseGitAttributes(attributes) }, files),
+    );
+    yield {
+      what: `the generated ones of 1,000 files, from ${what} in .gitattributes`,
+      measured: duration(marking),
+      baseline: `${duration(plain)} with the ignore package`,
+      target: within(1_000, marking),
     };
   }
 }

@@ -6,10 +6,11 @@ import type { Sql } from "./database/database.js";
 /** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
 export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
   if (!stored) return undefined;
-  const { inheritedNames } = stored;
+  const config = { ...DEFAULT_CONFIG, ...stored };
+  const { inheritedNames } = config;
   // Earlier releases stored one name for an absence.
-  const absences = stored.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
-  return { ...withDefaults(asFile({ ...stored, absences })), ...(inheritedNames && { inheritedNames }) };
+  const absences = config.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
+  return { ...withDefaults(asFile({ ...config, absences })), ...(inheritedNames && { inheritedNames }) };
 }
 
 /**

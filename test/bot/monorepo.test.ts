@@ -43,6 +43,7 @@ describe("a rule", () => {
   it("matches a base branch, a stack's base, a label's wildcard, and an app in any spelling", async () => {
     const rules = `rules:
       - { baseBranches: ["release/*"], reviewers: [fay] }
+      - { baseBranches: ["release/*"], paths: [db/], reviewers: [cy] }
       - { labels: ["Area/*", "why?"], reviewers: [dee] }
       - { authors: [Copilot, app/dependabot], reviewers: [cy] }`;
     const { open, repository } = await scene({ config: ONE + rules });
@@ -54,9 +55,9 @@ describe("a rule", () => {
       expect([pull.requested, commentOn(pull)]).toEqual([["cy"], expect.not.stringContaining("not found")]);
     }
     const lowest = await open({ base: "release/1" });
-    const above = await open({ stackedOn: lowest.number, stack: true });
-    for (const pull of [lowest, above])
-      expect(commentOn(pull)).toMatch(/fay.*the rule for the base branch `release\/1`/);
+    expect(commentOn(lowest)).toMatch(/fay.*the rule for the base branch `release\/1`/);
+    const above = await open({ stackedOn: lowest.number, stack: true, files: ["db/a.sql"] });
+    expect(commentOn(above)).toMatch(/cy.*the rule for `db\/` and the base branch `release\/1`/);
   });
 
   it("is added to the organisation's, unless the repository opts out", async () => {

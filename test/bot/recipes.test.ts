@@ -69,7 +69,10 @@ it.each([
   ["the morning in Los Angeles", 9, "bob"],
 ])("Several time zones, in %s", async (_, hours, login) => {
   const history = changes(["api/a.ts"], { bob: 12, cy: 12 });
-  const { askedFor, clock } = await following("Several time zones", { history });
+  const { askedFor, clock } = await following("Several time zones", {
+    history,
+    teams: teamsOf({ "west-coast": ["bob"] }),
+  });
   clock.now += hours * HOUR;
   expect(await askedFor()).toEqual([login]);
 });

@@ -101,5 +101,5 @@ it("reads back a config that was stored or printed, now or by an earlier release
   const config = configOf("rules: [{ authors: app/claude, count: 3 }]\nabsences: { who: bob }\nagents: robo");
   expect(readStoredConfig(JSON.parse(JSON.stringify(config)))).toEqual(config);
   expect(configOf(JSON.stringify(asFile(config)))).toEqual(config);
-  expect(readStoredConfig({ rules: [], absences: [{ who: "bob" }] }).absences).toEqual([{ who: ["bob"] }]);
+  expect(readStoredConfig({ absences: [{ who: "bob" }] }).absences).toEqual([{ who: ["bob"] }]);
 });

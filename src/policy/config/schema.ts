@@ -150,7 +150,7 @@ export const configFileSchema = z
       ),
     ranker: z.enum(RANKER_NAMES).default("blend").describe("The method that ranks people."),
     comment: z.boolean().default(true).describe("Explain the picks in one comment on the pull request."),
-    exclude: names.default([]).describe("People and teams who are never asked."),
+    exclude: z.array(authorName).default([]).describe("People and teams who are never asked."),
     bots: z.array(account).default([]).describe("Automated accounts that look like users. Apps need no listing."),
     agents: z.array(account).default([]).describe("Coding agents besides the well-known ones."),
     allowReadOnly: z.boolean().default(false).describe("Also ask collaborators who have only read or triage access."),
