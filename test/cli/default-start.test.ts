@@ -12,8 +12,8 @@ import { run, scratchFolder, start } from "./spawn.js";
 
 /** With this, Node.js names each module that it loads. */
 const TRACED = { NODE_DEBUG: "esm" };
-/** ml-matrix and its ml-array helpers are no learners: the default ranker's calibration uses them. */
-const PAPERS = /dist\/papers\/|node_modules\/ml-(?!matrix|array)[\w-]+/;
+/** ml-matrix is no learner: the calibration of the default ranker uses it. */
+const PAPERS = /dist\/papers\/|node_modules\/ml-(?!matrix)[\w-]+/;
 
 function expectNoPapers({ status, stderr }, ownModule) {
   expect(status).toBe(0);

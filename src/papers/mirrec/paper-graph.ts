@@ -38,7 +38,7 @@ export class PaperGraph {
       for (const { number, similarity, createdAt } of this.nearest(pull, this.window.to)) {
         this.graph.addPair(row, this.rowOf(number), similarity * paperRecency(this.window, createdAt));
       }
-      const seeds = [row, author.row].map((seedRow) => ({ row: seedRow, value: 1 }));
+      const seeds = [row, this.graph.rowOf(author)].map((seedRow) => ({ row: seedRow, value: 1 }));
       return work({ graph: this.graph, seeds, normalisation: "symmetric" });
     });
   }

@@ -63,8 +63,6 @@ export class Entry {
   freshAt: Time = NEVER;
   /** Its keys for each `TRAIT`. */
   keys: string[][] = [];
-  /** Scratch space: its place among the neighbours being gathered, and -1 at all other times. */
-  place = -1;
 
   constructor(public pull: PullRequest) {
     this.number = pull.number;

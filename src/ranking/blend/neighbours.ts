@@ -8,31 +8,28 @@ const DEPTH = 60;
 const DEPTH_OF_ANY = 300;
 
 /** Another pull request, as seen from the one being ranked. */
-export class Neighbour {
-  entry!: Entry;
-  /** In each `TRAIT`, from 0 to 1. */
-  readonly likeness: Float64Array = new Float64Array(TRAIT_COUNT);
-  reviewedByWriter = false;
+export interface Neighbour {
+  entry: Entry;
+  /** How alike the two are in each `TRAIT`, from 0 to 1. */
+  likeness: number[];
+  /** Whether someone who wrote the pull request being ranked reviewed this one. */
+  reviewedByWriter: boolean;
 }
 
-/** Every query reuses these: making them afresh takes longer than weighing them. */
-const SPARE: Neighbour[] = [];
+const UNLIKE: number[] = Array.from(new Float64Array(TRAIT_COUNT));
 
 /**
- * The pull requests that share a key with this one, or that its writers reviewed. The repository's latest come first,
- * newest first, and then the rest of the writers' own. The result is valid until the next call.
+ * Returns the pull requests that share a key with this one, or that its writers reviewed. The repository's latest come
+ * first, newest first, and then the rest of the writers' own.
  */
 export function gatherNeighbours(catalogue: PullCatalogue, pull: PullRequest): Neighbour[] {
-  const neighbours: Neighbour[] = [];
+  const neighbours = new Map<Entry, Neighbour>();
   const neighbourOf = (entry: Entry): Neighbour => {
-    if (entry.place >= 0) return neighbours[entry.place]!;
-    entry.place = neighbours.length;
-    SPARE[entry.place] ??= new Neighbour();
-    const neighbour = SPARE[entry.place]!;
-    neighbour.entry = entry;
-    neighbour.reviewedByWriter = false;
-    for (let trait = 0; trait < TRAIT_COUNT; trait++) neighbour.likeness[trait] = 0;
-    neighbours.push(neighbour);
+    let neighbour = neighbours.get(entry);
+    if (!neighbour) {
+      neighbour = { entry, likeness: UNLIKE.slice(), reviewedByWriter: false };
+      neighbours.set(entry, neighbour);
+    }
     return neighbour;
   };
 
@@ -55,8 +52,7 @@ export function gatherNeighbours(catalogue: PullCatalogue, pull: PullRequest): N
     }
   }
 
-  for (const { entry, likeness } of neighbours) {
-    entry.place = -1;
+  for (const { entry, likeness } of neighbours.values()) {
     for (let trait = 0; trait < TRAIT_COUNT; trait++) {
       if (likeness[trait] === 0) continue;
       // A pull request that touches everything resembles nothing in particular.
@@ -64,5 +60,5 @@ export function gatherNeighbours(catalogue: PullCatalogue, pull: PullRequest): N
       likeness[trait]! /= totals[trait]! * Math.sqrt(breadth);
     }
   }
-  return neighbours;
+  return [...neighbours.values()];
 }

@@ -29,9 +29,6 @@ export const TOTAL = { all: 0, reviewed: 1, reviewers: 2, askedOrReviewed: 3 } a
 const ROW_LENGTH = Object.keys(ROLE).length * WEIGHTING_COUNT;
 const NEGLIGIBLE = 1e-3;
 
-/** Every query reuses this, so tallies are valid only until the next are made. */
-let spare = new Float64Array(0);
-
 /** Under each weighting, the summed weight of a query's neighbours, and of those in which each person had each role. */
 export class Tallies {
   /** Everyone who had a part in a neighbour. A position here is their row. */
@@ -55,13 +52,12 @@ export class Tallies {
         if (rows[person.id]! < 0) rows[person.id] = this.people.push(person) - 1;
       }
     }
-    const length = this.people.length * ROW_LENGTH;
-    if (spare.length < length) spare = new Float64Array(2 * length);
-    this.sums = spare.fill(0, 0, length);
+    this.sums = new Float64Array(this.people.length * ROW_LENGTH);
 
     for (const neighbour of neighbours) {
       const { entry } = neighbour;
-      this.take(weigher.weigh(neighbour));
+      weigher.weigh(neighbour, this.weights);
+      this.dropNegligibleWeights();
       this.hasComments ||= entry.hasComments;
       this.hasRequests ||= entry.asked > 0;
       this.add(this.totals, 0, TOTAL.all, 1);
@@ -87,12 +83,13 @@ export class Tallies {
     return (this.total(TOTAL.reviewers, weighting) + 3) / (this.total(TOTAL.reviewed, weighting) + 2);
   }
 
-  private take(weights: Float64Array): void {
+  private dropNegligibleWeights(): void {
+    const { weights } = this;
     let count = 0;
     for (let weighting = 0; weighting < WEIGHTING_COUNT; weighting++) {
       if (weights[weighting]! < NEGLIGIBLE) continue;
       this.weightings[count] = weighting;
-      this.weights[count++] = weights[weighting]!;
+      weights[count++] = weights[weighting]!;
     }
     this.count = count;
   }

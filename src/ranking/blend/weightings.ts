@@ -41,7 +41,6 @@ export const WEIGHTING_COUNT: number = Object.keys(WEIGHTING).length;
 
 /** Weighs a query's neighbours, which must come in the order in which they were gathered. */
 export class Weigher {
-  private readonly weights = new Float64Array(WEIGHTING_COUNT);
   private readonly at: number;
   private readonly size: number;
   /** By person: how many of the repository's latest pull requests they opened. */
@@ -59,9 +58,8 @@ export class Weigher {
     this.openedByAuthor = 1 + (this.opened[catalogue.people.get(pull.author)?.id ?? -1] ?? 0);
   }
 
-  /** Its weight under each `WEIGHTING`, valid until the next call. */
-  weigh({ entry, likeness, reviewedByWriter }: Neighbour): Float64Array {
-    const { weights } = this;
+  /** Writes the neighbour's weight under each `WEIGHTING` into `weights`. */
+  weigh({ entry, likeness, reviewedByWriter }: Neighbour, weights: Float64Array): void {
     const age = Math.max(0, this.at - entry.freshAt) / DAY;
     const months = Math.exp((-Math.LN2 * age) / 256);
     const weeks = square(square(square(months)));
@@ -107,7 +105,6 @@ export class Weigher {
       this.writerLastFew *= 1 - 0.15 * writer;
       this.filesLastFew *= 1 - 0.4 * file;
     }
-    return weights;
   }
 }
 

@@ -9,6 +9,7 @@ const NEGLIGIBLE_WEIGHT = 1e-100;
  */
 export class Hypergraph {
   readonly vertices: Vertex[] = [];
+  private readonly rows = new Map<Vertex, number>();
   pairCount = 0;
   pairRows = new Int32Array(0);
   pairWeights = new Float64Array(0);
@@ -19,13 +20,17 @@ export class Hypergraph {
   groupWeights = new Float64Array(0);
 
   has(vertex: Vertex): boolean {
-    return vertex.row < this.vertices.length && this.vertices[vertex.row] === vertex;
+    return this.rows.has(vertex);
   }
 
   /** The vertex's row, which is added if it has none. */
   rowOf(vertex: Vertex): number {
-    if (!this.has(vertex)) vertex.row = this.vertices.push(vertex) - 1;
-    return vertex.row;
+    let row = this.rows.get(vertex);
+    if (row === undefined) {
+      row = this.vertices.push(vertex) - 1;
+      this.rows.set(vertex, row);
+    }
+    return row;
   }
 
   addPair(firstRow: number, secondRow: number, weight: number): void {
@@ -44,10 +49,6 @@ export class Hypergraph {
   addEdge(pullRow: number, people: readonly Vertex[], weight: number): void {
     if (people.length === 1) this.addPair(pullRow, this.rowOf(people[0]!), weight);
     else if (weight >= NEGLIGIBLE_WEIGHT) this.addGroup(pullRow, people, weight);
-  }
-
-  clear(): void {
-    this.truncate(0, 0, 0);
   }
 
   /** Runs `work`, then takes out whatever it added. */
@@ -87,7 +88,7 @@ export class Hypergraph {
   }
 
   private truncate(vertexCount: number, pairCount: number, groupCount: number): void {
-    this.vertices.length = vertexCount;
+    for (const vertex of this.vertices.splice(vertexCount)) this.rows.delete(vertex);
     this.pairCount = pairCount;
     this.groupCount = groupCount;
   }

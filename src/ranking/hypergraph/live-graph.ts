@@ -56,7 +56,6 @@ interface Variant {
  * they arrived.
  */
 export class LiveGraph implements IndexView {
-  private readonly graph = new Hypergraph();
   private readonly variants = new Map<string, Variant>();
 
   constructor(private readonly index: HistoryIndex) {}
@@ -65,9 +64,10 @@ export class LiveGraph implements IndexView {
     for (const { pieces } of this.variants.values()) pieces.delete(pull.number);
   }
 
-  /** The result is valid until the next call. */
+  /** Returns the graph around a query, and the vertices that relevance starts from. */
   pose(query: Query, options: HypergraphOptions): LiveProblem {
-    const { graph, index } = this;
+    const { index } = this;
+    const graph = new Hypergraph();
     const { pull, at } = query;
     const variant = this.variantFor(options);
     const pulls: PullRequest[] = [];
@@ -75,29 +75,21 @@ export class LiveGraph implements IndexView {
       const piece = keptPiece(earlier, at, variant);
       if (!graph.has(piece.vertex)) {
         pulls.push(earlier);
-        this.lay(piece, Math.exp(-FADE * Math.log(1 + (at - earlier.createdAt) / FADE_TIME)));
+        addPiece(graph, piece, Math.exp(-FADE * Math.log(1 + (at - earlier.createdAt) / FADE_TIME)));
       }
-      return piece.vertex.row;
+      return graph.rowOf(piece.vertex);
     };
 
-    graph.clear();
-    const ownRow = this.lay(buildPiece(pullAsOf(pull, at), variant), OWN_SCALE);
+    const ownRow = addPiece(graph, buildPiece(pullAsOf(pull, at), variant), OWN_SCALE);
     for (const { neighbour, weight } of similarPulls(index, pull, at, QUERY_REACH * options.neighbours)) {
       graph.addPair(ownRow, rowOf(neighbour), weight);
     }
     for (const recent of recentPulls(index, query, options.newestPulls)) rowOf(recent);
     const seeds = [
       { row: ownRow, value: 1 },
-      { row: variant.vertices.person(pull.author, "author").row, value: AUTHOR_SEED },
+      { row: graph.rowOf(variant.vertices.person(pull.author, "author")), value: AUTHOR_SEED },
     ];
     return { graph, seeds, normalisation: "random-walk", pulls };
-  }
-
-  /** Returns the pull request's row. */
-  private lay({ vertex, edges }: Piece, scale: number): number {
-    const row = this.graph.rowOf(vertex);
-    for (const { people, weight } of edges) this.graph.addEdge(row, people, scale * weight);
-    return row;
   }
 
   private variantFor(options: HypergraphOptions): Variant {
@@ -107,6 +99,13 @@ export class LiveGraph implements IndexView {
     }
     return this.variants.get(key)!;
   }
+}
+
+/** Adds a pull request's edges to the graph, and returns its row. */
+function addPiece(graph: Hypergraph, { vertex, edges }: Piece, scale: number): number {
+  const row = graph.rowOf(vertex);
+  for (const { people, weight } of edges) graph.addEdge(row, people, scale * weight);
+  return row;
 }
 
 /** A kept piece serves unless it holds an event that is dated after the query. */

@@ -16,7 +16,7 @@ export function roleScores(index: HistoryIndex, query: Query): RoleScores {
 
 export function scoresByPerson({ vertices }: Hypergraph, solution: Float64Array): RoleScores {
   const scores: RoleScores = new Map();
-  for (const { person, row } of vertices) {
+  for (const [row, { person }] of vertices.entries()) {
     if (!person) continue;
     let roles = scores.get(person.login);
     if (!roles) {

@@ -34,14 +34,13 @@ const UNRELATED = 0.0013;
 const STEEPNESS = 8.5;
 const FADE = 0.3;
 
-/** For each change's slot, whether a search has met it, and then its overlap in each of `KINDS`. All 0 between searches. */
-let sums = new Float64Array(0);
 const STRIDE = 1 + KINDS.length;
 
 /** The heaviest edges from a pull request to those opened in the year before `at`, heaviest first. */
 export function similarPulls(index: HistoryIndex, pull: PullRequest, at: Time, count: number): Link[] {
   const changes = index.view(Changes);
-  if (sums.length < changes.size * STRIDE) sums = new Float64Array(2 * changes.size * STRIDE);
+  // For each change's slot: whether this search has met it, and then its overlap in each of `KINDS`.
+  const sums = new Float64Array(changes.size * STRIDE);
   const met: Change[] = [];
   const add = (list: OpeningList<Change> | undefined, depth: number, column: number, amount: number): void => {
     for (const change of list?.latest(at, depth, pull, LINK_WINDOW) ?? []) {
@@ -74,7 +73,6 @@ export function similarPulls(index: HistoryIndex, pull: PullRequest, at: Time, c
       SHARES.directories * likeness(sums[start + 2]!, keys.directories.length, directories) +
       SHARES.words * likeness(sums[start + 3]!, keys.words.length, words) +
       (neighbour.author === pull.author ? SHARES.author : 0);
-    for (let column = 0; column < STRIDE; column++) sums[start + column] = 0;
     const weight = UNRELATED * Math.exp(STEEPNESS * similarity - FADE * Math.log(1 + (at - createdAt) / DAY));
     if (best.length < count || weight >= (best.at(-1)?.weight ?? Infinity)) {
       insertByWeight(best, { neighbour, similarity, weight }, count);

@@ -4,8 +4,6 @@ import type { Role } from "./options.js";
 /** A person in one role or, without one, a pull request. */
 export interface Vertex {
   readonly person: { login: Login; role: Role } | undefined;
-  /** Its row in the graph that it was last added to. */
-  row: number;
 }
 
 /** Hands out one vertex object for each pull request, and for each person in each role. */
@@ -16,7 +14,7 @@ export class Vertices {
   pull(number: number): Vertex {
     let vertex = this.pulls.get(number);
     if (!vertex) {
-      vertex = { person: undefined, row: 0 };
+      vertex = { person: undefined };
       this.pulls.set(number, vertex);
     }
     return vertex;
@@ -25,7 +23,7 @@ export class Vertices {
   person(login: Login, role: Role): Vertex {
     const roles = this.people.get(login) ?? {};
     this.people.set(login, roles);
-    roles[role] ??= { person: { login, role }, row: 0 };
+    roles[role] ??= { person: { login, role } };
     return roles[role];
   }
 }
