@@ -45,7 +45,7 @@ function compare(graphName: string, pulls: PullRequest[], options: HypergraphOpt
     sparseTimes.push(time);
     if (topFive(converged.rank(query)) === topFive(ranking)) agreements++;
     if (sparseTimes.length % (QUERIES / DENSE_QUERIES) !== 0) return;
-    const problem = index.view(LiveGraph).pose(query, options);
+    const problem = index.view(LiveGraph).problemFor(query, options);
     const exact = rankLiveSolution(problem, solveDense(problem, options.mu), query, options);
     const agrees = topFive(exact) === topFive(ranking);
     dense.push({ vertices: problem.graph.vertices.length, agrees });

@@ -3,6 +3,7 @@ import type { Hypergraph } from "#built/ranking/hypergraph/hypergraph.js";
 import { LiveGraph } from "#built/ranking/hypergraph/live-graph.js";
 import { LIVE_OPTIONS } from "#built/ranking/hypergraph/options.js";
 import { spread } from "#built/ranking/hypergraph/solver.js";
+import { edgesOf } from "../support/closed-form.js";
 import { duration, type Figure, rounded } from "../support/figures.js";
 import type { Fixtures } from "../support/fixtures.js";
 import { lastOpenings } from "../support/histories.js";
@@ -21,7 +22,9 @@ export async function* innerLoop(fixtures: Fixtures): AsyncGenerator<Figure> {
   const { index, openings } = lastOpenings(await fixtures.history("django"), 1);
   const { pull, at, catchUp } = openings[0]!;
   catchUp();
-  const { graph } = index.view(LiveGraph).pose({ pull, at, context: {} }, { ...LIVE_OPTIONS, newestPulls: Infinity });
+  const { graph } = index
+    .view(LiveGraph)
+    .problemFor({ pull, at, context: {} }, { ...LIVE_OPTIONS, newestPulls: Infinity });
   const matrix = sameEntries(graph);
   const values = new Float64Array(matrix.starts.length - 1).fill(1);
   const sums = new Float64Array(values.length);
@@ -46,7 +49,7 @@ export async function* innerLoop(fixtures: Fixtures): AsyncGenerator<Figure> {
 /** Two entries for each pair and for each member of a group, which gets a row of its own: just what `spread` reads. */
 function sameEntries(graph: Hypergraph): CompressedRows {
   const entries = graph.vertices.map((): [column: number, weight: number][] => []);
-  for (const { rows, weight } of graph.edges()) {
+  for (const { rows, weight } of edgesOf(graph)) {
     const hub = rows.length === 2 ? rows[0]! : entries.push([]) - 1;
     for (const row of rows.filter((other) => other !== hub)) {
       entries[hub]!.push([row, weight]);

@@ -5,31 +5,33 @@ import type { IndexView } from "./history-index.js";
 import { OpeningList } from "./opening-list.js";
 import { titleWords } from "./title-words.js";
 
-export interface Change {
+/** A pull request as `Changes` lists it. */
+export interface IndexedPull {
   createdAt: Time;
   number: number;
   /** The latest version. */
   pull: PullRequest;
-  /** Counts up from 0 in order of arrival, so that a search can keep its sums in an array. */
+  /** Its number in order of arrival, from 0, so that a search can keep its sums in an array. */
   slot: number;
-  /** How many of each it is listed under. */
+  /** How many files, directories and title words it is listed under. */
   files: number;
   directories: number;
   words: number;
 }
 
-type Lists = Map<string, OpeningList<Change>>;
+type Lists = Map<string, OpeningList<IndexedPull>>;
 
+/** The key in `byPath` under which every pull request is listed. */
 export const WHOLE_REPOSITORY: string = "";
 
 /** The pull requests that changed each file and directory, those of each author, and those with each word in their title. */
 export class Changes implements IndexView {
   readonly byPath: Lists = new Map();
-  readonly byAuthor: Map<Login, OpeningList<Change>> = new Map();
+  readonly byAuthor: Map<Login, OpeningList<IndexedPull>> = new Map();
   readonly byWord: Lists = new Map();
-  private readonly byNumber = new Map<number, Change>();
+  private readonly byNumber = new Map<number, IndexedPull>();
   /** The lists that a file's changes go in, remembered because cutting paths is most of the work. */
-  private readonly listsByFile = new Map<string, OpeningList<Change>[]>();
+  private readonly listsByFile = new Map<string, OpeningList<IndexedPull>[]>();
 
   get size(): number {
     return this.byNumber.size;
@@ -52,21 +54,21 @@ export class Changes implements IndexView {
     if (!previous || changedPaths(previous) !== changedPaths(pull)) this.fileByPaths(change, previous);
   }
 
-  private fileByWords(change: Change, previous: PullRequest | undefined): void {
+  private fileByWords(change: IndexedPull, previous: PullRequest | undefined): void {
     if (previous) for (const word of titleWords(previous.title)) listAt(this.byWord, word).remove(change);
     const words = titleWords(change.pull.title);
     for (const word of words) listAt(this.byWord, word).add(change);
     change.words = words.length;
   }
 
-  private fileByPaths(change: Change, previous: PullRequest | undefined): void {
+  private fileByPaths(change: IndexedPull, previous: PullRequest | undefined): void {
     for (const file of previous ? changedPaths(previous) : []) {
       for (const list of this.listsOf(file)) list.remove(change);
     }
     const files = changedPaths(change.pull);
     let lists = 0;
     for (const file of files) {
-      // Once a directory has it, so have all those above.
+      // If a directory already lists this pull request, so do all the directories above it.
       for (const list of this.listsOf(file)) {
         if (!list.add(change)) break;
         lists++;
@@ -76,7 +78,7 @@ export class Changes implements IndexView {
     change.directories = lists - files.length;
   }
 
-  private listsOf(file: string): OpeningList<Change>[] {
+  private listsOf(file: string): OpeningList<IndexedPull>[] {
     let lists = this.listsByFile.get(file);
     if (!lists) {
       lists = Array.from(pathAndDirectories(file), (path) => listAt(this.byPath, path));
@@ -86,7 +88,7 @@ export class Changes implements IndexView {
   }
 }
 
-function listAt(lists: Lists, key: string): OpeningList<Change> {
+function listAt(lists: Lists, key: string): OpeningList<IndexedPull> {
   let list = lists.get(key);
   if (!list) {
     list = new OpeningList();

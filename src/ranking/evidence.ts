@@ -2,7 +2,7 @@ import { directoryOf, pathAndDirectories } from "../history/paths.js";
 import { GHOST } from "../history/people.js";
 import { YEAR } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
-import { type Change, Changes, WHOLE_REPOSITORY } from "./changes.js";
+import { Changes, type IndexedPull, WHOLE_REPOSITORY } from "./changes.js";
 import type { Evidence } from "./evidence-types.js";
 import type { HistoryIndex } from "./history-index.js";
 import type { Query } from "./ranker.js";
@@ -50,7 +50,7 @@ interface Fact {
 interface PathRecord {
   path: string;
   relevance: number;
-  changes: Change[];
+  changes: IndexedPull[];
 }
 
 /**
@@ -113,7 +113,7 @@ function pathFacts(records: PathRecord[], spans: number[], login: Login): Fact[]
   return facts.length > 0 ? facts : best(COMMENTED);
 }
 
-function authorFacts(authorChanges: Change[], login: Login): Fact[] {
+function authorFacts(authorChanges: IndexedPull[], login: Login): Fact[] {
   const facts = shares(authorChanges, RECENT_SPANS, REVIEWED, login).map(
     (share): Fact => ({ evidence: { kind: "reviewed-author", ...share }, strength: AUTHOR_RELEVANCE * doubted(share) }),
   );
@@ -145,7 +145,7 @@ interface Share {
 }
 
 /** A person's part in each span of the latest changes, where they had any. */
-function shares(changes: Change[], spans: number[], role: Role, login: Login): Share[] {
+function shares(changes: IndexedPull[], spans: number[], role: Role, login: Login): Share[] {
   const found: Share[] = [];
   const numbers: number[] = [];
   let outOf = 0;

@@ -3,10 +3,13 @@ import { byOpening, type Opening } from "../history/opening-order.js";
 import { type Time, YEAR } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 
-/** No ranker looks further back, and the live app holds no more. */
+/** How far back any ranker looks. The app keeps no older pull requests in memory. */
 export const MEMORY: number = 2 * YEAR;
 
-/** The hypergraph and the evidence read a whole year. All else reads only this many of the newest pull requests. */
+/**
+ * The blend's own inputs read at most this many of the newest pull requests. The hypergraph and the evidence read a
+ * whole year, however many pull requests that is.
+ */
 export const DETAILED_PULLS: number = 15_000;
 
 /** How far back queries read: no pull request that opened before `since`, and none in detail before `horizon`. */
@@ -15,15 +18,18 @@ export interface Reach {
   horizon: Time;
 }
 
-/** The reach of queries from `at` on, which is all that is worth putting into an index. `openings` are in order. */
+/**
+ * Returns how far back queries at or after `at` will read, so that nothing older need be put into an index. `openings`
+ * are the times at which the pull requests opened, oldest first.
+ */
 export function reachOf(openings: readonly Time[], at: Time): Reach {
-  // One more, since a query's own pull request does not count.
+  // One more is kept, since a query does not count its own pull request.
   const position = countBefore(openings, (opening) => opening < at) - DETAILED_PULLS - 1;
   const horizon = Math.max(at - MEMORY, openings[position] ?? -Infinity);
   return { since: Math.min(horizon, at - YEAR), horizon };
 }
 
-/** Something derived from the index and kept in step with it. */
+/** Data that is derived from the index, such as pull requests by file. The index tells it of every change. */
 export interface IndexView {
   /** `previous` is the version that `pull` replaces, if any. */
   apply(pull: PullRequest, previous: PullRequest | undefined): void;
@@ -59,7 +65,7 @@ export class HistoryIndex {
     for (const view of this.views.values()) view.apply(pull, previous);
   }
 
-  /** The one shared instance of a view, built on first use. */
+  /** Returns the index's one instance of a view, and builds it on first use. */
   view<View extends IndexView>(viewClass: ViewClass<View>): View {
     let view = this.views.get(viewClass);
     if (!view) {
@@ -70,7 +76,10 @@ export class HistoryIndex {
     return view as View;
   }
 
-  /** The earliest opening that a query reads in detail: within `MEMORY`, and among the newest `DETAILED_PULLS` but its own. */
+  /**
+   * Returns the earliest opening that a query reads in detail. That is at most `MEMORY` ago, and at most
+   * `DETAILED_PULLS` pull requests back, not counting the query's own.
+   */
   horizon({ pull, at }: { pull: Pick<PullRequest, "number">; at: Time }): Time {
     const end = this.positionAt(at);
     const own = this.get(pull.number);

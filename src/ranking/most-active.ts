@@ -6,7 +6,7 @@ import { type Query, type Ranker, rankByScore } from "./ranker.js";
 
 const WINDOW = 30 * DAY;
 
-/** Whoever reviewed the most pull requests in the last 30 days: what a team gets without any model. */
+/** Ranks people by how many pull requests they reviewed in the last 30 days. This baseline needs no model. */
 export function mostActiveRanker(index: HistoryIndex): Ranker {
   return {
     rank(query: Query) {

@@ -6,7 +6,7 @@ import type { Time } from "../history/time.js";
 export class OpeningList<Item extends Opening> {
   private readonly items: Item[] = [];
 
-  /** Returns whether it was new to the list. */
+  /** Returns false, and changes nothing, if the list already has an item for that pull request. */
   add(item: Item): boolean {
     const last = this.items.at(-1);
     if (last?.number === item.number) return false;
@@ -20,7 +20,7 @@ export class OpeningList<Item extends Opening> {
     if (this.holds(opening)) this.items.splice(this.positionOf(opening), 1);
   }
 
-  /** Up to `limit` items from within `reach` before `time`, newest first, passing over one pull request. */
+  /** Returns up to `limit` items that opened at most `reach` before `time`, newest first, without `except`. */
   latest(time: Time, limit: number, except: Opening, reach: number = Infinity): Item[] {
     const latest: Item[] = [];
     for (let position = this.positionAt(time) - 1; position >= 0 && latest.length < limit; position--) {

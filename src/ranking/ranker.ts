@@ -1,3 +1,12 @@
+// This folder scores the people who might review a pull request. A ranker reads one repository's past from a
+// `HistoryIndex`, and knows nothing of who is away or busy: policy/ decides whom to ask.
+//
+// - blend/ is the default ranker, a small neural network.
+// - hypergraph/ and team-features/ work out the two papers' scores, which are some of that network's inputs.
+// - most-active.ts is the baseline that needs no model.
+// - evidence.ts finds the facts that are shown beside a suggestion, whichever ranker made it.
+//
+// This file has the types that they share. `create-ranker.ts` turns a ranker's name into a ranker.
 import type { Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 
@@ -36,7 +45,7 @@ export interface RepositoryContext {
   ownersOf?: (path: string) => readonly Login[];
   /** People with maintain or admin permission. */
   maintainers?: ReadonlySet<Login>;
-  /** The lower-case logins that only look like a bot's. */
+  /** Lower-case logins that look like a bot's, but that the config names as people. */
   namedPeople?: readonly string[];
   elsewhere?: ReadonlyMap<Login, WorkElsewhere>;
   /** Earlier default-branch commits to the pull request's files. */
@@ -55,11 +64,11 @@ export interface Query {
 
 export interface Candidate {
   login: Login;
-  /** Positive, and comparable only within one ranking. */
+  /** Always positive. Scores can be compared only within one ranking. */
   score: number;
   /** The calibrated chance, from 0 to 1, that this person reviews. Only learned rankers give it. */
   chance?: number;
-  /** The number of comments to expect if they do. */
+  /** The number of comments to expect from this person if they review. */
   feedback?: number;
 }
 
@@ -71,7 +80,7 @@ export interface SimilarPull {
 }
 
 export interface Ranker {
-  /** Best first, ties by login, without the author. */
+  /** Returns the candidates, best first, with ties in order of login. The author is never among them. */
   rank(query: Query): Candidate[];
   /** The pull requests that count most in the hypergraph for this query. Missing if the ranker uses no hypergraph. */
   similarPulls?(query: Query): SimilarPull[];
@@ -94,7 +103,7 @@ export function feedbackTellsApart(candidates: readonly Pick<Candidate, "feedbac
   return Math.max(...comments) - Math.min(...comments) >= 1;
 }
 
-/** A ranking of those with a positive score, without the author. */
+/** Turns scores into a ranking. It leaves out the author, and anyone whose score is not positive. */
 export function rankByScore(scores: Iterable<readonly [Login, number]>, query: Query): Candidate[] {
   return Array.from(scores, ([login, score]) => ({ login, score }))
     .filter(({ login, score }) => score > 0 && login !== query.pull.author)

@@ -1,6 +1,9 @@
-// Training fits the learned rankers to one repository. This file is the one schedule by which that happens: a tuner
-// ranks each pull request as it opened, and learns in a round at the start of each week. A backtest keeps it going
-// through its span; the live app runs the warm-up alone, and stores the model that a backtest would begin with.
+// This folder fits the learned rankers to one repository, which is called tuning. `blend/` has the blend's learning,
+// and `timeline.ts` replays a history in time order.
+//
+// This file is the one schedule by which tuning happens. A tuner ranks each pull request as it opened, and learns from
+// the real reviewers at the start of each week. A backtest keeps that going through its span. The app replays only the
+// time before now, and stores the model that a backtest would begin with.
 import { DAY, type Time, YEAR } from "../history/time.js";
 import type { PullRequest } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
@@ -20,7 +23,7 @@ export function isLearned(name: RankerName): name is LearnedRankerName {
   return name === "blend" || name === "team-features";
 }
 
-/** A learned ranker that is to start at `at` first sees the pull requests opened from this moment on. */
+/** Returns when the warm-up begins for a ranker that starts at `at`: a year or 1,500 pull requests before it. */
 export function warmUpStart(pulls: readonly PullRequest[], at: Time): Time {
   const earlier = Float64Array.from(pulls, ({ createdAt }) => createdAt).filter((createdAt) => createdAt < at);
   return Math.max(at - YEAR, earlier.sort().at(-MOST_WARM_UP_PULLS) ?? -Infinity);
@@ -39,7 +42,7 @@ export interface TuningOptions {
   papers?: Papers;
 }
 
-/** Queries must come in time order. */
+/** Returns a ranker that tunes itself each week. Its queries must come in time order. */
 export function selfTuningRanker(
   name: LearnedRankerName,
   index: HistoryIndex,
@@ -60,7 +63,10 @@ export function selfTuningRanker(
   return { rank, warmUp: rank, modelAt: (at) => tunerAt(at).model() };
 }
 
-/** A model for `createRanker` from cleaned pull requests as they stood before `at`. Undefined with too little history. */
+/**
+ * Returns a model for `createRanker`, tuned on cleaned pull requests as they stood before `at`. Returns undefined if
+ * there is too little history.
+ */
 export function tuneModel(
   name: LearnedRankerName,
   pulls: readonly PullRequest[],

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { solveDense } from "../../bench/support/closed-form.js";
+import { edgesOf, solveDense } from "../../bench/support/closed-form.js";
 import { PaperGraph } from "../../src/papers/mirrec/paper-graph.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { Hypergraph } from "../../src/ranking/hypergraph/hypergraph.js";
@@ -18,7 +18,7 @@ function gapFromClosedForm(problem: Problem, tolerance: number) {
 it("matches the closed form to 1e-6 under both weightings", () => {
   const property = fc.property(histories, (pulls) => {
     const [past, last] = [pulls.slice(0, -1), pulls.at(-1)!];
-    const live = new HistoryIndex(past).view(LiveGraph).pose(queryFor(last), LIVE_OPTIONS);
+    const live = new HistoryIndex(past).view(LiveGraph).problemFor(queryFor(last), LIVE_OPTIONS);
     expect(gapFromClosedForm(live, 1e-8)).toBeLessThan(1e-6);
     expect(gapFromClosedForm(live, LIVE_OPTIONS.tolerance)).toBeLessThan(1e-5);
     const paper = new PaperGraph(past, { from: day(-30), to: last.createdAt + 1 }, PAPER_OPTIONS);
@@ -65,7 +65,7 @@ it("weighs all six relations by equations 1 to 6, and takes the query's patch ou
   ];
   const paper = new PaperGraph(past, { from: day(0), to: day(100) }, PAPER_OPTIONS);
   const edges = () =>
-    Array.from(paper.graph.edges(), ({ rows, weight }) => {
+    Array.from(edgesOf(paper.graph), ({ rows, weight }) => {
       const people = Array.from(rows, (row) => paper.graph.vertices[row]!.person);
       return [people.map((person) => (person ? `${person.login}:${person.role}` : "pull")).join(" "), weight];
     });

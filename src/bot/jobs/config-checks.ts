@@ -13,9 +13,9 @@ import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
 import type { AppPullContext } from "./pull-context.js";
 
-type Changes = NonNullable<Payloads["check"]["changes"]>;
+type ChangedSettings = NonNullable<Payloads["check"]["changes"]>;
 
-const CONFIG_ONLY: Changes = { config: true, codeowners: false };
+const CONFIG_ONLY: ChangedSettings = { config: true, codeowners: false };
 
 /** Reports on the config files, and on a changed CODEOWNERS file, as they are at a commit. */
 export async function checkCommit(services: Services, payload: Payloads["check"]): Promise<void> {
@@ -51,14 +51,14 @@ export async function checkCommit(services: Services, payload: Payloads["check"]
 export async function queueCheck(
   source: { services: Services; repository: Repository },
   sha: string,
-  changes: Changes = CONFIG_ONLY,
+  changes: ChangedSettings = CONFIG_ONLY,
 ): Promise<void> {
   const { installationId, id: repositoryId } = source.repository;
   if (changes.config || changes.codeowners)
     await source.services.queue.add(job("check", { installationId, repositoryId, sha, changes }));
 }
 
-export function changesIn(paths: readonly string[]): Changes {
+export function changesIn(paths: readonly string[]): ChangedSettings {
   return { config: changesConfig(paths), codeowners: changesCodeowners(paths) };
 }
 

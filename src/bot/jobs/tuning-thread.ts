@@ -6,12 +6,12 @@ import { parseCodeowners } from "../../policy/codeowners.js";
 import type { Config } from "../../policy/config/schema.js";
 import { repositoryContextOf } from "../../policy/repository-context.js";
 import type { Directory } from "../../policy/types.js";
-import { type Connection, connect } from "../../store/database/database.js";
+import { type ConnectionSettings, connect } from "../../store/database/database.js";
 import { loadHistory } from "../../store/history/load-history.js";
 import { type LearnedRankerName, tuneModel } from "../../training/schedule.js";
 
 export interface TuningOrder {
-  connection: Connection;
+  connection: ConnectionSettings;
   repositoryId: number;
   openedSince: Time;
   at: Time;

@@ -1,3 +1,6 @@
+// This folder reproduces the MIRRec paper: its graph with the paper's own weights (`paper-graph.ts`), its monthly
+// protocol (`protocol.ts`) and the rankers that it is compared with (`baselines/`). docs/methods/mirrec.md sets the
+// results beside the published ones.
 import type { Span } from "../../history/time.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import { liveHypergraphRanker } from "../../ranking/hypergraph/hypergraph-ranker.js";

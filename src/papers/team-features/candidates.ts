@@ -24,7 +24,10 @@ export function candidateRows(index: HistoryIndex, query: Query): CandidateRows 
   };
 }
 
-/** The paper considers all of a company's staff. A public repository has no such list, so this stands in for it. */
+/**
+ * Returns the people to consider. The paper considers all of a company's staff, but a public repository has no such
+ * list.
+ */
 function candidates(index: HistoryIndex, query: Query): Login[] {
   const { pull, context } = query;
   const ownership = index.view(Ownership).moveTo(query);

@@ -37,7 +37,7 @@ export function eliminateFeatures(recipe: Recipe, folds: readonly Split[]): Elim
   return steps;
 }
 
-/** The best step's features; of equals, the fewest. */
+/** Returns the best step's features. A tie goes to the step with the fewest. */
 export function selectedColumns(steps: EliminationStep[]): number[] {
   return steps.reduce((best, step) => (objective(step.scores) >= objective(best.scores) ? step : best)).columns;
 }

@@ -4,7 +4,7 @@ import { isBot, peopleIn } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
 import { subsetSampler } from "../../training/sampling.js";
-import type { Observation } from "./observations.js";
+import type { CandidatesAtOpening } from "./observations.js";
 
 const MAX_LINES = 5000;
 const MAX_REVIEW_LENGTH = 30 * DAY;
@@ -32,7 +32,7 @@ function passesFilters(pull: PullRequest): boolean {
 
 /** The examples that observations give, from what had happened before `moment`. */
 export function datasetAsOf(
-  observations: readonly Observation[],
+  observations: readonly CandidatesAtOpening[],
   pullOf: (number: number) => PullRequest | undefined,
   moment: Time,
 ): Dataset {

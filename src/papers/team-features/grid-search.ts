@@ -1,5 +1,5 @@
 import { type Dataset, type Examples, type Target, undersample, withColumns } from "./examples.js";
-import type { Learner, Predictor } from "./learners/learner.js";
+import type { LearningMethod, Predictor } from "./learners/learner.js";
 import { objective, type Scores, scoresFor } from "./metrics.js";
 
 /** Everything in `training` happened before anything in `test` opened. */
@@ -11,7 +11,7 @@ export interface Split {
 /** A way to train one of the two models. */
 export interface Recipe {
   target: Target;
-  learner: Learner;
+  learner: LearningMethod;
   setting: number;
   /** The share of non-reviewers kept in training; 1 for feedback. */
   rate: number;
@@ -46,12 +46,12 @@ export interface Tuned extends Recipe {
 }
 
 /** The learner's best setting and undersampling rate, by F1 or R² on the split. */
-export function gridSearch(target: Target, learner: Learner, rates: readonly number[], split: Split): Tuned {
+export function gridSearch(target: Target, learner: LearningMethod, rates: readonly number[], split: Split): Tuned {
   const recipes = learner.grid.flatMap((setting) => rates.map((rate) => ({ target, learner, setting, rate })));
   return bestTuned(recipes.map((recipe) => ({ ...recipe, validation: evaluate(recipe, split) })));
 }
 
-/** The first of the best, so the simpler setting wins a tie. */
+/** Returns the best one. A tie goes to the earliest, which has the simpler setting. */
 export function bestTuned(candidates: Tuned[]): Tuned {
   return candidates.reduce((best, next) => (objective(next.validation) > objective(best.validation) ? next : best));
 }

@@ -29,7 +29,3 @@ export function linearScore({ intercept, weights, centres }: LinearModel, row: r
   }
   return score;
 }
-
-export function sigmoid(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
-}

@@ -7,7 +7,7 @@ import { Timeline } from "../../training/timeline.js";
 import { type CandidateRows, candidateRows } from "./candidates.js";
 
 /** A pull request's candidates as they stood when it opened. Who reviewed is looked up when training. */
-export interface Observation extends CandidateRows {
+export interface CandidatesAtOpening extends CandidateRows {
   number: number;
   createdAt: Time;
 }
@@ -18,7 +18,7 @@ export function replayObservations(
   chosen: readonly PullRequest[],
   context: RepositoryContext,
   config?: Config,
-): Observation[] {
+): CandidatesAtOpening[] {
   const timeline = new Timeline(history);
   return Array.from(openings(timeline, chosen, context, config), (query) => ({
     number: query.pull.number,

@@ -7,7 +7,7 @@ import type { RepositoryContext } from "../../ranking/ranker.js";
 import { subsetSampler } from "../../training/sampling.js";
 import { type Dataset, datasetAsOf } from "./examples.js";
 import { canLearnFrom, type Split } from "./grid-search.js";
-import { type Observation, replayObservations } from "./observations.js";
+import { type CandidatesAtOpening, replayObservations } from "./observations.js";
 
 const MAX_OBSERVATIONS = 4000;
 const MAX_TEST_OBSERVATIONS = 400;
@@ -18,7 +18,7 @@ const VALIDATION_FOLDS = 3;
 export class Splits {
   readonly periods: Span[];
   readonly folds: Split[];
-  private readonly observations: Observation[];
+  private readonly observations: CandidatesAtOpening[];
   private readonly pulls: Map<number, PullRequest>;
 
   constructor(pulls: readonly PullRequest[], span: Span, context: RepositoryContext) {

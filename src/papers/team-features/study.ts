@@ -1,3 +1,6 @@
+// This folder reproduces the team-features paper. Its two models predict participation (will this person review?) and
+// feedback (how many comments will they write?). `team-features-ranker.ts` ranks with them, `tuner.ts` trains them for
+// one repository, and this file is the paper's evaluation, which `backtest --study` prints.
 import { formatDay } from "../../history/parse-time.js";
 import { type Span, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
@@ -8,7 +11,7 @@ import type { Dataset, Target } from "./examples.js";
 import { bestTuned, evaluate, gridSearch, type Recipe, type Split, type Tuned } from "./grid-search.js";
 import { association, reliefWeights } from "./importance.js";
 import { FOREST_CLASSIFIER, FOREST_REGRESSOR } from "./learners/forest.js";
-import type { Learner } from "./learners/learner.js";
+import type { LearningMethod } from "./learners/learner.js";
 import { LINEAR_REGRESSION, LINEAR_SVC, LOGISTIC_REGRESSION } from "./learners/linear.js";
 import { NEAREST_NEIGHBOURS } from "./learners/neighbours.js";
 import { Splits } from "./splits.js";
@@ -33,7 +36,7 @@ export interface StudySettings {
   onProgress(step: string): void;
 }
 
-const MODELS: Record<Target, { learners: Learner[]; rates: number[] }> = {
+const MODELS: Record<Target, { learners: LearningMethod[]; rates: number[] }> = {
   participation: {
     learners: [LOGISTIC_REGRESSION, LINEAR_SVC, FOREST_CLASSIFIER],
     rates: [0.05, 0.1, 0.15, 0.2, 0.25, 0.5],

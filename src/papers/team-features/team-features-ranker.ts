@@ -1,8 +1,9 @@
+import { sigmoid } from "../../ranking/blend/network.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import { bestFirst, type Candidate, type Query, type Ranker } from "../../ranking/ranker.js";
 import { TEAM_FEATURE_NAMES, type TeamFeatures } from "../../ranking/team-features/features.js";
 import { type CandidateRows, candidateRows } from "./candidates.js";
-import { isTeamModel, type LinearModel, linearScore, sigmoid, type TeamModel } from "./model.js";
+import { isTeamModel, type LinearModel, linearScore, type TeamModel } from "./model.js";
 
 /** Ten times each feature's information gain in the paper's Table 7: an order to use until a model is trained. */
 const PAPER_IMPORTANCE: TeamFeatures = {

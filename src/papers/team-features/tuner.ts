@@ -1,14 +1,15 @@
 import { bisect, sum } from "simple-statistics";
 import { DAY, type Time, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
+import { sigmoid } from "../../ranking/blend/network.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import type { Candidate, Query } from "../../ranking/ranker.js";
 import { candidateRows } from "./candidates.js";
 import { datasetAsOf, type Examples, undersample } from "./examples.js";
 import { canLearnFrom, gridSearch } from "./grid-search.js";
 import { fitLeastSquares, fitLogistic, LOGISTIC_REGRESSION } from "./learners/linear.js";
-import { type LinearModel, linearScore, MODEL_FEATURES, sigmoid, type TeamModel } from "./model.js";
-import type { Observation } from "./observations.js";
+import { type LinearModel, linearScore, MODEL_FEATURES, type TeamModel } from "./model.js";
+import type { CandidatesAtOpening } from "./observations.js";
 import { rankRows } from "./team-features-ranker.js";
 
 const MAX_OBSERVATIONS = 1000;
@@ -20,7 +21,7 @@ const UNDERSAMPLING_RATE = 0.25;
 
 /** Trains both models afresh on the pull requests that it has ranked, as the index reveals who reviewed them. */
 export class TeamFeaturesTuner {
-  private observations: Observation[] = [];
+  private observations: CandidatesAtOpening[] = [];
   private trained: { model: TeamModel; at: Time; observations: number } | undefined;
 
   constructor(private readonly index: HistoryIndex) {}
@@ -46,7 +47,7 @@ export class TeamFeaturesTuner {
 }
 
 function trainOn(
-  observations: readonly Observation[],
+  observations: readonly CandidatesAtOpening[],
   pullOf: (number: number) => PullRequest | undefined,
   at: Time,
 ): TeamModel | undefined {

@@ -1,7 +1,7 @@
 import { DAY, HOUR, type Time, YEAR } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import { type Entry, NEVER, type Participation } from "./entry.js";
 import type { InputGroup, InputSet, InputSource } from "./input-set.js";
+import { NEVER, type Participation, type PullSummary } from "./pull-summary.js";
 import { openingCommitters, writersOf } from "./traits.js";
 
 const PULLS_READ = 48;
@@ -11,7 +11,7 @@ interface Writers {
   logins: Login[];
   committers: Login[];
   activity: Participation[];
-  entries: Set<Entry>;
+  summaries: Set<PullSummary>;
 }
 
 /** One person's latest pull requests, summed up. Ages are from the query, and infinite for what never happened. */
@@ -19,27 +19,30 @@ class ActivitySummary {
   pulls = 0;
   own = 0;
   reviewed = 0;
-  /** Pull requests, fading over days and over weeks. */
+  /** How many pull requests they took part in, with older ones fading over days, and over weeks. */
   days = 0;
   weeks = 0;
   /** Their acts on those pull requests, fading within a day or two, and all those on other people's. */
   acts = 0;
   actsForOthers = 0;
-  /** Of the last 14. */
+  /** On how many of the last 14 days they were active. */
   activeDays = 0;
-  /** Acts at the time of day that comes in the next 3 hours, and in the 6 after those. */
+  /** How often they have acted at the time of day of the next 3 hours, and of the 6 hours after those. */
   soon = 0;
   later = 0;
   sinceSeen = Infinity;
   sinceOpened = Infinity;
   sinceReviewed = Infinity;
   sinceCommented = Infinity;
-  /** On the writers' pull requests, on others that the writers took part in, and the writers on this person's. */
+  /**
+   * The time since they acted on a writer's pull request, since they acted on another one that a writer took part in,
+   * and since a writer acted on one of theirs.
+   */
   sinceForWriters = Infinity;
   sinceBesideWriters = Infinity;
   sinceFromWriters = Infinity;
   fromWriters = 0;
-  /** How far back these pull requests go, and how far back all of theirs do. */
+  /** `span` is the age of the oldest pull request read here, and `tenure` is the time since the person arrived. */
   span = 0;
   readonly tenure: Time;
   readonly committedHere: boolean;
@@ -49,17 +52,17 @@ class ActivitySummary {
     this.tenure = Math.max(0, at - (catalogue.firstSeenAt(login) ?? at));
     this.committedHere = writers.committers.includes(login);
     for (const participation of catalogue.latestActivity(login, PULLS_READ)) this.add(participation, at, writers);
-    for (const { entry, lastSeenAt } of writers.activity) {
-      if (entry.author.login !== login) continue;
+    for (const { summary, lastSeenAt } of writers.activity) {
+      if (summary.author.login !== login) continue;
       const age = Math.max(0, at - lastSeenAt);
       this.sinceFromWriters = Math.min(this.sinceFromWriters, age);
       this.fromWriters += faded(age, 30 * DAY);
     }
   }
 
-  /** They come newest first. */
+  /** Participations must be added newest first. */
   private add(
-    { entry, person, acts, comments, lastSeenAt, reviewedAt }: Participation,
+    { summary, person, acts, comments, lastSeenAt, reviewedAt }: Participation,
     at: Time,
     writers: Writers,
   ): void {
@@ -72,10 +75,10 @@ class ActivitySummary {
     this.weeks += faded(age, 30 * DAY);
     this.acts += Math.sqrt(acts) * faded(age, DAY);
     this.addTimeOfDay(age);
-    if (entry.author === person) {
+    if (summary.author === person) {
       this.own++;
-      this.sinceOpened = Math.min(this.sinceOpened, Math.max(0, at - entry.createdAt));
-      this.addTimeOfDay(Math.max(0, at - entry.createdAt));
+      this.sinceOpened = Math.min(this.sinceOpened, Math.max(0, at - summary.createdAt));
+      this.addTimeOfDay(Math.max(0, at - summary.createdAt));
       return;
     }
     this.actsForOthers += Math.sqrt(acts);
@@ -84,10 +87,10 @@ class ActivitySummary {
       this.reviewed++;
       this.sinceReviewed = Math.min(this.sinceReviewed, Math.max(0, at - reviewedAt));
       this.addTimeOfDay(Math.max(0, at - reviewedAt));
-      this.authorsReviewed.add(entry.author.id);
+      this.authorsReviewed.add(summary.author.id);
     }
-    if (writers.logins.includes(entry.author.login)) this.sinceForWriters = Math.min(this.sinceForWriters, age);
-    else if (age < this.sinceBesideWriters && writers.entries.has(entry)) this.sinceBesideWriters = age;
+    if (writers.logins.includes(summary.author.login)) this.sinceForWriters = Math.min(this.sinceForWriters, age);
+    else if (age < this.sinceBesideWriters && writers.summaries.has(summary)) this.sinceBesideWriters = age;
   }
 
   private addTimeOfDay(age: Time): void {
@@ -103,7 +106,7 @@ function faded(age: Time, scale: Time): number {
   return 1 / (root * root);
 }
 
-/** From 1 for this very moment down to 0 for two years ago or never. */
+/** Returns 1 for this very moment, falling to 0 for two years ago or never. */
 function recency(age: Time): number {
   return Math.max(0, 1 - Math.log(1 + age / (HOUR / 4)) / 11);
 }
@@ -112,7 +115,7 @@ function count(value: number): number {
   return Math.log(1 + value) / 3;
 }
 
-// Each ratio starts from a few imagined cases, so that a short record says little.
+// The constants in each ratio smooth it, so that a person with a short record stays near the middle.
 const COLUMNS: [group: InputGroup, name: string, read: (person: ActivitySummary, source: InputSource) => number][] = [
   ["activity", "last seen", ({ sinceSeen }) => recency(sinceSeen)],
   ["activity", "last reviewed", ({ sinceReviewed }) => recency(sinceReviewed)],
@@ -158,8 +161,8 @@ export const ACTIVITY_INPUTS: InputSet = {
     const { catalogue, query, shortlist } = source;
     const logins = writersOf(query.pull);
     const activity = logins.flatMap((writer) => catalogue.latestActivity(writer, PULLS_READ));
-    const entries = new Set(activity.map(({ entry }) => entry));
-    const writers = { logins, committers: openingCommitters(query.pull), activity, entries };
+    const summaries = new Set(activity.map(({ summary }) => summary));
+    const writers = { logins, committers: openingCommitters(query.pull), activity, summaries };
     const people = shortlist.map((login) => new ActivitySummary(login, source, writers));
     return COLUMNS.map(([, , read]) => people.map((person) => read(person, source)));
   },

@@ -1,6 +1,9 @@
-// The default ranker. It finds the pull requests like this one (`neighbours.ts`), sums who did what on them
-// (`tallies.ts`), and gives a small network those shares, people's recent activity and both papers' scores
-// (`features.ts`). Where there is little history, the repository's other facts decide instead (`prior.ts`).
+// This folder is the default ranker, `blend`. It ranks a pull request in four steps:
+//
+// 1. `neighbours.ts` finds the earlier pull requests that share a file, directory, author or title word with it.
+// 2. `tallies.ts` sums what each person did on those. Similar and recent ones count for more (`weightings.ts`).
+// 3. `features.ts` shortlists the 20 closest people and measures their inputs, and `network.ts` scores them.
+// 4. `prior.ts` mixes in CODEOWNERS, commits and permissions, which decide most where there is little history.
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
 import { heaviestLinks } from "../hypergraph/similar-pulls.js";
@@ -14,7 +17,9 @@ import { PullCatalogue } from "./pull-catalogue.js";
 /** The comments to expect of someone who missed the shortlist. */
 const USUAL_FEEDBACK = 1;
 
-/** `model` is JSON from tuning or a weights file. Without one, or with one that does not fit, the shipped weights serve. */
+/**
+ * `model` is JSON from tuning or from a weights file. If it is missing or does not fit, the shipped weights are used.
+ */
 export function createBlendRanker(index: HistoryIndex, model?: unknown): Ranker {
   const network = networkOrShipped(model);
   return {
@@ -39,10 +44,10 @@ export function rankFeatures(
     if (known) known.score += score;
     else candidates.set(login, { login, score, chance: 0, feedback: features.hasComments ? comments : 0 });
   };
-  shortlist.forEach((login, seat) => {
-    add(login, (1 - weight) * shares[seat]!, Math.max(0, Math.expm1(feedback[seat]!)));
+  shortlist.forEach((login, position) => {
+    add(login, (1 - weight) * shares[position]!, Math.max(0, Math.expm1(feedback[position]!)));
   });
-  // The rest follow in the order of the screening, for a policy that must pick from a narrow pool.
+  // People who missed the shortlist follow with small scores, in case a rule or a pool allows nobody else.
   const least = (1 - weight) * Math.min(...shares);
   for (const { login, score } of others) add(login, (least * score) / others[0]!.score / 2);
   let catalogue: PullCatalogue | undefined;

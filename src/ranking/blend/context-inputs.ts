@@ -10,14 +10,17 @@ const FACTS: Record<string, (source: InputSource) => number> = {
   "commit age": ({ query: { pull } }) =>
     Math.log1p((pull.createdAt - (openingCommits(pull).at(-1)?.at ?? NaN)) / HOUR) / 6,
   "opened by a bot": ({ query }) => Number(!isPerson(query.pull.author)) / 2,
-  // In UTC, six hours on. The epoch fell on a Thursday.
+  // The weekend is taken to run from Friday 18:00 to Sunday 18:00 UTC. The epoch fell on a Thursday.
   weekend: ({ query }) => Number((Math.floor((query.at + 6 * HOUR) / DAY) + 5) % 7 < 2) / 2,
   "comments are known": ({ tallies }) => Number(tallies.hasComments) / 2,
   "requests are known": ({ tallies }) => Number(tallies.hasRequests) / 2,
   "reviewers per pull request": ({ tallies }) => Math.log(tallies.reviewersPerPull(WEIGHTING.overall)) / 2,
 };
 
-/** The same for every candidate. They tell the network which other inputs to trust. */
+/**
+ * Facts about the pull request itself, which are the same for every candidate. They tell the network which other inputs
+ * to trust.
+ */
 export const CONTEXT_INPUTS: InputSet = {
   inputs: Object.keys(FACTS).map((name) => ({ group: "context", name })),
   measure: (source) => Object.values(FACTS).map((fact) => new Array<number>(source.rows.length).fill(fact(source))),

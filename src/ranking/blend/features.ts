@@ -17,12 +17,15 @@ const SHORTLIST = 20;
 const SCREENING = (["overall", "overall", "anyMonths", "anyDays", "writerWeeks", "filesMonths"] as const).map(
   (name) => WEIGHTING[name],
 );
-/** Reviewing is the best sign of reviewing; the lesser signs let in people who have not reviewed yet. */
+/**
+ * What commenting or writing counts for in the shortlist, against 1 for reviewing. It lets in people who have yet to
+ * review.
+ */
 const LESSER_SIGN = 0.2;
 
 const REQUESTS_READ = 40;
 const REQUEST_HALF_LIFE = 30 * DAY;
-/** Everyone starts as if they had answered this many requests. */
+/** Everyone starts as if they had answered this many requests, so that one ignored request costs little. */
 const BENEFIT_OF_DOUBT = 3;
 
 const INPUT_SETS = [SHARE_INPUTS, ACTIVITY_INPUTS, CONTEXT_INPUTS, HYPERGRAPH_INPUTS, TEAM_INPUTS];
@@ -63,7 +66,9 @@ export function measureFeatures(index: HistoryIndex, query: Query): FeatureMatri
   };
 }
 
-/** Everyone near a pull request, by a quick measure of closeness that decides whom the network looks at. */
+/**
+ * Returns everyone who took part in a neighbour, closest first, by a quick score that decides whom the network sees.
+ */
 function screen(tallies: Tallies, { pull, context }: Query): (Candidate & { row: number })[] {
   const people: (Candidate & { row: number })[] = [];
   tallies.people.forEach(({ login, isHuman }, row) => {
@@ -82,7 +87,7 @@ function screen(tallies: Tallies, { pull, context }: Query): (Candidate & { row:
   return people.sort(bestFirst);
 }
 
-/** A factor for a person's score: 1, or less by the share of recent requests that they ignored. */
+/** Returns a factor for a person's score. It is 1, or less if they have ignored recent review requests. */
 export function responsivenessOf(catalogue: PullCatalogue, login: Login, at: Time): number {
   const requests = catalogue.latestRequests(login, REQUESTS_READ);
   let answered = BENEFIT_OF_DOUBT;
@@ -92,6 +97,6 @@ export function responsivenessOf(catalogue: PullCatalogue, login: Login, at: Tim
     if (request.answered) answered += weight;
     else if (request.ignoredRequestBy(at)) ignored += weight;
   }
-  // The network has already seen that the reviews did not happen, so the root keeps this from counting twice in full.
+  // The network has already seen that those reviews never came. The square root keeps that from counting twice in full.
   return Math.sqrt(answered / (answered + ignored));
 }

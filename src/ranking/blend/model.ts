@@ -25,7 +25,7 @@ export type Model = z.infer<typeof modelSchema>;
 
 const INPUT_NAMES = INPUTS.map(({ name }) => name);
 
-/** Undefined for anything but a model made for today's inputs or for those of release 0.1. */
+/** Returns undefined unless the model was made for today's inputs or for those of release 0.1. */
 export function toNetwork(model: unknown): Network | undefined {
   const { data } = modelSchema.safeParse(model);
   if (!data) return undefined;

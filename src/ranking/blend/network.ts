@@ -27,9 +27,9 @@ export interface NetworkInput {
   offsets: number[];
 }
 
-/** What the network makes of a shortlist, one person after another. */
+/** The network's results, with the people in the order of the shortlist. */
 export interface NetworkOutput {
-  /** Valid until the next call of `forward`. */
+  /** Each person's hidden activations, which training needs. */
   hidden: Float64Array;
   feedback: number[];
   /** The softmax of the logits. */
@@ -49,13 +49,10 @@ export function prepare(inputs: number[][], factors: number[], centre: number[])
   return { values, offsets: factors.map(Math.log) };
 }
 
-let spare = new Float64Array(0);
-
 export function forward({ centre, first, second }: Network, { values, offsets }: NetworkInput): NetworkOutput {
   const width = centre.length + 1;
   const units = second.length / OUTPUTS;
-  if (spare.length < offsets.length * units) spare = new Float64Array(offsets.length * units);
-  const hidden = spare;
+  const hidden = new Float64Array(offsets.length * units);
   const logits: number[] = [];
   const feedback: number[] = [];
   const sums = new Float64Array(units + OUTPUTS);
@@ -116,7 +113,10 @@ function softmax(logits: number[]): number[] {
   return powers.map((power) => power / total);
 }
 
-/** A share becomes a chance by how many people usually review: with two to a pull request, chances add up to two. */
+/**
+ * Returns the terms from which `chanceOf` turns a share into a chance. They include how many people usually review:
+ * with two reviewers to a pull request, the chances add up to two.
+ */
 export function calibrationTerms(share: number, reviewersPerPull: number): number[] {
   const bounded = Math.min(0.9, Math.max(1e-6, share));
   return [Math.log(bounded), -Math.log(1 - bounded), Math.log(reviewersPerPull), 1];
@@ -125,5 +125,9 @@ export function calibrationTerms(share: number, reviewersPerPull: number): numbe
 export function chanceOf(calibration: number[], terms: number[]): number {
   let logOdds = 0;
   for (let term = 0; term < CALIBRATION_TERMS; term++) logOdds += calibration[term]! * terms[term]!;
+  return sigmoid(logOdds);
+}
+
+export function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }

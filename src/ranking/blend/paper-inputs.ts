@@ -1,9 +1,9 @@
-import type { Role } from "../hypergraph/options.js";
+import type { VertexRole } from "../hypergraph/options.js";
 import { roleScores } from "../hypergraph/role-scores.js";
 import { TEAM_FEATURE_NAMES, teamFeatures } from "../team-features/features.js";
 import type { InputSet, InputSource } from "./input-set.js";
 
-const ROLES: Role[] = ["reviewer", "commenter", "reviewCommenter", "committer", "author"];
+const ROLES: VertexRole[] = ["reviewer", "commenter", "reviewCommenter", "committer", "author"];
 
 /** Each role's score as a share of the shortlist's, since the scores' scale changes with the graph. */
 export const HYPERGRAPH_INPUTS: InputSet = {
@@ -29,7 +29,8 @@ export const TEAM_INPUTS: InputSet = {
     const features = teamFeatures(index, { ...query, context: { ...query.context, elsewhere: undefined } }, shortlist);
     const people = shortlist.map((login) => features.get(login)!);
     return TEAM_FEATURE_NAMES.map((name) => {
-      // A history of landings has neither, and shows no review until its pull request has closed.
+      // A history made from merged commits has no comments or requests, and shows no review until the merge. Open
+      // reviews are unknown there.
       const isKnown = name !== "reviewerWorkload" || tallies.hasComments || tallies.hasRequests;
       const values = people.map((person) => (isKnown ? person[name] : NaN));
       const most = Math.log(1 + Math.max(name === "linesChanged" ? MANY_LINES : 1, ...values.filter(Boolean)));

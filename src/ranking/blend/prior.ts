@@ -9,18 +9,22 @@ const COMMIT_HALF_LIFE = 180 * DAY;
 const DIRECTORY_SHARE = 0.05;
 const OWNED_PATH_SAMPLE = 200;
 
-/** Where the repository context keeps a weight however long the history: a new code owner must be able to come up. */
+/** The context's least weight, however long the history is, so that a new code owner can still be suggested. */
 const LEAST_WEIGHT = 0.04;
 /** The number of recently reviewed pull requests that weigh as much as the context. */
 const EVEN_AT = 3;
-/** Those who have only written or commented here keep some weight before anyone has reviewed. */
+/**
+ * The context's greatest weight. The rest goes to people who have written or commented here, even before anyone has
+ * reviewed.
+ */
 const MOST_WEIGHT = 0.9;
 
 type Votes = Iterable<[Login, number]>;
 
 /**
- * Shares, adding up to 1, for the people whom the context points to. No training history has these facts, so their
- * weights are set by hand: those about the changed files count for more than those about the repository.
+ * Returns shares, adding up to 1, for the people whom the repository context points to: code owners, recent committers,
+ * maintainers and reviewers in other repositories. No training history has these facts, so their weights are fixed
+ * constants. Facts about the changed files count for more than facts about the repository.
  */
 export function priorShares(query: Query): Map<Login, number> {
   const { maintainers = [], elsewhere = [] } = query.context;

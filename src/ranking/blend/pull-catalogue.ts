@@ -6,28 +6,28 @@ import type { Login, PullRequest } from "../../history/types.js";
 import type { HistoryIndex, IndexView } from "../history-index.js";
 import { OrderedLists } from "../ordered-lists.js";
 import type { Query } from "../ranker.js";
-import { Entry, NEVER, type Participation, type Person } from "./entry.js";
+import { type CataloguedPerson, NEVER, type Participation, PullSummary } from "./pull-summary.js";
 import { keysOf, TRAIT_COUNT, writersOf } from "./traits.js";
 
 /**
- * The pull requests since a query's horizon, filed under the keys of their traits and under the people who took part.
- * A pull request is read when a query first needs it. Every answer is for the query last moved to, and leaves out that
- * query's own pull request.
+ * Indexes recent pull requests by their keys (see `traits.ts`) and by the people who took part. Call `moveTo(query)`
+ * first: every answer then covers the time since that query's horizon, and leaves out the query's own pull request. A
+ * pull request is summarised only when a query first needs it.
  */
 export class PullCatalogue implements IndexView {
-  readonly people: Map<Login, Person> = new Map();
-  private readonly entries = new Map<number, Entry>();
-  private readonly shelves = Array.from({ length: TRAIT_COUNT }, () => new OrderedLists<Entry>(byOpening));
+  readonly people: Map<Login, CataloguedPerson> = new Map();
+  private readonly summaries = new Map<number, PullSummary>();
+  private readonly byKey = Array.from({ length: TRAIT_COUNT }, () => new OrderedLists<PullSummary>(byOpening));
   private readonly activity = new OrderedLists<Participation>(
-    (first, second) => first.lastSeenAt - second.lastSeenAt || first.entry.number - second.entry.number,
+    (first, second) => first.lastSeenAt - second.lastSeenAt || first.summary.number - second.summary.number,
   );
   private readonly requests = new OrderedLists<Participation>(
-    (first, second) => first.askedAt - second.askedAt || first.entry.number - second.entry.number,
+    (first, second) => first.askedAt - second.askedAt || first.summary.number - second.summary.number,
   );
   /** Every pull request opened since `horizon` is up to date here, unless it is in `changed`. */
   private horizon: Time = Infinity;
   private readonly changed = new Set<number>();
-  private own: Entry | undefined;
+  private own: PullSummary | undefined;
 
   constructor(private readonly index: HistoryIndex) {}
 
@@ -37,7 +37,7 @@ export class PullCatalogue implements IndexView {
 
   moveTo(query: Query): this {
     this.readSince(this.index.horizon(query));
-    this.own = this.entries.get(query.pull.number);
+    this.own = this.summaries.get(query.pull.number);
     return this;
   }
 
@@ -52,17 +52,17 @@ export class PullCatalogue implements IndexView {
     this.horizon = horizon;
   }
 
-  /** How many pull requests have a key, and the latest `most` of them, newest first. */
-  filedUnder(trait: number, key: string, most: number): { count: number; latest: Entry[] } {
+  /** Returns how many pull requests have this key, and up to `most` of them, newest first. */
+  pullsWithKey(trait: number, key: string, most: number): { count: number; latest: PullSummary[] } {
     const { own, horizon } = this;
-    const filed = this.shelves[trait]!.get(key);
-    const oldest = countBefore(filed, ({ createdAt }) => createdAt < horizon);
-    const latest: Entry[] = [];
-    for (let position = filed.length - 1; position >= oldest && latest.length < most; position--) {
-      if (filed[position] !== own) latest.push(filed[position]!);
+    const listed = this.byKey[trait]!.get(key);
+    const oldest = countBefore(listed, ({ createdAt }) => createdAt < horizon);
+    const latest: PullSummary[] = [];
+    for (let position = listed.length - 1; position >= oldest && latest.length < most; position--) {
+      if (listed[position] !== own) latest.push(listed[position]!);
     }
     const holdsOwn = own !== undefined && own.createdAt >= horizon && own.keys[trait]!.includes(key);
-    return { count: filed.length - oldest - Number(holdsOwn), latest };
+    return { count: listed.length - oldest - Number(holdsOwn), latest };
   }
 
   /** The pull requests on which a person last did something, the most recent act first. */
@@ -75,11 +75,14 @@ export class PullCatalogue implements IndexView {
     return this.latestIn(this.requests.get(login), most);
   }
 
-  /** When a person finished with their first pull request since the horizon. */
+  /**
+   * Returns roughly when a person arrived: their last act on the first pull request that they finished with. Returns
+   * undefined if they have done nothing since the horizon.
+   */
   firstSeenAt(login: Login): Time | undefined {
     const list = this.activity.get(login);
     let position = countBefore(list, ({ lastSeenAt }) => lastSeenAt < this.horizon);
-    while (position < list.length && !this.isVisible(list[position]!.entry)) position++;
+    while (position < list.length && !this.isVisible(list[position]!.summary)) position++;
     return list[position]?.lastSeenAt;
   }
 
@@ -88,28 +91,28 @@ export class PullCatalogue implements IndexView {
     for (let position = list.length - 1; position >= 0 && latest.length < most; position--) {
       const participation = list[position]!;
       if (Math.max(participation.lastSeenAt, participation.askedAt) < this.horizon) break;
-      if (this.isVisible(participation.entry)) latest.push(participation);
+      if (this.isVisible(participation.summary)) latest.push(participation);
     }
     return latest;
   }
 
-  private isVisible(entry: Entry): boolean {
-    return entry !== this.own && entry.createdAt >= this.horizon;
+  private isVisible(summary: PullSummary): boolean {
+    return summary !== this.own && summary.createdAt >= this.horizon;
   }
 
   private read(pull: PullRequest): void {
-    const held = this.entries.get(pull.number);
+    const held = this.summaries.get(pull.number);
     const previous = held?.pull;
     if (pull === previous) return;
-    const entry = held ?? new Entry(pull);
-    this.entries.set(pull.number, entry);
-    this.list(entry, "remove");
-    entry.read(pull, (login) => this.enrol(login));
-    this.list(entry, "add");
-    if (!previous || !hasSameKeys(pull, previous)) this.file(entry, keysOf(pull));
+    const summary = held ?? new PullSummary(pull);
+    this.summaries.set(pull.number, summary);
+    this.indexByPeople(summary, "remove");
+    summary.read(pull, (login) => this.personFor(login));
+    this.indexByPeople(summary, "add");
+    if (!previous || !hasSameKeys(pull, previous)) this.indexByKeys(summary, keysOf(pull));
   }
 
-  private enrol(login: Login): Person {
+  private personFor(login: Login): CataloguedPerson {
     let person = this.people.get(login);
     if (!person) {
       person = { id: this.people.size, login, isHuman: isPerson(login) };
@@ -118,7 +121,7 @@ export class PullCatalogue implements IndexView {
     return person;
   }
 
-  private list({ participations }: Entry, change: "add" | "remove"): void {
+  private indexByPeople({ participations }: PullSummary, change: "add" | "remove"): void {
     for (const participation of participations) {
       const { person, lastSeenAt, askedAt } = participation;
       if (lastSeenAt > NEVER) this.activity[change](person.login, participation);
@@ -126,12 +129,12 @@ export class PullCatalogue implements IndexView {
     }
   }
 
-  private file(entry: Entry, keys: string[][]): void {
-    this.shelves.forEach((shelf, trait) => {
-      for (const key of entry.keys[trait] ?? []) shelf.remove(key, entry);
-      for (const key of keys[trait]!) shelf.add(key, entry);
+  private indexByKeys(summary: PullSummary, keys: string[][]): void {
+    this.byKey.forEach((lists, trait) => {
+      for (const key of summary.keys[trait] ?? []) lists.remove(key, summary);
+      for (const key of keys[trait]!) lists.add(key, summary);
     });
-    entry.keys = keys;
+    summary.keys = keys;
   }
 }
 

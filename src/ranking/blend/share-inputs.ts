@@ -2,13 +2,15 @@ import type { InputGroup, InputSet } from "./input-set.js";
 import { ROLE, type Tallies, TOTAL } from "./tallies.js";
 import { WEIGHTING, type Weighting } from "./weightings.js";
 
-/** Shrinks a share towards nothing when it rests on few pull requests, or on faint likeness. */
-const DOUBT = 0.25;
+/**
+ * Added to each denominator, so that a fraction shrinks towards 0 when it rests on few or barely similar pull requests.
+ */
+const SHRINKAGE = 0.25;
 
 type Measure = (tallies: Tallies, row: number, weighting: number) => number;
 
 function share(part: number, whole: number): number {
-  return Math.sqrt(part / (Math.max(part, whole) + DOUBT));
+  return Math.sqrt(part / (Math.max(part, whole) + SHRINKAGE));
 }
 
 function shareOfReviewed(role: number): Measure {
@@ -35,7 +37,7 @@ const MEASURES = {
     tallies.hasComments
       ? tallies.sum(row, ROLE.feedback, weighting) / (tallies.sum(row, ROLE.reviewed, weighting) + 1) / 2
       : NaN,
-  // The same for every candidate: it tells the model how far to trust the shares.
+  // This is the same for every candidate. It tells the network how far to trust the fractions.
   evidence: (tallies, _row, weighting) => Math.log1p(tallies.total(TOTAL.reviewed, weighting)) / 4,
 } satisfies Record<string, Measure>;
 
@@ -75,7 +77,10 @@ const COLUMNS = SHARES.flatMap(([group, weighting, ...measures]) =>
   })),
 );
 
-/** Of the pull requests that a weighting brings out, the share in which each person had some role. */
+/**
+ * Weighted fractions, such as "reviewed: filesMonths": of the past pull requests that changed these files, the fraction
+ * that this person reviewed. Stored weights name these inputs, so the names cannot change.
+ */
 export const SHARE_INPUTS: InputSet = {
   inputs: COLUMNS,
   measure: ({ tallies, rows }) =>

@@ -4,12 +4,16 @@ import { isPerson } from "../../history/people.js";
 import type { Commit, Login, PullRequest } from "../../history/types.js";
 import { titleWords } from "../title-words.js";
 
-/** Of a wider pull request an even sample of this many paths says as much, in bounded time and memory. */
+/** A pull request with more files is represented by a sample of this many, which bounds time and memory. */
 const PATH_SAMPLE = 24;
 const MOST_PATH_WORDS = 40;
 const MOST_WRITERS = 5;
 
-/** The ways in which two pull requests can be alike. Each gives keys, and sharing keys is likeness. */
+/**
+ * The ways in which two pull requests can be alike. A pull request has keys for each trait, such as "src/db/" for
+ * `directory`, and two are alike as far as they share keys. All share the one key of `any`. `word` is for the words in
+ * paths.
+ */
 export const TRAIT = { any: 0, writer: 1, title: 2, file: 3, directory: 4, word: 5 } as const;
 export const TRAIT_COUNT: number = Object.keys(TRAIT).length;
 
@@ -35,7 +39,7 @@ function distinct(keys: string[]): string[] {
   return [...new Set(keys)];
 }
 
-/** Sorted, and the same whatever order the paths came in. */
+/** Returns up to `size` evenly spaced paths, sorted. The order in which the paths came makes no difference. */
 export function evenSample(paths: string[], size: number): string[] {
   const sorted = paths.toSorted();
   if (sorted.length <= size) return sorted;
@@ -46,7 +50,9 @@ export function openingCommits(pull: PullRequest): Commit[] {
   return pull.commits.filter(({ at }) => at < pull.createdAt);
 }
 
-/** The lines changed at opening, plus one. NaN when unknown, which some histories write as 0. */
+/**
+ * Returns the lines changed at opening, plus one. Returns NaN when that is unknown, which some histories write as 0.
+ */
 export function sizeOf(pull: PullRequest): number {
   return 1 + (linesIn(openingCommits(pull)) || NaN);
 }

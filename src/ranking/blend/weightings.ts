@@ -5,14 +5,18 @@ import type { PullCatalogue } from "./pull-catalogue.js";
 import { sizeOf, TRAIT } from "./traits.js";
 
 /**
- * The ways to weigh another pull request: a likeness times a fading. "Days", "weeks" and "months" are half-lives of 4,
- * 32 and 256 days. "Last" and "last few" fade with each reviewed pull request of the kind that has come since.
+ * Most inputs are weighted fractions. For example: of the past pull requests that changed these files, what fraction
+ * did this person review? A weighting says how much each past pull request counts in such a fraction. Its name says
+ * what makes a pull request similar, and then how quickly it fades:
+ *
+ * - `Days`, `Weeks` and `Months` halve its weight every 4, 32 and 256 days.
+ * - `Last` and `LastFew` lower its weight for each similar, reviewed pull request that has come since.
  */
 export const WEIGHTING = {
   anyDays: 0,
   anyWeeks: 1,
   anyMonths: 2,
-  /** By authors who open about as many pull requests as this one. */
+  /** Pull requests by authors who open about as many as this author does. */
   peersWeeks: 3,
   /** The writers' changes of the last few days are often one stack. */
   writerDays: 4,
@@ -29,21 +33,21 @@ export const WEIGHTING = {
   sameFilesMonths: 15,
   directoriesMonths: 16,
   pathWordsMonths: 17,
-  /** Every likeness at once, and its square. */
+  /** `overall` combines every kind of similarity. `closest` squares that, so only the most similar count. */
   overall: 18,
   closest: 19,
-  /** By such authors and of about this size, lately. */
+  /** Recent pull requests of about this size, by authors who open about as many as this author does. */
   peersAndSize: 20,
 } as const;
 
 export type Weighting = keyof typeof WEIGHTING;
 export const WEIGHTING_COUNT: number = Object.keys(WEIGHTING).length;
 
-/** Weighs a query's neighbours, which must come in the order in which they were gathered. */
+/** Weighs a query's neighbours. Pass them in the order of `gatherNeighbours`, since `Last` weights depend on it. */
 export class Weigher {
   private readonly at: number;
   private readonly size: number;
-  /** By person: how many of the repository's latest pull requests they opened. */
+  /** How many of the repository's latest pull requests each person opened, by their id. */
   private readonly opened: Uint16Array;
   private readonly openedByAuthor: number;
   private writerLast = 1;
@@ -54,13 +58,13 @@ export class Weigher {
     this.at = at;
     this.size = sizeOf(pull);
     this.opened = new Uint16Array(catalogue.people.size);
-    for (const { entry, likeness } of neighbours) if (likeness[TRAIT.any]! > 0) this.opened[entry.author.id]!++;
+    for (const { summary, likeness } of neighbours) if (likeness[TRAIT.any]! > 0) this.opened[summary.author.id]!++;
     this.openedByAuthor = 1 + (this.opened[catalogue.people.get(pull.author)?.id ?? -1] ?? 0);
   }
 
   /** Writes the neighbour's weight under each `WEIGHTING` into `weights`. */
-  weigh({ entry, likeness, reviewedByWriter }: Neighbour, weights: Float64Array): void {
-    const age = Math.max(0, this.at - entry.freshAt) / DAY;
+  weigh({ summary, likeness, reviewedByWriter }: Neighbour, weights: Float64Array): void {
+    const age = Math.max(0, this.at - summary.lastReviewerAt) / DAY;
     const months = Math.exp((-Math.LN2 * age) / 256);
     const weeks = square(square(square(months)));
     const days = square(square(square(weeks)));
@@ -71,10 +75,10 @@ export class Weigher {
     const directory = likeness[TRAIT.directory]!;
     const word = likeness[TRAIT.word]!;
     const reviewed = reviewedByWriter ? 1 : 0;
-    const experience = Math.max(1, this.opened[entry.author.id]!) / this.openedByAuthor;
+    const experience = Math.max(1, this.opened[summary.author.id]!) / this.openedByAuthor;
     const peer = Math.min(experience, 1 / experience);
     // Where a size is unknown, all sizes are alike.
-    const size = Math.min(entry.size / this.size, this.size / entry.size) || 1;
+    const size = Math.min(summary.size / this.size, this.size / summary.size) || 1;
     // Kinds of likeness multiply: the same author in the same files says far more than either does alone.
     const overall = Math.exp(Math.sqrt(file) + 1.7 * directory + 1.5 * word + 3 * title + 2 * writer + reviewed - 3);
 
@@ -100,7 +104,7 @@ export class Weigher {
     weights[WEIGHTING.closest] = (square(overall) * peer) / (10 + age);
     weights[WEIGHTING.peersAndSize] = (peer * Math.sqrt(size)) / (1 + age / 5);
 
-    if (entry.reviewers > 0) {
+    if (summary.reviewers > 0) {
       this.writerLast *= 1 - 0.7 * writer;
       this.writerLastFew *= 1 - 0.15 * writer;
       this.filesLastFew *= 1 - 0.4 * file;

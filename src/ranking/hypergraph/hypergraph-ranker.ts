@@ -1,6 +1,7 @@
-// MIRRec: pull requests and people are the vertices of a hypergraph, and relevance spreads from the new pull request to
-// the people near it. `live-graph.ts` weighs the edges and `solver.ts` spreads the relevance. The default ranker takes
-// these scores as inputs. The graph exactly as the paper weighs it is in papers/mirrec/.
+// This folder is the hypergraph of the MIRRec paper. Pull requests and people are its vertices, and relevance spreads
+// from the new pull request to the people near it. `live-graph.ts` builds the graph and `solver.ts` spreads the
+// relevance. The scores are inputs of the default ranker, and alone they are the `hypergraph` ranker. The graph exactly
+// as the paper weighs it is in papers/mirrec/.
 import { peopleIn } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../history-index.js";
@@ -16,14 +17,14 @@ export function liveHypergraphRanker(index: HistoryIndex, changes: Partial<Hyper
   const options = { ...LIVE_OPTIONS, ...changes };
   return {
     rank(query: Query): Candidate[] {
-      const problem = index.view(LiveGraph).pose(query, options);
+      const problem = index.view(LiveGraph).problemFor(query, options);
       return rankLiveSolution(problem, solve(problem, options.mu, options.tolerance), query, options);
     },
     similarPulls: (query) => heaviestLinks(index, query),
   };
 }
 
-/** Candidates are those who reviewed a pull request in the graph. */
+/** Ranks the people who reviewed a pull request in the graph. */
 export function rankLiveSolution(
   { graph, pulls }: LiveProblem,
   solution: Float64Array,
@@ -34,7 +35,7 @@ export function rankLiveSolution(
   return rankRoles(scoresByPerson(graph, solution), query, options, (login) => reviewers.has(login));
 }
 
-/** Equation 12. */
+/** Ranks people by the weighted sum of their scores in each role: the paper's equation 12. */
 export function rankRoles(
   scores: RoleScores,
   query: Query,

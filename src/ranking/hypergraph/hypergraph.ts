@@ -23,7 +23,7 @@ export class Hypergraph {
     return this.rows.has(vertex);
   }
 
-  /** The vertex's row, which is added if it has none. */
+  /** Returns the vertex's row, and adds the vertex if it is new. */
   rowOf(vertex: Vertex): number {
     let row = this.rows.get(vertex);
     if (row === undefined) {
@@ -58,17 +58,6 @@ export class Hypergraph {
       return work();
     } finally {
       this.truncate(...sizes);
-    }
-  }
-
-  /** Every edge, as rows. */
-  *edges(): Generator<{ rows: Int32Array; weight: number }> {
-    for (let pair = 0; pair < this.pairCount; pair++) {
-      yield { rows: this.pairRows.subarray(2 * pair, 2 * pair + 2), weight: this.pairWeights[pair]! };
-    }
-    for (let group = 0; group < this.groupCount; group++) {
-      const rows = this.groupRows.subarray(this.groupStarts[group], this.groupStarts[group + 1]);
-      yield { rows, weight: this.groupWeights[group]! };
     }
   }
 

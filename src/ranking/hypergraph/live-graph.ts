@@ -5,17 +5,19 @@ import type { HistoryIndex, IndexView } from "../history-index.js";
 import type { Query } from "../ranker.js";
 import { recentPulls } from "../recent-pulls.js";
 import { Hypergraph } from "./hypergraph.js";
-import type { HypergraphOptions, Role } from "./options.js";
+import type { HypergraphOptions, VertexRole } from "./options.js";
 import { personWeights } from "./role-weights.js";
 import { similarPulls } from "./similar-pulls.js";
 import type { Problem } from "./solver.js";
 import { type Vertex, Vertices } from "./vertices.js";
 
-/** The query is joined to this many times K neighbours: they cost little, and steady the result. */
+/**
+ * The query is joined to K times this many similar pull requests. The extra ones cost little, and steady the result.
+ */
 const QUERY_REACH = 6;
 
-/** These stand in for the paper's division by each role's heaviest person, which would change with every event. */
-const ROLE_FACTORS: Record<Role, number> = {
+/** Each role's weight. The paper divides by the role's heaviest person instead, which would change with every event. */
+const ROLE_FACTORS: Record<VertexRole, number> = {
   author: 1,
   reviewer: 0.1,
   committer: 0.2,
@@ -28,7 +30,7 @@ const FADE_TIME = 2 * DAY;
 const FADE = 0.9;
 /** The query's own role edges are light, so that most relevance leaves it for similar pull requests. */
 const OWN_SCALE = 0.15;
-/** y at the author's vertex, against 1 at the query's. */
+/** The relevance that starts at the author's vertex, against 1 at the query's pull request. */
 const AUTHOR_SEED = 0.2;
 
 export interface LiveProblem extends Problem {
@@ -36,89 +38,90 @@ export interface LiveProblem extends Problem {
   pulls: PullRequest[];
 }
 
-/** One version of a pull request's hyperedges. Time passing scales them all alike, so they are never rewritten. */
-interface Piece {
+/**
+ * The edges from one version of a pull request to its people. Age scales them all alike, so they are never rewritten.
+ */
+interface PullEdges {
   vertex: Vertex;
   lastEventAt: Time;
   edges: { people: Vertex[]; weight: number }[];
 }
 
-/** What is kept for one set of options. Only a study uses more than one. */
-interface Variant {
+/** The edges built so far under one set of options. Only a backtest that compares options has more than one. */
+interface EdgeCache {
   options: HypergraphOptions;
   vertices: Vertices;
-  pieces: Map<number, Piece>;
+  edgesByPull: Map<number, PullEdges>;
 }
 
 /**
- * The hypergraph that is kept up to date. An event drops one pull request's piece, which is rebuilt when next read. A
- * query joins up the few hundred pieces near it in a fixed order, so the result is the same to the last bit however
- * they arrived.
+ * Builds the hypergraph around each query, from the few hundred pull requests near it. Each pull request's edges are
+ * cached until it changes. They are joined in a fixed order, so the result does not depend on the order of events.
  */
 export class LiveGraph implements IndexView {
-  private readonly variants = new Map<string, Variant>();
+  private readonly caches = new Map<string, EdgeCache>();
 
   constructor(private readonly index: HistoryIndex) {}
 
   apply(pull: PullRequest): void {
-    for (const { pieces } of this.variants.values()) pieces.delete(pull.number);
+    for (const { edgesByPull } of this.caches.values()) edgesByPull.delete(pull.number);
   }
 
   /** Returns the graph around a query, and the vertices that relevance starts from. */
-  pose(query: Query, options: HypergraphOptions): LiveProblem {
+  problemFor(query: Query, options: HypergraphOptions): LiveProblem {
     const { index } = this;
     const graph = new Hypergraph();
     const { pull, at } = query;
-    const variant = this.variantFor(options);
+    const cache = this.cacheFor(options);
     const pulls: PullRequest[] = [];
     const rowOf = (earlier: PullRequest): number => {
-      const piece = keptPiece(earlier, at, variant);
-      if (!graph.has(piece.vertex)) {
+      const pullEdges = cachedEdges(earlier, at, cache);
+      if (!graph.has(pullEdges.vertex)) {
         pulls.push(earlier);
-        addPiece(graph, piece, Math.exp(-FADE * Math.log(1 + (at - earlier.createdAt) / FADE_TIME)));
+        addPull(graph, pullEdges, Math.exp(-FADE * Math.log(1 + (at - earlier.createdAt) / FADE_TIME)));
       }
-      return graph.rowOf(piece.vertex);
+      return graph.rowOf(pullEdges.vertex);
     };
 
-    const ownRow = addPiece(graph, buildPiece(pullAsOf(pull, at), variant), OWN_SCALE);
+    const ownRow = addPull(graph, buildEdges(pullAsOf(pull, at), cache), OWN_SCALE);
     for (const { neighbour, weight } of similarPulls(index, pull, at, QUERY_REACH * options.neighbours)) {
       graph.addPair(ownRow, rowOf(neighbour), weight);
     }
     for (const recent of recentPulls(index, query, options.newestPulls)) rowOf(recent);
     const seeds = [
       { row: ownRow, value: 1 },
-      { row: graph.rowOf(variant.vertices.person(pull.author, "author")), value: AUTHOR_SEED },
+      { row: graph.rowOf(cache.vertices.person(pull.author, "author")), value: AUTHOR_SEED },
     ];
     return { graph, seeds, normalisation: "random-walk", pulls };
   }
 
-  private variantFor(options: HypergraphOptions): Variant {
+  private cacheFor(options: HypergraphOptions): EdgeCache {
     const key = [options.alpha, ...options.relations].join();
-    if (!this.variants.has(key)) {
-      this.variants.set(key, { options, vertices: new Vertices(), pieces: new Map() });
+    if (!this.caches.has(key)) {
+      this.caches.set(key, { options, vertices: new Vertices(), edgesByPull: new Map() });
     }
-    return this.variants.get(key)!;
+    return this.caches.get(key)!;
   }
 }
 
 /** Adds a pull request's edges to the graph, and returns its row. */
-function addPiece(graph: Hypergraph, { vertex, edges }: Piece, scale: number): number {
+function addPull(graph: Hypergraph, { vertex, edges }: PullEdges, scale: number): number {
   const row = graph.rowOf(vertex);
   for (const { people, weight } of edges) graph.addEdge(row, people, scale * weight);
   return row;
 }
 
-/** A kept piece serves unless it holds an event that is dated after the query. */
-function keptPiece(pull: PullRequest, at: Time, variant: Variant): Piece {
-  let piece = variant.pieces.get(pull.number);
-  if (!piece) {
-    piece = buildPiece(pull, variant);
-    variant.pieces.set(pull.number, piece);
+/** Returns the cached edges, unless they include an event that happened after the query. */
+function cachedEdges(pull: PullRequest, at: Time, cache: EdgeCache): PullEdges {
+  let pullEdges = cache.edgesByPull.get(pull.number);
+  if (!pullEdges) {
+    pullEdges = buildEdges(pull, cache);
+    cache.edgesByPull.set(pull.number, pullEdges);
   }
-  return piece.lastEventAt < at ? piece : buildPiece(pullAsOf(pull, at), variant);
+  return pullEdges.lastEventAt < at ? pullEdges : buildEdges(pullAsOf(pull, at), cache);
 }
 
-function buildPiece(pull: PullRequest, { vertices, options }: Variant): Piece {
+function buildEdges(pull: PullRequest, { vertices, options }: EdgeCache): PullEdges {
   const edges = [{ people: [vertices.person(pull.author, "author")], weight: ROLE_FACTORS.author }];
   for (const role of options.relations) {
     const people: Vertex[] = [];

@@ -2,14 +2,14 @@
 export const SCORED_ROLES = ["reviewer", "committer", "reviewCommenter", "commenter"] as const;
 
 export type ScoredRole = (typeof SCORED_ROLES)[number];
-export type Role = "author" | ScoredRole;
+export type VertexRole = "author" | ScoredRole;
 
 export interface HypergraphOptions {
   /** μ: how far relevance spreads from the pull request, from 0 to just under 1. */
   mu: number;
   /** K: the number of similar pull requests that each is linked to. */
   neighbours: number;
-  /** α: what a person's next event in one pull request weighs against their last. */
+  /** α: what each further event of a person on one pull request counts for, as a fraction of the one before. */
   alpha: number;
   roleWeights: Record<ScoredRole, number>;
   /** The roles that get hyperedges, besides the author. */
@@ -17,8 +17,8 @@ export interface HypergraphOptions {
   /** The solver stops at this relative residual. */
   tolerance: number;
   /**
-   * A live query reads the newest so many pull requests of the last year, which bounds its cost in a busy repository.
-   * Its own neighbours are read however far back they are.
+   * A live query reads this many of the last year's newest pull requests, which bounds its cost in a busy repository.
+   * Pull requests that are similar to the query are read as well.
    */
   newestPulls: number;
   /** Scores are raised to this power. That keeps their order, and gives each person about their real share of reviews. */

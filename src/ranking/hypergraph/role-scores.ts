@@ -3,14 +3,14 @@ import type { HistoryIndex } from "../history-index.js";
 import type { Query } from "../ranker.js";
 import type { Hypergraph } from "./hypergraph.js";
 import { LiveGraph } from "./live-graph.js";
-import { LIVE_OPTIONS, type Role } from "./options.js";
+import { LIVE_OPTIONS, type VertexRole } from "./options.js";
 import { solve } from "./solver.js";
 
-export type RoleScores = Map<Login, Record<Role, number>>;
+export type RoleScores = Map<Login, Record<VertexRole, number>>;
 
 /** How relevant each person in the live hypergraph is to a pull request, in each role: 0 or more, and mostly under 1. */
 export function roleScores(index: HistoryIndex, query: Query): RoleScores {
-  const problem = index.view(LiveGraph).pose(query, LIVE_OPTIONS);
+  const problem = index.view(LiveGraph).problemFor(query, LIVE_OPTIONS);
   return scoresByPerson(problem.graph, solve(problem, LIVE_OPTIONS.mu, LIVE_OPTIONS.tolerance));
 }
 

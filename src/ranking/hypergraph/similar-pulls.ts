@@ -2,7 +2,7 @@ import { byOpening } from "../../history/opening-order.js";
 import { pathAndDirectories } from "../../history/paths.js";
 import { DAY, type Time, YEAR } from "../../history/time.js";
 import type { PullRequest } from "../../history/types.js";
-import { type Change, Changes, WHOLE_REPOSITORY } from "../changes.js";
+import { Changes, type IndexedPull, WHOLE_REPOSITORY } from "../changes.js";
 import type { HistoryIndex } from "../history-index.js";
 import type { OpeningList } from "../opening-list.js";
 import type { Query, SimilarPull } from "../ranker.js";
@@ -19,9 +19,11 @@ export interface Link {
 /** A pull request links only to those opened at most this long before it. */
 const LINK_WINDOW = YEAR;
 
-/** Only so many of the latest changes to a path, or with a word, are read. That bounds the work in any repository. */
+/**
+ * Only this many of the latest pull requests are read for each path or word, which bounds the work in any repository.
+ */
 const DEPTH = 200;
-/** With nothing in common, this many of the newest pull requests are still the best guess. */
+/** This many of the newest pull requests are always considered, as the best guess when nothing is similar. */
 const NEWEST = 10;
 
 const RECORDED_LINKS = 10;
@@ -36,20 +38,26 @@ const FADE = 0.3;
 
 const STRIDE = 1 + KINDS.length;
 
-/** The heaviest edges from a pull request to those opened in the year before `at`, heaviest first. */
+/**
+ * Returns the `count` heaviest edges from a pull request to those opened in the year before `at`, heaviest first.
+ *
+ * The blend has a search of its own, in `blend/neighbours.ts`. The two cannot share an index without changing the
+ * ranking: this one keys on every file and every directory above it, and that one on a sample of 24 files and their own
+ * directories.
+ */
 export function similarPulls(index: HistoryIndex, pull: PullRequest, at: Time, count: number): Link[] {
   const changes = index.view(Changes);
   // For each change's slot: whether this search has met it, and then its overlap in each of `KINDS`.
   const sums = new Float64Array(changes.size * STRIDE);
-  const met: Change[] = [];
-  const add = (list: OpeningList<Change> | undefined, depth: number, column: number, amount: number): void => {
+  const met: IndexedPull[] = [];
+  const add = (list: OpeningList<IndexedPull> | undefined, depth: number, column: number, amount: number): void => {
     for (const change of list?.latest(at, depth, pull, LINK_WINDOW) ?? []) {
       const start = change.slot * STRIDE;
       if (sums[start] === 0) sums[start] = met.push(change);
       sums[start + column]! += amount;
     }
   };
-  const countIn = (list: OpeningList<Change> | undefined): number =>
+  const countIn = (list: OpeningList<IndexedPull> | undefined): number =>
     list?.countBetween(at - LINK_WINDOW, at, pull) ?? 0;
 
   const everything = changes.byPath.get(WHOLE_REPOSITORY);

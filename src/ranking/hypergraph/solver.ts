@@ -1,11 +1,11 @@
 import type { Hypergraph } from "./hypergraph.js";
 
-/** Far above the twenty or so that μ = 0.9 needs; it only bounds a study of μ close to 1. */
+/** μ = 0.9 needs about twenty steps. This limit matters only to a study of μ close to 1. */
 const MAX_STEPS = 1000;
 
 export interface Problem {
   graph: Hypergraph;
-  /** The entries of y that are not 0. */
+  /** Where relevance starts: the entries of the paper's vector y that are not 0. */
   seeds: { row: number; value: number }[];
   /** With S = H W De⁻¹ Hᵀ, A is D^-½ S D^-½ as in the paper, or S D⁻¹, which makes f a random walk with restart. */
   normalisation: "symmetric" | "random-walk";

@@ -1,3 +1,6 @@
+// This folder measures the twelve features of "Team-related Features in Code Review Prediction Models": who owns the
+// code, who is busy, and who works with the author. They are inputs of the default ranker. The paper's own models are
+// in papers/team-features/, and docs/methods/team-features.md defines each feature.
 import { linesCommitted } from "../../history/lines-changed.js";
 import { presentAndFormerPaths } from "../../history/paths.js";
 import type { Login } from "../../history/types.js";

@@ -11,7 +11,7 @@ const MIN_EVENTS = 5;
 const SAME_ZONE_HOURS = 2;
 const HOURS_A_DAY = DAY / HOUR;
 const angleOf = (hours: number): number => (2 * Math.PI * hours) / HOURS_A_DAY;
-// Whole numbers, so that sums are exact in any order.
+// These are whole numbers, so that sums are exact in any order.
 const CLOCK_FACE = Array.from({ length: HOURS_A_DAY }, (_, hour) => ({
   cosine: Math.round(1000 * Math.cos(angleOf(hour))),
   sine: Math.round(1000 * Math.sin(angleOf(hour))),
@@ -25,7 +25,7 @@ class ActiveHours extends SlidingWindow {
     super(index, YEAR);
   }
 
-  /** As an angle; NaN for someone too seldom seen. */
+  /** Returns the mean hour as an angle on a 24-hour clock, or NaN for someone with too few events. */
   middleOfDay(login: Login): number {
     const sum = this.sums.get(login);
     return sum && sum.events >= MIN_EVENTS ? Math.atan2(sum.sine, sum.cosine) : NaN;

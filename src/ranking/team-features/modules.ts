@@ -1,6 +1,9 @@
 import type { RepositoryContext } from "../ranker.js";
 
-/** The module that config or CODEOWNERS gives a path; else its first two directories, as in "src/db/", or "". */
+/**
+ * Returns the module that the config or CODEOWNERS gives a path. Failing that, the module is its first two directories,
+ * such as "src/db/", or "" for a file at the root.
+ */
 export function moduleOfPath(path: string, moduleOf?: RepositoryContext["moduleOf"]): string {
   const declared = moduleOf?.(path);
   if (declared !== undefined) return declared;

@@ -64,7 +64,10 @@ export class Ownership extends SlidingWindow {
       .map(([login]) => login);
   }
 
-  /** The module's code owners; else those with permission; else those who merge there, or anywhere. */
+  /**
+   * Returns the first of these that names anyone: the module's code owners, the people with maintain or admin
+   * permission, those who merged in the module, and those who merged anywhere.
+   */
   maintainersOf(change: ModuleChange | undefined, context: RepositoryContext): ReadonlySet<Login> | undefined {
     const paths = change?.paths.slice(0, MAX_OWNER_LOOKUPS) ?? [];
     const owners = new Set(paths.flatMap((path) => context.ownersOf?.(path) ?? []));

@@ -5,7 +5,7 @@ import type { IndexView } from "../history-index.js";
 import { OpeningList } from "../opening-list.js";
 import type { Query } from "../ranker.js";
 
-interface Statement {
+interface StatedProfile {
   createdAt: Time;
   number: number;
   profile: Profile;
@@ -16,8 +16,8 @@ const FIELDS = ["teams", "location"] as const;
 /** The teams and locations that pull requests state in `people`. Each field holds until it is stated again. */
 export class Profiles implements IndexView {
   private readonly statements = {
-    teams: new Map<Login, OpeningList<Statement>>(),
-    location: new Map<Login, OpeningList<Statement>>(),
+    teams: new Map<Login, OpeningList<StatedProfile>>(),
+    location: new Map<Login, OpeningList<StatedProfile>>(),
   };
 
   apply(pull: PullRequest, previous: PullRequest | undefined): void {

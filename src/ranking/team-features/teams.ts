@@ -10,7 +10,7 @@ export interface AuthorTeam {
   knows(login: Login): boolean;
 }
 
-/** The author's teammates: from GitHub or config, else from the history. Undefined when neither says. */
+/** Returns the author's teammates according to GitHub or the config, or else the history. Undefined if none says. */
 export function authorTeam(index: HistoryIndex, query: Query): AuthorTeam | undefined {
   const declared = [...(query.context.teams?.values() ?? [])];
   const own = declared.filter((members) => members.includes(query.pull.author));

@@ -1,3 +1,5 @@
+// This folder opens the database, which is a PostgreSQL server or an embedded one (PGlite) in DATA_DIR. The rest of the
+// app sees only the `Database` in this file, and cannot tell which it is. Start at `open.ts` to follow a start-up.
 import pg from "pg";
 
 /** Runs one parameterised statement. Ids and counts come back as numbers, and times as epoch milliseconds. */
@@ -8,11 +10,11 @@ export interface Database {
   transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>;
   pool: pg.Pool;
   /** Lets another thread open the same database. */
-  connection: Connection;
+  connection: ConnectionSettings;
   close(): Promise<void>;
 }
 
-export type Connection = Pick<pg.ClientConfig, "connectionString" | "host" | "user" | "database">;
+export type ConnectionSettings = Pick<pg.ClientConfig, "connectionString" | "host" | "user" | "database">;
 
 export const POOL_SIZE: number = 16;
 // GitHub waits 10 s for an answer, and should get our 5xx rather than its own time-out.
@@ -20,7 +22,8 @@ const CONNECT_TIMEOUT = 5_000;
 // A server that vanishes in a failover never answers, and TCP would take a quarter of an hour to say so.
 const QUERY_TIMEOUT = 60_000;
 const KEEP_ALIVE_DELAY = 10_000;
-// Likewise, a replica that vanishes must not keep its locks. Ending the embedded database's one session would end it.
+// A replica that vanishes in a transaction must not keep its locks. The embedded database has no such limit, since
+// ending its one session would stop it.
 const BEGIN_ON_SERVER = "begin; set local idle_in_transaction_session_timeout = '30s'";
 
 const types = new pg.TypeOverrides();
@@ -28,7 +31,7 @@ const parseTimestamp = pg.types.getTypeParser(pg.types.builtins.TIMESTAMPTZ);
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(pg.types.builtins.TIMESTAMPTZ, (text: string) => parseTimestamp(text).getTime());
 
-export function connect(connection: Connection, onError: (error: Error) => void): Database {
+export function connect(connection: ConnectionSettings, onError: (error: Error) => void): Database {
   const pool = new pg.Pool({
     ...connection,
     max: POOL_SIZE,
@@ -36,7 +39,7 @@ export function connect(connection: Connection, onError: (error: Error) => void)
     query_timeout: QUERY_TIMEOUT,
     keepAlive: true,
     keepAliveInitialDelayMillis: KEEP_ALIVE_DELAY,
-    // A server compiles any query that looks costly, which takes longer than running ours does.
+    // A server would compile any query that looks costly (JIT), which takes longer than running ours does.
     onConnect: connection.connectionString ? (client) => client.query("set jit = off") : undefined,
   });
   // Without both listeners, a database restart would end the process.

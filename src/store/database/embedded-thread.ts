@@ -16,12 +16,12 @@ const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
   // The default, fdatasync, does nothing in WebAssembly.
   ...["-c", "wal_sync_method=fsync"],
-  // All of it is resident from the start, and the operating system caches the files anyway.
+  // All of this memory is used from the start, and the operating system caches the files anyway.
   ...["-c", "shared_buffers=32MB"],
   // A log file that is kept for reuse still holds what was erased since.
   ...["-c", "wal_recycle=off"],
 ];
-// Anchored, since the log also quotes stored text.
+// The pattern is anchored, since the log also quotes stored text.
 const FATAL = /^(?:(?:[\d :.-]+\w+ \[\d+\] )?(?:PANIC|FATAL): +|(?=Aborted\())(.+)/;
 // Parse, Bind, Describe, Execute, Close and Flush: the messages that come before an exchange's closing Sync.
 const MID_EXCHANGE = new Set(Buffer.from("PBDECH"));
@@ -45,7 +45,7 @@ class SharedSession extends PGlite {
 
 const report = (message: EmbeddedReport): void => parentPort!.postMessage(message);
 
-/** PGlite swallows PostgreSQL's last gasp and calls it again for ever, so only ending the thread gets out. */
+/** Ends the thread when PostgreSQL logs a fatal error. PGlite would ignore the error and retry for ever. */
 function endOnFault(line: string): boolean {
   const fault = FATAL.exec(line)?.[1];
   if (fault) {

@@ -13,7 +13,7 @@ import type { EmbeddedOrder, EmbeddedReport } from "./embedded-thread.js";
 import { DatabaseSetupError } from "./setup-error.js";
 import { isServed, socketPath } from "./socket.js";
 
-// Always the built files, since a thread cannot load TypeScript.
+// These are always the built files, since a thread cannot load TypeScript.
 const THREAD = new URL("../../../dist/store/database/embedded-thread.js", import.meta.url);
 const CREATE_CLUSTER = fileURLToPath(new URL("create-cluster.js", THREAD));
 const WAIT_FOR_LOCK = { retries: 160, factor: 1, minTimeout: 250 };
@@ -27,7 +27,7 @@ process.on("SIGXFSZ", () => {});
 
 interface Running {
   thread: Worker;
-  /** Resolves to the reason. */
+  /** Resolves when the thread ends, to the reason why it did. */
   ended: Promise<string>;
 }
 
@@ -70,7 +70,7 @@ export async function startEmbedded(folder: string, onError: (error: Error) => v
   };
 }
 
-/** PostgreSQL's own words, with their likely cause. */
+/** Returns an error that quotes PostgreSQL's message, and gives its likely cause and the fix. */
 export async function explainFault(folder: string, fault: string): Promise<DatabaseSetupError> {
   const { bavail, bsize } = await statfs(folder);
   const isFull = bavail * bsize < LEAST_FREE_BYTES || /No space left|File too large|quota exceeded/i.test(fault);
@@ -81,7 +81,10 @@ export async function explainFault(folder: string, fault: string): Promise<Datab
   );
 }
 
-/** The live socket turns a second process away, since it dies with its owner. The lock covers the time before it. */
+/**
+ * Refuses to start if another process answers on the socket, which closes when its owner dies. The lock keeps a second
+ * process out until the socket is open.
+ */
 async function start(folder: string): Promise<Running> {
   const options = { stale: 30_000, lockfilePath: join(folder, "lock") };
   const release = await lock(folder, options).catch((error) =>
@@ -127,8 +130,8 @@ function stopThread(thread: Worker): void {
 }
 
 /**
- * Built aside and moved into place, so that a first start that is cut off leaves no half-made database. That takes more
- * memory than running one, so it has a process of its own, in which nothing is compiled for speed.
+ * Creates the database beside its final place and then moves it there, so that a first start that is cut off leaves no
+ * half-made database. Creating one takes more memory than running one, so it has a process of its own.
  */
 async function createCluster(cluster: string): Promise<void> {
   const draft = `${cluster}.new`;

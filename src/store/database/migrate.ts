@@ -16,7 +16,7 @@ const JIT_OFF = `do $$ begin
 exception when insufficient_privilege then end $$`;
 const quiet = (): void => {};
 
-/** Safe to run from several replicas at once. */
+/** Brings the app's tables and the queue's up to date. Several replicas may run this at once. */
 export function migrate(database: Database): Promise<void> {
   const work = async (): Promise<void> => {
     await refuseNewerSchema(database.sql);

@@ -12,7 +12,7 @@ export interface DatabaseSettings {
 }
 
 type OnError = (error: Error) => void;
-type Failure = Error & { code?: string };
+type DriverError = Error & { code?: string };
 
 const UNTRUSTED_CERTIFICATE = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/;
 // No privilege, and no schema that the user may see.
@@ -25,7 +25,10 @@ export function openDatabase(settings: DatabaseSettings, onError: OnError): Prom
   return open(settings, onError, true);
 }
 
-/** Refuses to make a new one: in the wrong folder, a command would work on nothing and report success. */
+/**
+ * Like `openDatabase`, but refuses to create one. A command run in the wrong folder would otherwise report success on
+ * an empty database.
+ */
 export async function openExistingDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
   if (!settings.databaseUrl && !hasCluster(embeddedFolder(settings))) {
     throw new DatabaseSetupError(
@@ -35,7 +38,7 @@ export async function openExistingDatabase(settings: DatabaseSettings, onError: 
   return open(settings, onError, false);
 }
 
-/** For an operator's command, which may run while the app is serving the embedded database. */
+/** Opens the database for an operator's command. If the app is serving the embedded database, this connects to that. */
 export async function visitDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
   const served = !settings.databaseUrl && (await isServed(embeddedFolder(settings)));
   return served ? connectTo(settings, onError) : openExistingDatabase(settings, onError);
@@ -58,12 +61,12 @@ async function open(settings: DatabaseSettings, onError: OnError, mayCreate: boo
     await migrate(database);
   } catch (error) {
     await close();
-    throw await explainUnusable(settings, error as Failure);
+    throw await explainUnusable(settings, error as DriverError);
   }
   return { ...database, close };
 }
 
-function explainUnreachable({ code = "", message }: Failure): never {
+function explainUnreachable({ code = "", message }: DriverError): never {
   throw new DatabaseSetupError(
     UNTRUSTED_CERTIFICATE.test(code)
       ? `The database's certificate is not trusted (${message}). Download your provider's CA certificate, and add sslrootcert=ITS_PATH to DATABASE_URL.`
@@ -71,7 +74,7 @@ function explainUnreachable({ code = "", message }: Failure): never {
   );
 }
 
-async function explainUnusable(settings: DatabaseSettings, error: Failure): Promise<Error> {
+async function explainUnusable(settings: DatabaseSettings, error: DriverError): Promise<Error> {
   if (error instanceof DatabaseSetupError) return error;
   const { code = "" } = error;
   // The migration library passes some failures on without their code, and with their stack.

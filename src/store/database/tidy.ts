@@ -1,8 +1,8 @@
 import { type Database, type Sql, withoutTimeLimit } from "./database.js";
 
 /**
- * What a server's background processes do, and the embedded database has none for. Without it, dead rows and the
- * write-ahead log would grow until the disk is full.
+ * Vacuums and checkpoints the embedded database, which has no background processes to do that. Without it, dead rows
+ * and the write-ahead log would grow until the disk is full.
  */
 export async function tidyEmbedded(sql: Sql): Promise<void> {
   // One table at a time, so that deliveries are stored in between.

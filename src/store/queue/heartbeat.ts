@@ -6,7 +6,9 @@ export async function recordHeartbeat(sql: Sql, workerIds: readonly string[]): P
   ]);
 }
 
-/** Left to itself, the queue would keep a killed worker's jobs locked for four hours. */
+/**
+ * Unlocks the jobs of workers that have been silent for `silentFor` ms. graphile-worker alone would wait four hours.
+ */
 export async function releaseDeadWorkers(sql: Sql, silentFor: number): Promise<void> {
   await sql(
     `with silence as (select now() - $1 * interval '1 millisecond' as since),

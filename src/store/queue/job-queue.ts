@@ -1,6 +1,7 @@
 /**
- * The durable job queue, on graphile-worker. `jobs.ts` stores and counts jobs, a `Lane` runs some kinds of them, and the
- * heartbeat frees those of a process that has died.
+ * This folder is the durable job queue, on graphile-worker. `jobs.ts` stores and counts jobs. A `Lane` runs some kinds
+ * of job with workers of its own, so that a backfill cannot hold up a new pull request. `heartbeat.ts` frees the jobs
+ * of a process that has died.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
@@ -10,7 +11,7 @@ import { insertJobs, type JobSpec } from "./jobs.js";
 import { Lane, type LaneSpec } from "./lane.js";
 
 const HEARTBEATS_PER_TIMEOUT = 6;
-/** So many callers sharing one commit make a burst. */
+/** When this many callers share one commit, deliveries are arriving in a burst. */
 const BURST = 16;
 const BURST_PAUSE = 100;
 
@@ -44,8 +45,8 @@ export class JobQueue {
   }
 
   /**
-   * Whether a delivery could be stored now. A full disk still answers reads, so after a failed write this tries the
-   * same jobs again, which is as harmless as any job's running twice.
+   * Returns whether a delivery could be stored now. A full disk still answers reads, so after a failed write this
+   * stores the same jobs again. That is harmless, since any job may run twice.
    */
   async canStore(): Promise<boolean> {
     try {

@@ -1,7 +1,7 @@
 import { Matrix, solve } from "ml-matrix";
 import { CALIBRATION_TERMS, chanceOf } from "../../ranking/blend/network.js";
 
-/** Calibration is for the people whom a reader is shown. */
+/** Chances are calibrated on the first few places of each ranking, since those are the ones that people see. */
 export const CALIBRATED_PLACES: number = 5;
 
 /** How firmly each weight is held to the prior's, in units of the log likelihood. */
@@ -16,7 +16,9 @@ export interface CalibrationPoint {
   weight: number;
 }
 
-/** A logistic regression by Newton's method, drawn towards `prior`, which is what it gives for no points. */
+/**
+ * Fits a logistic regression by Newton's method. Its weights are drawn towards `prior`, and equal it with no points.
+ */
 export function fitCalibration(points: CalibrationPoint[], prior: number[], start: number[] = prior): number[] {
   let weights = start;
   for (let step = 0; step < MOST_STEPS; step++) {

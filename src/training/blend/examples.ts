@@ -31,14 +31,14 @@ export function toObservation({ pull, at }: Query, features: FeatureMatrix, cent
   return { values, offsets, number: pull.number, at, logins, reviewersPerPull, hasComments };
 }
 
-/** Undefined while there is nothing to learn: nobody has reviewed, or there was no choice. */
+/** Returns undefined while there is nothing to learn: nobody has reviewed, or there was only one candidate. */
 export function toExample(observation: Observation, pull: PullRequest): Example | undefined {
   const { logins, hasComments } = observation;
   if (logins.length < 2 || pull.reviews.length === 0) return undefined;
   const comments = [...pull.comments, ...pull.reviewComments];
   const reviewed = logins.map((login) => Number(pull.reviews.some(({ by }) => by === login)));
-  const feedback = logins.map((login, seat) =>
-    hasComments && reviewed[seat] ? Math.log1p(comments.filter(({ by }) => by === login).length) : NaN,
+  const feedback = logins.map((login, person) =>
+    hasComments && reviewed[person] ? Math.log1p(comments.filter(({ by }) => by === login).length) : NaN,
   );
   return { ...observation, reviewed, feedback };
 }

@@ -3,18 +3,23 @@ import type { Example } from "./examples.js";
 
 export type Layers = Pick<Network, "first" | "second">;
 
-/** Feedback shares the hidden units with ranking, and must not take them over. */
+/**
+ * The weight of the loss for expected comments. It is small, since ranking uses the same hidden units and matters more.
+ */
 const FEEDBACK_WEIGHT = 0.05;
 
 /** The cross-entropy of the shares, summed over the reviewers, and weighted. */
 export function loss(network: Network, example: Example): number {
   const { shares } = forward(network, example);
   return (
-    weightOf(example) * shares.reduce((total, share, seat) => total - example.reviewed[seat]! * Math.log(share), 0)
+    weightOf(example) * shares.reduce((total, share, person) => total - example.reviewed[person]! * Math.log(share), 0)
   );
 }
 
-/** The blend is judged by pull request, so one with four reviewers counts for two and not four. */
+/**
+ * Accuracy is counted by pull request, so one with four reviewers weighs twice as much as one with a single reviewer,
+ * and not four times.
+ */
 function weightOf(example: Example): number {
   return 1 / Math.sqrt(Math.max(1, reviewersIn(example)));
 }
@@ -37,21 +42,21 @@ function addGradient(network: Network, example: Example, scale: number, { first,
   const units = second.length / OUTPUTS;
   const reviewers = reviewersIn(example);
   const weight = scale * weightOf(example);
-  for (let seat = 0; seat < shares.length; seat++) {
-    const logitError = weight * (shares[seat]! * reviewers - example.reviewed[seat]!);
-    const feedbackError = scale * FEEDBACK_WEIGHT * (feedback[seat]! - example.feedback[seat]! || 0);
+  for (let person = 0; person < shares.length; person++) {
+    const logitError = weight * (shares[person]! * reviewers - example.reviewed[person]!);
+    const feedbackError = scale * FEEDBACK_WEIGHT * (feedback[person]! - example.feedback[person]! || 0);
     for (let unit = 0; unit < units; unit++) {
-      const activation = hidden[seat * units + unit]!;
+      const activation = hidden[person * units + unit]!;
       if (activation === 0) continue;
       const toLogit = unit * OUTPUTS + LOGIT;
       const toFeedback = unit * OUTPUTS + FEEDBACK;
       second[toLogit]! += logitError * activation;
       second[toFeedback]! += feedbackError * activation;
       const error = logitError * network.second[toLogit]! + feedbackError * network.second[toFeedback]!;
-      addScaled(first, unit * width, values, seat * width, width, error);
+      addScaled(first, unit * width, values, person * width, width, error);
     }
-    addScaled(first, (units + LOGIT) * width, values, seat * width, width, logitError);
-    addScaled(first, (units + FEEDBACK) * width, values, seat * width, width, feedbackError);
+    addScaled(first, (units + LOGIT) * width, values, person * width, width, logitError);
+    addScaled(first, (units + FEEDBACK) * width, values, person * width, width, feedbackError);
   }
 }
 

@@ -12,15 +12,17 @@ import { type Example, type Observation, toExample, toObservation } from "./exam
 import { loss } from "./gradient.js";
 import { Optimiser, type StepSize } from "./optimiser.js";
 
-/** A pull request is learned from once its reviewers have had this long to come. */
-const RIPE_AFTER = 2 * DAY;
-/** Chances count every reviewer who ever comes, so an open pull request tests them only after this long. */
+/** A pull request is learned from only when it is this old, so that its reviewers have had time to come. */
+const LEARN_AFTER = 2 * DAY;
+/**
+ * A chance is the chance of ever reviewing, so an open pull request is used in calibration only when it is this old.
+ */
 const SETTLED_AFTER = 14 * DAY;
 /** The latest pull requests that are kept to learn from. */
 const KEPT_PULLS = 3000;
 const RECENCY_HALF_LIFE = 120 * DAY;
 const BATCH = 32;
-/** Examples drawn for each new one. */
+/** How many examples are drawn for training, for each new example. */
 const PASSES = 2.5;
 const STEP_SIZE: StepSize = { rate: 0.0005, decay: 2 };
 /** The tuned network is tried on this many of the latest pull requests, and on no fewer than the minimum. */
@@ -42,8 +44,9 @@ interface Ranked {
 }
 
 /**
- * Tunes the blend to one repository, and calibrates it on the rankings that it gave there. A pull request first tests
- * the tuned network against the starting one and only then teaches it, so the trial is on what neither had seen.
+ * Tunes the blend to one repository, and calibrates its chances on the rankings that it gave there. Each pull request
+ * is first used to compare the tuned network with the starting one, and only then to train. The comparison is thus
+ * always on pull requests that neither network has seen.
  */
 export class BlendTuner {
   private readonly start: Network;
@@ -93,7 +96,7 @@ export class BlendTuner {
     const fresh: Example[] = [];
     for (const item of this.ranked) {
       const pull = this.index.get(item.observation.number);
-      if (!pull || pull === item.pull || at - item.observation.at < RIPE_AFTER) continue;
+      if (!pull || pull === item.pull || at - item.observation.at < LEARN_AFTER) continue;
       const example = toExample(item.observation, pull);
       if (example && !item.example) fresh.push(example);
       item.pull = pull;

@@ -2,7 +2,10 @@ import { readFile } from "node:fs/promises";
 import { InputError } from "../../history/input-error.js";
 import { toNetwork } from "../../ranking/blend/model.js";
 
-/** Reads weights that `npm run train` wrote. Anything else is refused: the shipped weights must not stand in unseen. */
+/**
+ * Reads weights that `npm run train` wrote. Any other file is refused, so that nobody gets the shipped weights
+ * unawares.
+ */
 export async function readWeightsFile(path: string): Promise<unknown> {
   let weights: unknown;
   try {

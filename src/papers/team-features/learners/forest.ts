@@ -2,7 +2,7 @@ import { Matrix } from "ml-matrix";
 import { RandomForestRegression } from "ml-random-forest";
 import { subsetSampler } from "../../../training/sampling.js";
 import { atMost, type Examples } from "../examples.js";
-import type { Learner, Predictor } from "./learner.js";
+import type { LearningMethod, Predictor } from "./learner.js";
 import { Scaling } from "./scaling.js";
 
 const TREES = 16;
@@ -43,7 +43,7 @@ function fitForest(examples: Examples, maxDepth: number, rowsPerTree: number): P
   };
 }
 
-function forest(rowsPerTree: number): Learner {
+function forest(rowsPerTree: number): LearningMethod {
   return {
     name: "random forest",
     parameter: "depth",
@@ -52,5 +52,5 @@ function forest(rowsPerTree: number): Learner {
   };
 }
 
-export const FOREST_CLASSIFIER: Learner = forest(1600);
-export const FOREST_REGRESSOR: Learner = forest(300);
+export const FOREST_CLASSIFIER: LearningMethod = forest(1600);
+export const FOREST_REGRESSOR: LearningMethod = forest(300);

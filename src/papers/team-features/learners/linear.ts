@@ -1,10 +1,11 @@
 import LogisticRegression from "ml-logistic-regression";
 import { Matrix } from "ml-matrix";
 import MultivariateLinearRegression from "ml-regression-multivariate-linear";
+import { sigmoid } from "../../../ranking/blend/network.js";
 import { subsetSampler } from "../../../training/sampling.js";
 import { atMost, type Examples } from "../examples.js";
-import { type LinearModel, linearScore, sigmoid } from "../model.js";
-import type { Learner, Predictor } from "./learner.js";
+import { type LinearModel, linearScore } from "../model.js";
+import type { LearningMethod, Predictor } from "./learner.js";
 import { Scaling } from "./scaling.js";
 
 const MAX_ROWS = 5000;
@@ -64,21 +65,21 @@ function predictor(model: LinearModel, link: (score: number) => number): Predict
   return (rows: number[][]): number[] => rows.map((row) => link(linearScore(model, row)));
 }
 
-export const LOGISTIC_REGRESSION: Learner = {
+export const LOGISTIC_REGRESSION: LearningMethod = {
   name: "logistic regression",
   parameter: "steps",
   grid: [40, 120],
   fit: (examples: Examples, steps: number) => predictor(fitLogistic(examples, steps), sigmoid),
 };
 
-export const LINEAR_SVC: Learner = {
+export const LINEAR_SVC: LearningMethod = {
   name: "linear SVC",
   parameter: "C",
   grid: [0.001, 0.01, 0.1],
   fit: (examples: Examples, cost: number) => predictor(fitSupportVectors(examples, cost), sigmoid),
 };
 
-export const LINEAR_REGRESSION: Learner = {
+export const LINEAR_REGRESSION: LearningMethod = {
   name: "linear regression",
   grid: [0],
   fit: (examples: Examples) => predictor(fitLeastSquares(examples), (score) => score),

@@ -1,7 +1,7 @@
 import KNN from "ml-knn";
 import { mean } from "simple-statistics";
 import { atMost, type Examples } from "../examples.js";
-import type { Learner, Predictor } from "./learner.js";
+import type { LearningMethod, Predictor } from "./learner.js";
 import { Scaling } from "./scaling.js";
 
 const MAX_ROWS = 2000;
@@ -18,4 +18,9 @@ function fitNeighbours(examples: Examples, count: number): Predictor {
       .map((row) => mean(kdTree.nearest(row, count).map(([neighbour]) => targets[neighbour.at(-1)!]!)));
 }
 
-export const NEAREST_NEIGHBOURS: Learner = { name: "kNN", parameter: "k", grid: [5, 20, 60], fit: fitNeighbours };
+export const NEAREST_NEIGHBOURS: LearningMethod = {
+  name: "kNN",
+  parameter: "k",
+  grid: [5, 20, 60],
+  fit: fitNeighbours,
+};

@@ -4,11 +4,14 @@ import { sizeOf, writersOf } from "./traits.js";
 
 export const NEVER: Time = -Infinity;
 
-/** A request that stood this long without an answer was ignored. One that ended sooner says nothing. */
-const PATIENCE = 3 * DAY;
+/** A request that went unanswered for this long counts as ignored. One that was withdrawn sooner does not count. */
+const IGNORED_AFTER = 3 * DAY;
 
-export interface Person {
-  /** Counts from 0 in the order of arrival, so it may index an array but must not decide anything. */
+export interface CataloguedPerson {
+  /**
+   * Their number in order of arrival, for indexing arrays. No result may depend on it, since the order of arrival
+   * varies.
+   */
   id: number;
   login: Login;
   isHuman: boolean;
@@ -20,19 +23,19 @@ export class Participation {
   merged = false;
   /** Inline and conversation comments, on someone else's pull request. */
   comments = 0;
-  /** Commits, reviews, comments, and opening or merging it. */
+  /** How many things they did: commits, reviews, comments, and opening or merging it. */
   acts = 0;
-  /** Their first review. */
+  /** When they first reviewed it. */
   reviewedAt: Time = NEVER;
-  /** Their latest act of any kind. */
+  /** When they last did anything on it. */
   lastSeenAt: Time = NEVER;
   /** When they were first asked to review, and when the last request was withdrawn or the pull request closed. */
   askedAt: Time = NEVER;
   askedUntil: Time = NEVER;
 
   constructor(
-    readonly person: Person,
-    readonly entry: Entry,
+    readonly person: CataloguedPerson,
+    readonly summary: PullSummary,
   ) {}
 
   get reviewed(): boolean {
@@ -44,23 +47,23 @@ export class Participation {
   }
 
   ignoredRequestBy(at: Time): boolean {
-    return this.askedAt > NEVER && !this.answered && Math.min(at, this.askedUntil) - this.askedAt >= PATIENCE;
+    return this.askedAt > NEVER && !this.answered && Math.min(at, this.askedUntil) - this.askedAt >= IGNORED_AFTER;
   }
 }
 
-/** A pull request boiled down to who took part. */
-export class Entry {
+/** A pull request, reduced to who took part in it and how. */
+export class PullSummary {
   readonly number: number;
   readonly createdAt: Time;
-  author!: Person;
+  author!: CataloguedPerson;
   participations: Participation[] = [];
   /** How many people reviewed it, and how many were asked to. */
   reviewers = 0;
   asked = 0;
   hasComments = false;
   size: number = NaN;
-  /** When its latest reviewer came, or else when it opened. Its age counts from here. */
-  freshAt: Time = NEVER;
+  /** When its newest reviewer first reviewed or, with no reviews, when it opened. Its age is counted from then. */
+  lastReviewerAt: Time = NEVER;
   /** Its keys for each `TRAIT`. */
   keys: string[][] = [];
 
@@ -69,7 +72,7 @@ export class Entry {
     this.createdAt = pull.createdAt;
   }
 
-  read(pull: PullRequest, personOf: (login: Login) => Person): void {
+  read(pull: PullRequest, personOf: (login: Login) => CataloguedPerson): void {
     const byLogin = new Map<Login, Participation>();
     const partOf = (login: Login, seenAt: Time = NEVER): Participation => {
       let participation = byLogin.get(login);
@@ -107,6 +110,9 @@ export class Entry {
     this.asked = participations.filter(({ askedAt }) => askedAt > NEVER).length;
     this.size = sizeOf(pull);
     this.hasComments = pull.comments.length + pull.reviewComments.length > 0;
-    this.freshAt = participations.reduce((latest, { reviewedAt }) => Math.max(latest, reviewedAt), pull.createdAt);
+    this.lastReviewerAt = participations.reduce(
+      (latest, { reviewedAt }) => Math.max(latest, reviewedAt),
+      pull.createdAt,
+    );
   }
 }
