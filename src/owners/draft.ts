@@ -16,7 +16,7 @@ export interface DraftLine {
   owners: string[];
 }
 
-/** One pull request's files in one directory. */
+/** The changes to one directory's own files that had the same reviewers. */
 interface Part extends Vote {
   /** The directory whose line has these files so far. */
   holder: Area;
@@ -99,21 +99,27 @@ export function draftText(lines: readonly DraftLine[]): string {
 /** For each directory, the parts in it and below it. Each pull request's weight is shared among its files. */
 function partsBelow({ areas, facts }: Survey): Map<Area, Part[]> {
   const parts = new Map<Area, Part[]>();
+  const byReviewers = new Map<Area, Map<string, Part>>();
+  const addPart = (own: Area, reviewers: readonly Login[]): Part => {
+    const part = { reviewers, weight: 0, holder: areas.root };
+    for (let area: Area | undefined = own; area; area = area.parent) {
+      if (!parts.has(area)) parts.set(area, []);
+      parts.get(area)!.push(part);
+    }
+    return part;
+  };
   for (const change of areas.root.changes) {
     const { reviewers, files } = change;
     if (reviewers.length === 0) continue;
+    const key = reviewers.toSorted().join(" ");
     const weight = freshness(change, facts.at) / files.length;
-    const own = new Map<Area | undefined, Part>();
     for (const file of files) {
       const area = areas.of(file);
-      if (!own.has(area)) own.set(area, { reviewers, weight: 0, holder: areas.root });
-      own.get(area)!.weight += weight;
-    }
-    for (const [start, part] of own) {
-      for (let area = start; area; area = area.parent) {
-        if (!parts.has(area)) parts.set(area, []);
-        parts.get(area)!.push(part);
-      }
+      if (!area) continue;
+      if (!byReviewers.has(area)) byReviewers.set(area, new Map());
+      const own = byReviewers.get(area)!;
+      if (!own.has(key)) own.set(key, addPart(area, reviewers));
+      own.get(key)!.weight += weight;
     }
   }
   return parts;

@@ -16,6 +16,8 @@ const CHANGES_PER_OWNER = 5;
 const RECENT_CHANGES = 20;
 /** The owners' share must be this many standard errors below one half, which chance explains one time in twenty. */
 const MARGIN = 1.64;
+/** The suggested owners must have reviewed over this many times as much as the present ones. */
+const MUCH_BETTER = 1.5;
 
 const CATCH_ALL = /^(\*|\/?\*\*(\/\*)?)$/;
 
@@ -117,7 +119,7 @@ function othersReview(survey: Survey, line: Line): Finding[] {
   // Where reviews are spread over many people, no other owners would do better, and the line is as good as any.
   const better = survey.roster.peopleOf(suggested);
   const covered = recent.filter(({ reviewers }) => reviewers.some((login) => better.has(login))).length;
-  if (covered <= Math.max(reviewed, recent.length / 3)) return [];
+  if (covered <= MUCH_BETTER * reviewed) return [];
   return [
     {
       kind: "others-review",

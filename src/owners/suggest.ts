@@ -13,8 +13,10 @@ export interface Vote {
 
 export const MOST_OWNERS: number = 3;
 const HALF_LIFE = 120 * DAY;
-/** A finding suggests a further person only for reviewing this share of the changes that the others did not. */
-const LEAST_SHARE = 0.1;
+/** A finding suggests a further person only if they add this share of what the first one reviewed. */
+const LEAST_SHARE = 0.2;
+/** What can be left of a gain once all of it has been subtracted. */
+const ROUNDING = 1e-9;
 /** A team fits if half of its members review the files, and together nearly as often as the best three people. */
 const TEAM_FIT = { members: 0.5, reviews: 0.9 };
 
@@ -35,23 +37,37 @@ export function reviewedBy(people: readonly Login[], votes: readonly Vote[]): nu
 /**
  * Up to three people, best first. Each is the one who reviewed most of what the earlier ones did not, so two people
  * who always review together take one place. `worthOf` scales a person's reviews, and 0 leaves them out.
+ * After the first, each must add `leastShare` of what the first reviewed.
  */
-export function bestReviewers(votes: readonly Vote[], worthOf: (login: Login) => number, leastGain = 0): Login[] {
-  const chosen: Login[] = [];
-  for (let open = votes; chosen.length < MOST_OWNERS; ) {
-    const gains = new Map<Login, number>();
-    for (const { reviewers, weight } of open) {
-      for (const login of reviewers) gains.set(login, (gains.get(login) ?? 0) + weight);
+export function bestReviewers(votes: readonly Vote[], worthOf: (login: Login) => number, leastShare = 0): Login[] {
+  const gains = new Map<Login, { weight: number; votes: Vote[] }>();
+  for (const vote of votes) {
+    for (const login of vote.reviewers) {
+      let gain = gains.get(login);
+      if (!gain) {
+        gain = { weight: 0, votes: [] };
+        gains.set(login, gain);
+      }
+      gain.weight += vote.weight;
+      gain.votes.push(vote);
     }
+  }
+  const chosen: Login[] = [];
+  let least = 0;
+  while (chosen.length < MOST_OWNERS) {
     let best: Login | undefined;
-    let most = chosen.length === 0 ? 0 : leastGain;
-    for (const [login, weight] of gains) {
+    let most = least;
+    for (const [login, { weight }] of gains) {
       const gain = weight * worthOf(login);
       if (gain > most) [best, most] = [login, gain];
     }
     if (best === undefined) break;
+    for (const { reviewers, weight } of gains.get(best)!.votes) {
+      if (reviewers.some((login) => chosen.includes(login))) continue;
+      for (const login of reviewers) gains.get(login)!.weight -= weight;
+    }
+    least ||= Math.max(ROUNDING, leastShare * most);
     chosen.push(best);
-    open = open.filter(({ reviewers }) => !reviewers.includes(best));
   }
   return chosen;
 }
@@ -80,7 +96,7 @@ export function votesOf({ facts }: Survey, changes: readonly Change[]): Vote[] {
 /** Up to three people who review these changes, other than the `present` owners. */
 export function suggestPeople(survey: Survey, votes: readonly Vote[], present?: ReadonlySet<Login>): Login[] {
   const worthOf = (login: Login): number => Number(!present?.has(login) && survey.roster.maySuggest(login));
-  return bestReviewers(votes, worthOf, LEAST_SHARE * totalWeight(votes));
+  return bestReviewers(votes, worthOf, LEAST_SHARE);
 }
 
 /** As `suggestPeople`, with a team in their place where one fits. */

@@ -1,11 +1,15 @@
 // The directories that change often and that no line of CODEOWNERS matches.
+import type { Login } from "../history/types.js";
 import { patternOfDirectory } from "../policy/codeowners.js";
 import { type Area, Areas } from "./areas.js";
 import { type Change, OFTEN } from "./changes.js";
 import type { Finding } from "./finding.js";
-import { reviewedBy, suggestOwners, suggestPeople, totalWeight, votesOf } from "./suggest.js";
+import { reviewedBy, suggestOwners, suggestPeople, totalWeight, type Vote, votesOf } from "./suggest.js";
 import { directoriesAbove, type Survey } from "./survey.js";
 import { asOwners, whoReviewed } from "./wording.js";
+
+/** Someone hardly reviews a subdirectory if their share of it is this part of their share of the whole. */
+const HARDLY = 0.2;
 
 /**
  * A finding names as wide a directory as can have the same owners. A line without owners is taken as a choice to leave
@@ -31,14 +35,19 @@ export function unownedDirectories(survey: Survey): Finding[] {
   return visit(areas.root);
 }
 
-/** The subdirectories that have reviewers of their own, and that most of the directory's best owners never review. */
+/** The subdirectories that have reviewers of their own, and that most of the directory's best owners hardly review. */
 function withOwnReviewers(survey: Survey, area: Area, parts: readonly Area[]): Area[] {
-  const owners = suggestPeople(survey, votesOf(survey, area.changes));
+  const shareOf = (people: readonly Login[], votes: readonly Vote[]): number =>
+    reviewedBy(people, votes) / totalWeight(votes);
+  const all = votesOf(survey, area.changes);
+  const owners = suggestPeople(survey, all);
+  const usualShares = owners.map((login) => shareOf([login], all));
+  // In a large directory nobody reviews much, and a subdirectory need only do twice as well.
+  const enough = Math.min(0.5, 2 * shareOf(owners, all));
   return parts.filter(({ changes }) => {
     const votes = votesOf(survey, changes);
-    const strangers = owners.filter((login) => reviewedBy([login], votes) === 0);
-    const hasRegulars = 2 * reviewedBy(suggestPeople(survey, votes), votes) > totalWeight(votes);
-    return hasRegulars && 2 * strangers.length >= owners.length;
+    const strangers = owners.filter((login, place) => shareOf([login], votes) < HARDLY * usualShares[place]!);
+    return 2 * strangers.length >= owners.length && shareOf(suggestPeople(survey, votes), votes) > enough;
   });
 }
 

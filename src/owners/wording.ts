@@ -36,8 +36,7 @@ export function headline({ findings, without, changes, at }: Audit): string {
   const count = (number: number, one: string, many: string): string => `${number || "no"} ${number === 1 ? one : many}`;
   if (!without) return `${count(findings.length, "finding", "findings")}, from ${basis}.`.replace(/^n/, "N");
   const directories = findings.filter(({ line }) => line === null).length;
-  return (
-    `Without ${listed(without)}, ${count(directories, "directory", "directories")} would be known to nobody, and ` +
-    `${count(findings.length - directories, "line", "lines")} would be left without an owner. This is from ${basis}.`
-  );
+  const lost = `${count(directories, "directory", "directories")} and ${count(findings.length - directories, "line", "lines")}`;
+  const subject = findings.length === 0 ? "Nothing rests" : `${lost} rest`;
+  return `${subject} on ${listed(without)} alone, going by ${basis}.`.replace(/^n/, "N");
 }

@@ -48,6 +48,15 @@ it("calls an owner inactive who stopped over six months ago, but not after a few
   expect(found([...earlier, ...repeated(15, ["a/x"], "ana", "bob")], "/a/ @bob @cy")).toEqual([]);
 });
 
+it("suggests a large team whose members each review a little", () => {
+  const members = Array.from({ length: 15 }, (_, position) => `dev-${position}`);
+  const changes = members.flatMap((login) => repeated(2, ["a/x"], "ana", login));
+  const directory = { owner: "acme", teams: [{ slug: "all", members, secret: false, canWrite: true }] };
+  expect(auditOwners(surveyOf(changes, "/a/ @bob", { directory })).findings).toContainEqual(
+    expect.objectContaining({ kind: "others-review", suggested: ["acme/all"] }),
+  );
+});
+
 it("keeps a line for everything although later lines take all of today's files", () => {
   expect(found([], "* @ana\n/a/ @bob", { files: ["a/x"] })).toEqual([]);
 });

@@ -1,4 +1,5 @@
 // The owners audit of a stored repository, for the dashboard and the API.
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { findDefaultCodeowners } from "../../github/default-codeowners.js";
 import { listFiles } from "../../github/tree.js";
@@ -92,7 +93,11 @@ async function makeAudit(services: Services, repository: Repository): Promise<St
     const stored = await loadHistory(database.sql, repository.id, at - YEAR);
     const pulls = stored.map((pull) => withNamedPeople(pull, repository.namedPeople));
     const survey = new Survey({ at, pulls, config, codeowners, directory, files });
-    return { ...auditOwners(survey), soleHoldings: soleHoldings(survey) };
+    // Each step can take some tenths of a second, so deliveries are answered between them.
+    await setImmediate();
+    const findings = auditOwners(survey);
+    await setImmediate();
+    return { ...findings, soleHoldings: soleHoldings(survey) };
   });
   ownerAudits.turn = audit.catch(() => {});
   return audit;
