@@ -18,6 +18,7 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
     title: pull.title,
     labels: pull.labels,
     baseBranch: pull.baseBranch,
+    stackBase: pull.stackBase,
     draft: pull.draft,
     people: pull.people,
     namedPeople: pull.namedPeople,

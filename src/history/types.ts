@@ -70,6 +70,8 @@ export interface PullRequest {
   renames?: Rename[];
   labels?: string[];
   baseBranch?: string;
+  /** The base of the whole stack, for an upper layer of one of GitHub's own stacks. Only a live reading has it. */
+  stackBase?: string;
   /** Whether it was a draft when it was last read. */
   draft?: boolean;
   /** From the config, never from a history: the lower-case logins that only look like a bot's. */

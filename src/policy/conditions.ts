@@ -4,7 +4,7 @@ import type { Config } from "./config/schema.js";
 import { expandChoices } from "./patterns/choices.js";
 import { matchesWildcard, parseWildcard } from "./patterns/wildcard.js";
 
-export type Branches = Pick<PullRequest, "baseBranch"> & { stackBase?: string };
+export type Branches = Pick<PullRequest, "baseBranch" | "stackBase">;
 
 /** Whether the pull request has one of `urgent.labels`. */
 export function isUrgent({ urgent }: Pick<Config, "urgent">, pull: { labels?: readonly string[] }): boolean {

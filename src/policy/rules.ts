@@ -1,6 +1,6 @@
 import { presentAndFormerPaths } from "../history/paths.js";
 import type { Login, PullRequest } from "../history/types.js";
-import { type Branches, baseBranchAmong, labelAmong } from "./conditions.js";
+import { baseBranchAmong, labelAmong } from "./conditions.js";
 import { type Config, highestBareCount, type Rule } from "./config/schema.js";
 import { linesThatCount } from "./ignored-files.js";
 import type { NameResolver } from "./name-resolver.js";
@@ -25,7 +25,7 @@ export interface ApplyingRule {
 /** The rules whose conditions all hold, in the config's order. `minLines` does not hold where the size is unknown. */
 export function applyingRules(
   config: Config,
-  pull: PullRequest & Branches,
+  pull: PullRequest,
   resolver: NameResolver,
   prompter?: Login,
 ): ApplyingRule[] {
