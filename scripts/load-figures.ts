@@ -2,93 +2,103 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { program } from "commander";
 import { mean } from "simple-statistics";
-import { assess } from "../src/backtest/assessment.js";
 import { measure } from "../src/backtest/metrics.js";
 import { TEAM_FIGURES, type TeamFigures } from "../src/backtest/result.js";
 import { runBacktest } from "../src/backtest/run-backtest.js";
+import { runObeyed } from "../src/backtest/run-obeyed.js";
 import type { Trial } from "../src/backtest/trial.js";
 import { readRawHistory } from "../src/history/history-file.js";
-import type { Span } from "../src/history/time.js";
 import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
-import { heldOutWeights, historyPath, scoredSpan } from "./blend/histories.js";
+import { COVERAGE } from "../src/policy/picking/changed-files.js";
+import { WEIGHTS } from "../src/policy/picking/merit.js";
+import { ACTIVITY } from "../src/policy/picking/participants.js";
+import { heldOutWeights, historyPath } from "./blend/histories.js";
 import { printTable } from "./blend/markdown.js";
 
-/** The constants of `merit.ts` and `participants.ts` were first settled on these, and then adjusted on all the histories. */
+/** The formula's constants were settled on these teams. Keep the others out of any tuning, so that they stay a test. */
 const SETTLED_ON = ["bmcweb", "comm", "fdio-vpp", "gitlab-runner", "meta-rocksdb", "onap-cps"];
-const PROJECTS = ["bitcoin", "django", "electron", "react", "scala", "secp256k1"];
+
+/** Each row of `--terms`: the constants to change, and the values that switch one term off. */
+const VARIANTS: [label: string, constants: object, values: object][] = [
+  ["The whole formula", WEIGHTS, {}],
+  ["Without `coverage`", WEIGHTS, { coverage: 0 }],
+  ["Without `rank`", WEIGHTS, { rank: 0 }],
+  ["Without the base", WEIGHTS, { base: 0 }],
+  ["Without `idle`", WEIGHTS, { idle: 0 }],
+  ["Without `load`", WEIGHTS, { busy: 0 }],
+  ["Without `justAsked`", WEIGHTS, { turn: 0 }],
+  ["Unanswered requests ignored", ACTIVITY, { unansweredFactor: 1 }],
+  ["Activity never fades", ACTIVITY, { halfLife: Infinity }],
+  ["All who know a file are equal", COVERAGE, { knowingAtAll: 1 }],
+];
 
 program
   .description("Print the tables of docs/methods/load.md.")
   .argument("<history-folder>", "holds NAME.jsonl.gz for each history, and spans.json with each team's span")
-  .argument("[names...]", "only these histories")
+  .argument("[names...]", "only these teams")
+  .option("--terms", "print what is lost without each term of the formula")
   .parse();
 const [folder, ...only] = program.args as [string, ...string[]];
-const isWanted = (name: string): boolean => only.length === 0 || only.includes(name);
 const spans: Record<string, [string, string]> = JSON.parse(await readFile(join(folder, "spans.json"), "utf8"));
+const names = only.length > 0 ? only : Object.keys(spans);
+await (program.opts().terms ? printTerms() : printTeams());
 
-interface TeamResult {
+async function trialOf(name: string): Promise<Trial> {
+  const [from, to] = spans[name]!;
+  return {
+    pulls: await readRawHistory(historyPath(folder, name)),
+    span: { from: Date.parse(from), to: Date.parse(to) },
+    contestants: [{ label: "blend", ranker: "blend" }],
+    config: DEFAULT_CONFIG,
+    weights: await heldOutWeights(name),
+    warmUpFeatures: new Map(),
+  };
+}
+
+function meansOf(figures: readonly TeamFigures[]): number[] {
+  return TEAM_FIGURES.map((figure) => mean(figures.map((each) => each[figure])));
+}
+
+interface TeamResult extends Record<"bot" | "real" | "rotation", TeamFigures> {
   name: string;
-  bot: TeamFigures;
-  real: TeamFigures;
-  rotation: TeamFigures;
   pickHit: number;
   bestRankedHit: number;
 }
 
-const teams: TeamResult[] = [];
-for (const [name, [from, to]] of Object.entries(spans).filter(([name]) => isWanted(name))) {
-  const trial = await trialOf(name, { from: Date.parse(from), to: Date.parse(to) });
-  const { replay, obeyed } = assess({ ...trial, protocol: "replay" });
-  const { overall, predictions } = replay.rankers[0]!;
+async function measureTeam(name: string): Promise<TeamResult> {
+  const trial = await trialOf(name);
+  const { rankers, real, rotation } = runObeyed(trial);
+  const { overall, predictions } = runBacktest({ ...trial, protocol: "replay" }).rankers[0]!;
   const bestTwo = predictions.map((each) => ({
     ...each,
     picked: each.picked.length > 0 ? each.ranked.slice(0, 2) : [],
   }));
-  const { rankers, real, rotation } = obeyed!;
   const hits = { pickHit: overall.pickHit, bestRankedHit: measure(bestTwo).overall.pickHit };
-  teams.push({ name, bot: rankers[0]!.figures, real: real.figures, rotation: rotation.figures, ...hits });
-  console.error(name);
-}
-if (teams.length > 0) printTeams();
-
-const projects: [string, number, number, number][] = [];
-for (const name of PROJECTS.filter(isWanted)) {
-  const trial = { ...(await trialOf(name, scoredSpan(name))), config: { ...DEFAULT_CONFIG, count: 1 } };
-  const { busiestPicked, busiestActual, pickHit } = runBacktest({ ...trial, protocol: "replay" }).rankers[0]!.overall;
-  projects.push([name, busiestPicked!, busiestActual, pickHit]);
-}
-if (projects.length > 0) {
-  const means = ([1, 2, 3] as const).map((column) => mean(projects.map((row) => row[column])));
-  printTable(["With count: 1", "Busiest: picks", "Busiest: real", "Pick hit"], [...projects, ["**Mean**", ...means]]);
+  const result = { name, bot: rankers[0]!.figures, real: real.figures, rotation: rotation.figures, ...hits };
+  console.error(JSON.stringify(result));
+  return result;
 }
 
-async function trialOf(name: string, span: Span): Promise<Trial> {
-  return {
-    pulls: await readRawHistory(historyPath(folder, name)),
-    span,
-    contestants: [{ label: "blend", ranker: "blend" }],
-    config: DEFAULT_CONFIG,
-    weights: await heldOutWeights(name),
+async function printTeams(): Promise<void> {
+  const teams: TeamResult[] = [];
+  for (const name of names) teams.push(await measureTeam(name));
+  const rows = (label: string, group: TeamResult[], chooser: "bot" | "real" | "rotation"): (string | number)[][] => {
+    if (group.length === 0) return [];
+    const pickHit = chooser === "bot" ? mean(group.map((team) => team.pickHit)) : "";
+    return [[label, ...meansOf(group.map((team) => team[chooser])), pickHit]];
   };
-}
-
-function printTeams(): void {
-  const meansOf = (group: TeamResult[], chooser: "bot" | "real" | "rotation"): number[] =>
-    TEAM_FIGURES.map((figure) => mean(group.map((team) => team[chooser][figure])));
-  const botRow = (label: string, group: TeamResult[]): (string | number)[][] =>
-    group.length > 0 ? [[label, ...meansOf(group, "bot"), mean(group.map(({ pickHit }) => pickHit))]] : [];
-  const isSettledOn = ({ name }: TeamResult): boolean => SETTLED_ON.includes(name);
+  const settled = teams.filter(({ name }) => SETTLED_ON.includes(name));
+  const untouched = teams.filter((team) => !settled.includes(team));
   printTable(
     ["Chosen by", ...TEAM_FIGURES, "pickHit"],
     [
-      ["The teams themselves", ...meansOf(teams, "real"), ""],
-      ["Round robin", ...meansOf(teams, "rotation"), ""],
-      ...botRow("**Reviewgraph**", teams),
-      ...botRow("on the six that first settled its constants", teams.filter(isSettledOn)),
-      ...botRow(
-        "on the other six",
-        teams.filter((team) => !isSettledOn(team)),
-      ),
+      ...rows("The teams themselves", teams, "real"),
+      ...rows("Round robin, told the team", teams, "rotation"),
+      ...rows("**Reviewgraph**", teams, "bot"),
+      ...rows("The six settling teams: themselves", settled, "real"),
+      ...rows("The six settling teams: Reviewgraph", settled, "bot"),
+      ...rows("The six untouched teams: themselves", untouched, "real"),
+      ...rows("The six untouched teams: Reviewgraph", untouched, "bot"),
     ],
   );
   console.log(`The two best ranked have a pickHit of ${mean(teams.map((team) => team.bestRankedHit)).toFixed(1)}.\n`);
@@ -98,4 +108,17 @@ function printTeams(): void {
     ["Team (its own record)", ...TEAM_FIGURES, "pickHit"],
     teams.map((team) => [team.name, ...TEAM_FIGURES.map((figure) => beside(team, figure)), team.pickHit]),
   );
+}
+
+async function printTerms(): Promise<void> {
+  const trials = await Promise.all(names.map(trialOf));
+  const rows = VARIANTS.map(([label, constants, values]) => {
+    const usual = { ...constants };
+    Object.assign(constants, values);
+    const means = meansOf(trials.map((trial) => runObeyed(trial).rankers[0]!.figures));
+    Object.assign(constants, usual);
+    console.error(JSON.stringify([label, ...means]));
+    return [label, ...means];
+  });
+  printTable(["Formula", ...TEAM_FIGURES], rows);
 }

@@ -57,8 +57,8 @@ describe("load", () => {
       workloads: { Bob: asked(9), cy: asked(1), dee: asked(2), ana: asked(4) },
     });
     expect(candidates.map(({ reason }) => reason && describeReason(reason))).toEqual([
-      "passed over to spread the load (asked 9 times this month; the team's mean is 4)",
-      "picked to spread the load (asked once this month; the team's mean is 4)",
+      "passed over to spread the load (asked 9 times this month; regular reviewers average 4)",
+      "picked to spread the load (asked once this month; regular reviewers average 4)",
       undefined,
     ]);
   });

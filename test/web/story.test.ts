@@ -118,7 +118,9 @@ describe("a pull request's page", () => {
     await world.settle();
     const [{ id }] = await world.decisions(await world.open());
     const { text } = await readSection(world, `/decisions/${id}`, "Candidates");
-    expect(text).toMatch(/bobPassed over.*spread the load \(asked 9 times this month; the team's mean is [\d.]+\)/);
+    expect(text).toMatch(
+      /bobPassed over.*spread the load \(asked 9 times this month; regular reviewers average [\d.]+\)/,
+    );
   });
 
   const lookUp = async (world, pull, person: string) => {

@@ -6,9 +6,14 @@ export type Factor =
   | "rank"
   /** Knowledge of the files that the other reviewers lack. */
   | "knowledge"
-  /** Who would become a lasting second person for files that too few know. */
-  | "backup"
+  /** Who owns the changed module, or works in it. */
+  | "area"
+  /** Who has had fewer requests this month. */
   | "load"
+  /** Who was asked less recently, whatever the month's figures. */
+  | "turn"
+  /** Who would become a second person for files that too few know. Only decisions stored by older releases have it. */
+  | "backup"
   /** Who has been around in this repository lately. */
   | "activity"
   /** Who is at work sooner. */
@@ -20,7 +25,10 @@ export interface PickReason {
   factor: Factor;
   /** Of the changed files, those that they wrote or reviewed within a year. */
   files?: { known: number; outOf: number };
-  /** Requests in the last 30 days. They count the whole organisation's, so they are not for outsiders. */
+  /**
+   * Their requests in the last 30 days, and the regular reviewers' mean. Both count the whole organisation's requests,
+   * so they are not for outsiders.
+   */
   load?: { requests: number; teamMean: number; share?: number };
 }
 
@@ -39,6 +47,8 @@ const VERDICTS: Record<Factor, [picked: string, passedOver: string]> = {
   knowledge: ["picked for knowing these files", "passed over for someone who adds more knowledge of these files"],
   backup: ["picked so that more people know these files", "passed over so that more people come to know these files"],
   load: ["picked to spread the load", "passed over to spread the load"],
+  area: ["picked for working on this part of the code", "passed over for someone who works on this part of the code"],
+  turn: ["picked for having been asked less lately", "passed over for someone who was asked less lately"],
   activity: ["picked for being active here lately", "passed over for someone more active here lately"],
   hours: ["picked for being at work sooner", "passed over for someone who is at work sooner"],
 };
@@ -51,5 +61,5 @@ function describeLoad({ requests, teamMean, share }: NonNullable<PickReason["loa
   const times = requests === 1 ? "once" : `${requests} times`;
   const asked = requests === 0 ? "not asked this month" : `asked ${times} this month`;
   const part = share === undefined ? "" : `, with a share of ${share}`;
-  return `${asked}${part}; the team's mean is ${Number(teamMean.toFixed(teamMean < 10 ? 1 : 0))}`;
+  return `${asked}${part}; regular reviewers average ${Number(teamMean.toFixed(teamMean < 10 ? 1 : 0))}`;
 }

@@ -3,8 +3,8 @@ import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import { type Group, groupOf } from "../name-resolver.js";
 import { pathFilter } from "../patterns/path-filter.js";
-import { areaOf } from "./file-knowledge.js";
-import { loadOf, type Setting } from "./merit.js";
+import { areaOf } from "./changed-files.js";
+import { loadForShare, regularityOf, type Setting, weightedMean } from "./merit.js";
 
 /** Up to this many idle collaborators may be new hires, or as many as work here. More means that everybody has access. */
 const FEW_IDLE = 3;
@@ -20,28 +20,23 @@ export function isLearning({ resolver, query }: Setting, login: Login): boolean 
   return learning !== undefined && query.pull.files.some(selects(learning));
 }
 
-/** `teamLoad` gives the mean of the team's faded requests. */
-export function chooseLearner(
-  setting: Setting,
-  choices: readonly Login[],
-  reviewing: Group,
-  teamLoad: () => number,
-): Learner | undefined {
+export function chooseLearner(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
   const { config } = setting;
   const mayAdd = config.learner && reviewing.size <= config.count;
-  return namedLearner(setting, reviewing, teamLoad) ?? (mayAdd ? backUp(setting, choices, reviewing) : undefined);
+  return namedLearner(setting, choices, reviewing) ?? (mayAdd ? backUp(setting, choices, reviewing) : undefined);
 }
 
-/** They join while they carry no more than their share of the team's mean, and only beside someone who knows the path. */
-function namedLearner(setting: Setting, reviewing: Group, teamLoad: () => number): Learner | undefined {
-  const { config, resolver, candidatePool, knowledge } = setting;
+/** They join while their load is at most the regular reviewers' mean, and only beside someone who knows the path. */
+function namedLearner(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
+  const { config, resolver, candidatePool, changedFiles } = setting;
   const named = Object.keys(config.people).filter((key) => config.people[key]!.learning);
   if (named.length === 0) return undefined;
-  const taught = knowledge.knownTo((login) => reviewing.has(nameKey(login)) && !isLearning(setting, login));
+  const taught = changedFiles.knownTo((login) => reviewing.has(nameKey(login)) && !isLearning(setting, login));
+  const meanLoad = weightedMean(regularityOf(setting, choices), (login) => loadForShare(setting, login));
   for (const login of leastLoadedFirst(setting, candidatePool.choices(resolver.expand(named)))) {
     const isWanted = selects(resolver.settingsOf(login).learning ?? []);
     const file = taught.find(({ path }) => isWanted(path));
-    if (file && !reviewing.has(nameKey(login)) && loadForShare(setting, login) <= teamLoad()) {
+    if (file && !reviewing.has(nameKey(login)) && loadForShare(setting, login) <= meanLoad) {
       return { login, path: areaOf(file) };
     }
   }
@@ -52,7 +47,7 @@ function namedLearner(setting: Setting, reviewing: Group, teamLoad: () => number
 function backUp(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
   const { eligibility } = setting.candidatePool;
   const canReview = (login: Login): boolean => !eligibility.standingExclusionOf(login);
-  const file = setting.knowledge
+  const file = setting.changedFiles
     .knownTo(canReview)
     .find(({ knowers }) => [...knowers.keys()].filter(canReview).length === 1);
   if (!file) return undefined;
@@ -67,11 +62,13 @@ function possibleLearners({ situation, candidatePool, participants }: Setting, c
   if (candidatePool.pool) return [...choices];
   const { directory, elsewhere } = situation;
   const everyone = [...new Set([...choices, ...candidatePool.choices(groupOf(directory.access?.keys() ?? []))])];
-  const working = everyone.filter((login) => participants.hasPart(login));
+  const working = everyone.filter((login) => participants.get(login).worksHere);
   const idle = everyone.filter((login) => {
     const { recentReviews = 0, openAuthored = 0 } = elsewhere?.get(login) ?? {};
     return (
-      !participants.hasPart(login) && directory.access?.get(login) !== "maintain" && recentReviews + openAuthored === 0
+      !participants.get(login).worksHere &&
+      directory.access?.get(login) !== "maintain" &&
+      recentReviews + openAuthored === 0
     );
   });
   const areFew = idle.length <= Math.max(FEW_IDLE, working.length);
@@ -80,10 +77,6 @@ function possibleLearners({ situation, candidatePool, participants }: Setting, c
 
 function leastLoadedFirst(setting: Setting, people: readonly Login[]): Login[] {
   return people.toSorted((first, second) => loadForShare(setting, first) - loadForShare(setting, second));
-}
-
-function loadForShare(setting: Setting, login: Login): number {
-  return loadOf(setting, login).fadedRequests / (setting.resolver.settingsOf(login).share ?? 1);
 }
 
 function selects(patterns: readonly string[]): (path: string) => boolean {

@@ -1,5 +1,4 @@
 // Who works in a repository, read from its history, since write access alone often takes in a whole organisation.
-import { countBefore } from "../../history/count-before.js";
 import { isBot } from "../../history/people.js";
 import { DAY, type Time, YEAR } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
@@ -7,142 +6,126 @@ import type { HistoryIndex, IndexView } from "../../ranking/history-index.js";
 import { OrderedLists } from "../../ranking/ordered-lists.js";
 import type { Query } from "../../ranking/ranker.js";
 
-const LATELY = 90 * DAY;
-/** In a quiet repository, "lately" reaches back over this many pull requests. */
-const FEWEST_PULLS = 50;
-/** A regular has reviewed this many lately or, where reviews are few, this share of the busiest reviewer's number. */
-const REGULAR = { reviews: 7, shareOfBusiest: 0.15 };
-/** Newcomers are brought in a few at a time, or a project's many one-time contributors would take most of the reviews. */
-const NEWCOMERS = { atOnce: 2, fewestPulls: 2, share: 0.15 };
-/** Someone whom only a bot has ever brought here, as a stand-in, has no part until they have reviewed this many. */
-const STAND_IN_REVIEWS = 10;
-const MONTHS = 12;
+/** The constants of `presence` and `regularity`. docs/methods/load.md says how they were settled. */
+export const ACTIVITY: Record<
+  "halfLife" | "unansweredFactor" | "answerWithin" | "halfRegularAt",
+  number
+> = {
+  /** A review, a pull request or a sighting of someone counts half as much after this long. */
+  halfLife: 45 * DAY,
+  /** Each unanswered request multiplies a person's presence by this. */
+  unansweredFactor: 0.5,
+  /** A request counts as unanswered once it is this old. */
+  answerWithin: DAY,
+  /** Someone with this much recent work is half a regular reviewer. Writing counts, so newcomers are brought in. */
+  halfRegularAt: 14,
+};
+/** Someone who has only ever reviewed here because a bot asked does not work here until they have done so this often. */
+const SUBSTITUTE_REVIEWS = 10;
+
+/** What a repository's past year says about one person. */
+export interface Participant {
+  /** Whether they wrote or reviewed here, other than as an occasional substitute. */
+  worksHere: boolean;
+  /** From 0 to 1: how much they have been around lately. */
+  attendance: number;
+  /** From 0 to 1. It is 1 unless they have left requests unanswered since they were last seen. */
+  responsiveness: number;
+  /** From 0 to 1: how far working here is a habit of theirs. */
+  regularity: number;
+}
 
 /** The people who work in a repository, at the time of one query. The query's own pull request is left out. */
 export class Participants {
   private readonly log: WorkLog;
-  private readonly lately: Time;
-  private readonly commits = new Map<Login, Time[]>();
-  private readonly steadinesses = new Map<Login, number>();
+  private readonly known = new Map<Login, Participant>();
 
   constructor(
     index: HistoryIndex,
     private readonly query: Query,
   ) {
     this.log = index.view(WorkLog);
-    const earliest = index.pulls[index.positionOf(query.pull) - FEWEST_PULLS]?.createdAt ?? -Infinity;
-    this.lately = Math.max(query.at - YEAR, Math.min(query.at - LATELY, earliest));
-    for (const { by, at } of query.context.pathCommits ?? []) {
-      if (at < query.at) this.commits.set(by, [...(this.commits.get(by) ?? []), at]);
+  }
+
+  get(login: Login): Participant {
+    if (!this.known.has(login)) this.known.set(login, this.measure(login));
+    return this.known.get(login)!;
+  }
+
+  private measure(login: Login): Participant {
+    const { pull, at, context } = this.query;
+    const fade = (time: Time): number => Math.exp((-Math.LN2 * Math.max(0, at - time)) / ACTIVITY.halfLife);
+    let [work, substituted, unanswered, lastSeen] = [0, 0, 0, -Infinity];
+    let worksHere = false;
+    // Their latest commit to these files counts as one pull request, which matters where the history is short.
+    for (const commit of context.pathCommits ?? []) {
+      if (commit.by !== login || commit.at >= at) continue;
+      work = Math.max(work, fade(commit.at));
+      lastSeen = Math.max(lastSeen, commit.at);
+      worksHere = true;
     }
-  }
-
-  /** Whether they have written or reviewed here within a year. */
-  hasPart(login: Login): boolean {
-    const since = this.query.at - YEAR;
-    return (
-      this.commits.has(login) ||
-      this.count("reviewedUnprompted", login, since) > 0 ||
-      this.count("wrote", login, since) > 0 ||
-      this.count("reviewed", login, since) >= STAND_IN_REVIEWS
-    );
-  }
-
-  /** The team among some people with a part, and each one's share of its load: the regular reviewers, and newcomers. */
-  teamAmong(people: readonly Login[]): Map<Login, number> {
-    const reviews = people.map((login) => this.count("reviewed", login, this.lately));
-    const enough = Math.min(REGULAR.reviews, REGULAR.shareOfBusiest * Math.max(...reviews));
-    const wrote = (login: Login): number => this.count("wrote", login, this.lately);
-    // A newcomer joins by answering the bot.
-    const hasJoined = (login: Login, reviewed: number): boolean =>
-      reviewed > this.count("reviewedUnprompted", login, this.lately) && wrote(login) >= NEWCOMERS.fewestPulls;
-    const regulars = people.filter((login, place) => reviews[place]! >= enough || hasJoined(login, reviews[place]!));
-    const team = new Map(regulars.map((login) => [login, 1]));
-    const newcomers = people
-      .filter((login) => !team.has(login))
-      .map((login) => ({ login, wrote: wrote(login) }))
-      .filter(({ wrote }) => wrote >= NEWCOMERS.fewestPulls)
-      .sort((first, second) => second.wrote - first.wrote || (first.login < second.login ? -1 : 1));
-    for (const { login } of newcomers.slice(0, NEWCOMERS.atOnce)) team.set(login, NEWCOMERS.share);
-    return team;
-  }
-
-  lastSeen(login: Login): Time {
-    const latest = (kind: Kind): Time => this.latest(this.log.lists[kind].get(login), Infinity);
-    return Math.max(latest("wrote"), latest("reviewed"), ...(this.commits.get(login) ?? []));
-  }
-
-  /** The requests that they have left for over a day, with no sign of them since. */
-  unanswered(login: Login): number {
-    const since = Math.max(this.lastSeen(login) + 1, this.lately);
-    return Math.max(0, this.count("asked", login, since) - this.count("asked", login, this.query.at - DAY));
-  }
-
-  /** The share of the last twelve months in which they worked here, which stands for the chance that they stay. */
-  steadiness(login: Login): number {
-    if (!this.steadinesses.has(login)) {
-      const logs = [this.log.lists.wrote.get(login), this.log.lists.reviewed.get(login)];
-      let months = 0;
-      for (let month = 0; month < MONTHS; month++) {
-        const end = this.query.at - (month * YEAR) / MONTHS;
-        if (logs.some((entries) => this.latest(entries, end) >= end - YEAR / MONTHS)) months++;
+    const events = this.log.byPerson.get(login);
+    for (let position = events.length - 1; position >= 0 && events[position]!.time > at - YEAR; position--) {
+      const { kind, time, number } = events[position]!;
+      if (number === pull.number) continue;
+      if (kind === "was-asked") {
+        if (time > lastSeen && time < at - ACTIVITY.answerWithin) unanswered++;
+        continue;
       }
-      this.steadinesses.set(login, months / MONTHS);
+      if (time > lastSeen) lastSeen = time;
+      if (kind === "commented") continue;
+      work += fade(time);
+      if (kind !== "reviewed-for-bot" || ++substituted >= SUBSTITUTE_REVIEWS) worksHere = true;
     }
-    return this.steadinesses.get(login)!;
-  }
-
-  private count(kind: Kind, login: Login, since: Time): number {
-    const entries = this.log.lists[kind].get(login);
-    const own = this.log.timeOf(kind, login, this.query.pull.number) ?? -Infinity;
-    return entries.length - countBefore(entries, ({ time }) => time < since) - Number(own >= since);
-  }
-
-  private latest(entries: readonly Work[], before: Time): Time {
-    const end = countBefore(entries, ({ time }) => time < before);
-    const last = end > 0 && entries[end - 1]!.number === this.query.pull.number ? end - 2 : end - 1;
-    return last < 0 ? -Infinity : entries[last]!.time;
+    return {
+      worksHere,
+      attendance: (fade(lastSeen) * work) / (work + 1),
+      responsiveness: ACTIVITY.unansweredFactor ** unanswered,
+      regularity: work ** 2 / (work ** 2 + ACTIVITY.halfRegularAt ** 2),
+    };
   }
 }
 
-/** An unprompted review is one that no bot asked for. */
-type Kind = "wrote" | "reviewed" | "reviewedUnprompted" | "asked";
+/** In this order at equal times, so that a request comes before its answer. */
+const KINDS = ["was-asked", "wrote", "reviewed", "reviewed-for-bot", "commented"] as const;
 
 interface Work {
-  kind: Kind;
+  kind: (typeof KINDS)[number];
   login: Login;
   time: Time;
   number: number;
 }
 
-const byTime = (first: Work, second: Work): number => first.time - second.time || first.number - second.number;
+const inOrder = (first: Work, second: Work): number =>
+  first.time - second.time || KINDS.indexOf(first.kind) - KINDS.indexOf(second.kind) || first.number - second.number;
 
-/** When each person wrote a pull request, and when they last reviewed, or were asked to review, each. */
+/** When each person wrote a pull request, and when they last reviewed, commented on, or were asked to review each. */
 export class WorkLog implements IndexView {
-  readonly lists: Record<Kind, OrderedLists<Work>> = {
-    wrote: new OrderedLists(byTime),
-    reviewed: new OrderedLists(byTime),
-    reviewedUnprompted: new OrderedLists(byTime),
-    asked: new OrderedLists(byTime),
+  readonly byPerson: OrderedLists<Work> = new OrderedLists(inOrder);
+
+  apply(pull: PullRequest, previous: PullRequest | undefined): void {
+    for (const work of previous ? workOn(previous) : []) this.byPerson.remove(work.login, work);
+    for (const work of workOn(pull)) this.byPerson.add(work.login, work);
+  }
+}
+
+function workOn(pull: PullRequest): Work[] {
+  const { number, author, createdAt, closedAt = Infinity, requests = [] } = pull;
+  const works: Work[] = [{ kind: "wrote", login: author, time: createdAt, number }];
+  const add = (kind: Work["kind"], login: Login, time: Time): void => {
+    const known = works.find((work) => work.login === login && work.kind === kind);
+    if (known) known.time = Math.max(known.time, time);
+    else works.push({ kind, login, time, number });
   };
-  private readonly byNumber = new Map<number, Work[]>();
-
-  apply({ number, author, createdAt, reviews, requests = [] }: PullRequest): void {
-    for (const work of this.byNumber.get(number) ?? []) this.lists[work.kind].remove(work.login, work);
-    const works: Work[] = [{ kind: "wrote", login: author, time: createdAt, number }];
-    for (const [login, time] of new Map(reviews.map(({ by, at }) => [by, at]))) {
-      works.push({ kind: "reviewed", login, time, number });
-      const isPrompted = requests.some(({ reviewer, by }) => reviewer === login && isBot(by));
-      if (!isPrompted) works.push({ kind: "reviewedUnprompted", login, time, number });
-    }
-    for (const [login, time] of new Map(requests.map(({ reviewer, at }) => [reviewer, at]))) {
-      works.push({ kind: "asked", login, time, number });
-    }
-    for (const work of works) this.lists[work.kind].add(work.login, work);
-    this.byNumber.set(number, works);
+  for (const { by, at } of pull.reviews) {
+    const isForBot = requests.some((request) => request.reviewer === by && isBot(request.by));
+    add(isForBot ? "reviewed-for-bot" : "reviewed", by, at);
   }
-
-  timeOf(kind: Kind, login: Login, number: number): Time | undefined {
-    return this.byNumber.get(number)?.find((work) => work.kind === kind && work.login === login)?.time;
+  for (const { by, at } of pull.comments) add("commented", by, at);
+  for (const { by, at } of pull.reviewComments) add("commented", by, at);
+  for (const { reviewer, at, removedAt } of requests) {
+    // A request needs no answer if it was withdrawn, or if the pull request closed before an answer was due.
+    if (removedAt === undefined && closedAt - at >= ACTIVITY.answerWithin) add("was-asked", reviewer, at);
   }
+  return works;
 }
