@@ -37,6 +37,23 @@ const teams = fc
   }));
 const SEEDED = { seed: 20, numRuns: 150 };
 
+it("picks as the example in docs/guide/policy.md says", () => {
+  const facts = {
+    history: [
+      ...reviewed(1, 5, ["api/a.ts"], ["Bob", "cy"]),
+      ...reviewed(11, 5, ["api/a.ts"], ["Bob"]),
+      ...reviewed(21, 5, ["web/b.ts"], ["cy", "dee"]),
+      ...reviewed(31, 5, ["web/b.ts"], ["dee"]),
+    ],
+    scores: { Bob: 100, cy: 49, dee: 16 },
+    workloads: mapValues({ Bob: 13, cy: 6, dee: 2 }, asked),
+  };
+  expect(picked(facts)).toEqual(["cy", "dee"]);
+  // By the example's table, Bob and cy are level at a `spreadLoad` of 0.13 ÷ 0.325, which is 0.4.
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.39" })[0]).toBe("Bob");
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.41" })[0]).toBe("cy");
+});
+
 describe("the formula has no cliffs", () => {
   it("makes the same first pick whatever the count", () => {
     const sameFirst = (facts) => picked({ ...facts, yaml: ONE })[0] === picked({ ...facts, yaml: "count: 2" })[0];
