@@ -16,7 +16,7 @@ import type { Situation } from "../types.js";
 import { timeUntilAtWork } from "../working-time.js";
 import type { CandidatePool } from "./candidate-pool.js";
 import type { ChangedFiles } from "./changed-files.js";
-import type { Participants } from "./participants.js";
+import type { Participant, Participants } from "./participants.js";
 
 /** What each term is worth, on a scale where being the person who knows all the files best is worth 1. */
 export const WEIGHTS: Record<"base" | "coverage" | "rank" | "idle" | "busy" | "turn" | "hours", number> = {
@@ -92,22 +92,26 @@ export function weigh(setting: Setting, people: readonly Login[], reviewing: Gro
 }
 
 /** Returns how likely each person is to be there and answer, from 0 to 1. */
-export function presenceOf({ participants }: Setting, people: readonly Login[]): Map<Login, number> {
-  const presences = relativeToBest(people, (login) => participants.get(login).attendance);
-  for (const [login, value] of presences) presences.set(login, value * participants.get(login).responsiveness);
-  return presences;
+export function presenceOf(setting: Setting, people: readonly Login[]): Map<Login, number> {
+  return standingOf(setting, people, ({ attendance }) => attendance);
 }
 
 /** Returns how far each person is one of the regular reviewers, over whom load is spread, from 0 to 1. */
-export function regularityOf({ participants, listed }: Setting, people: readonly Login[]): Map<Login, number> {
-  const regulars = relativeToBest(people, (login) => {
-    const { attendance, regularity } = participants.get(login);
-    return attendance * regularity;
-  });
-  for (const [login, value] of regulars) {
-    regulars.set(login, (listed.has(nameKey(login)) ? 1 : value) * participants.get(login).responsiveness);
+export function regularityOf(setting: Setting, people: readonly Login[]): Map<Login, number> {
+  return standingOf(setting, people, ({ attendance, regularity }) => attendance * regularity);
+}
+
+/** People whom the config lists stand as high as the best. Unanswered requests count against everyone. */
+function standingOf(
+  { participants, listed }: Setting,
+  people: readonly Login[],
+  measure: (participant: Participant) => number,
+): Map<Login, number> {
+  const standings = relativeToBest(people, (login) => measure(participants.get(login)));
+  for (const [login, value] of standings) {
+    standings.set(login, (listed.has(nameKey(login)) ? 1 : value) * participants.get(login).responsiveness);
   }
-  return regulars;
+  return standings;
 }
 
 export function loadOf({ situation }: Setting, login: Login): Workload {

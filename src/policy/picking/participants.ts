@@ -7,10 +7,7 @@ import { OrderedLists } from "../../ranking/ordered-lists.js";
 import type { Query } from "../../ranking/ranker.js";
 
 /** The constants of `presence` and `regularity`. docs/methods/load.md says how they were settled. */
-export const ACTIVITY: Record<
-  "halfLife" | "unansweredFactor" | "answerWithin" | "halfRegularAt",
-  number
-> = {
+export const ACTIVITY: Record<"halfLife" | "unansweredFactor" | "answerWithin" | "halfRegularAt", number> = {
   /** A review, a pull request or a sighting of someone counts half as much after this long. */
   halfLife: 45 * DAY,
   /** Each unanswered request multiplies a person's presence by this. */
