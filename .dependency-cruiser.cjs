@@ -37,7 +37,7 @@ module.exports = {
       name: "adapters-import-only-types",
       severity: "error",
       from: { path: "^src/(store|github)/" },
-      // The store fills its table of open reviews by the policy's one rule, and parses a stored config again.
+      // The store dates its open reviews by the policy's one rule, and parses a stored config again.
       to: {
         path: "^src/(ranking|policy|training|backtest)/",
         pathNot: "^src/policy/(load|config/schema).ts$",

@@ -35,6 +35,8 @@ const UNHURRIED_GITHUB: Partial<Pacing> = {
   openingWait: 0,
   codeownersWait: 0,
   backfillWait: 200,
+  // Timers run on real time, which the rig's clock does not follow.
+  longestTimer: 0,
   writesPerMinute: Infinity,
   secondaryWait: 1_000,
 };

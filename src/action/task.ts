@@ -6,9 +6,8 @@ import { commandIn } from "../engine/syntax/parse.js";
 import { readPermission } from "../github/people.js";
 import { readCommentText } from "../github/webhook-events.js";
 import { InputError } from "../history/input-error.js";
-import { ABANDONED_AFTER } from "../policy/load.js";
-import { STALE_AFTER } from "../policy/plan/plan.js";
-import { skipReason } from "../policy/skip.js";
+import { DAY } from "../history/time.js";
+import { ABANDONED_AFTER } from "../policy/review-state/review-state.js";
 import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
@@ -20,8 +19,6 @@ import type { JobReport } from "./job-report.js";
 /** What a `pull_request` payload says has just changed. */
 interface PullEvent {
   action?: string;
-  label?: { name: string };
-  changes?: { title?: { from: string }; base?: { ref: { from: string } } };
 }
 
 export type Task =
@@ -60,7 +57,8 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   const { remaining } = session.quota;
   const budget = task.kind === "upkeep" ? { points: SHARE_FOR_HISTORY * remaining } : budgetForOnePull(session);
   const facts = new TokenFacts(session, { budget });
-  const serve = async (number: number, options: Omit<ServeOptions, "isDry">): Promise<void> => {
+  const serve = async (number: number, given: Pick<ServeOptions, "command" | "observations"> = {}): Promise<void> => {
+    const options = { ...given, installedAt: Date.now() - 2 * DAY };
     const served = await servePull(facts, number, { ...options, isDry }).catch((error) => {
       if (!(error instanceof WriteRefused)) throw error;
       report.note(
@@ -72,13 +70,16 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     if (task.kind !== "upkeep" || served.steps.length > 0) report.add(served);
   };
 
-  if (task.kind === "pull") await serve(task.number, { isDue: isDueAfter(task.event) });
-  else if (task.kind === "upkeep") await keepUp(facts, (number) => serve(number, { isDue: isDueAfter() }), report);
+  if (task.kind === "pull")
+    await serve(task.number, {
+      observations: INVITATIONS.includes(task.event.action ?? "") ? { invitedAt: Date.now() } : {},
+    });
+  else if (task.kind === "upkeep") await keepUp(facts, serve, report);
   else if (isDry) report.say("Nothing to do: a dry run carries out no commands.");
   else if (await isAdmitted(session, task.command)) {
     const { command } = task.command;
     if (command.kind === "why") await (await facts.directory()).partial?.check([command.login]);
-    await serve(task.number, { command: task.command, isDue: () => false });
+    await serve(task.number, { command: task.command });
   } else report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
   const history = await facts.historySoFar;
   if (!history) return;
@@ -90,23 +91,6 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   if (!(await facts.directory()).seesTeams) {
     report.say("Teams, and defaults in a private .github repository, were not read. They need a stronger token.");
   }
-}
-
-/** Nothing records that a pull request was held back, so it is asked whether it was skipped just before the event. */
-function isDueAfter({ action = "", label, changes }: PullEvent = {}): ServeOptions["isDue"] {
-  return (pull, config) => {
-    const others = pull.labels.filter((name) => name !== label?.name);
-    const before = {
-      ...pull,
-      title: changes?.title?.from ?? pull.title,
-      baseBranch: changes?.base?.ref.from ?? pull.baseBranch,
-      labels: label && action === "unlabeled" ? [...others, label.name] : others,
-    };
-    // A push does not say which files it added.
-    const wasSkipped =
-      action === "synchronize" ? config.skip.paths.length > 0 : skipReason(config, before, false) !== undefined;
-    return INVITATIONS.includes(action) || wasSkipped || pull.readyAt > Date.now() - STALE_AFTER;
-  };
 }
 
 /** Anyone can comment on a public repository, and each command costs quota. */

@@ -1,15 +1,21 @@
 import { ownerEmails } from "../engine/codeowners-cache.js";
 import { pathsToAskAbout } from "../engine/path-commits.js";
+import { readBranchRules } from "../github/branch-rules.js";
 import type { Client } from "../github/client/client.js";
+import { orElse } from "../github/client/optional.js";
 import type { CodeownersFile } from "../github/codeowners-file.js";
+import type { Account } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
+import type { Branches } from "../policy/conditions.js";
 import type { Config } from "../policy/config/schema.js";
 import type { FactsProvider, HistoryFacts, LoadFacts, PeopleFacts } from "../policy/facts.js";
+import { ABANDONED_AFTER } from "../policy/review-state/review-state.js";
+import type { Directory } from "../policy/types.js";
 import type { WorkElsewhere } from "../ranking/ranker.js";
-import { listAbsences } from "../store/absences.js";
+import { listAbsenceSpans } from "../store/absences.js";
 import type { Sql } from "../store/database/database.js";
-import { takesOneReviewer } from "../store/follow-ups.js";
+import { takesOneReviewer } from "../store/one-reviewer.js";
 import { findRepository, type Repository } from "../store/repositories.js";
 import { listLoads, type OrganisationLoad } from "../store/workloads.js";
 import { fetchPathCommits } from "./caches/path-commits.js";
@@ -26,26 +32,37 @@ export class AppFacts implements FactsProvider {
     private readonly client: Client,
     private repository: Repository,
     private readonly codeownersFile: CodeownersFile | undefined,
+    /** The people on the pull request in question, if there is one. */
+    private readonly accounts: readonly Account[] = [],
   ) {}
 
-  async people(pull: PullRequest, { fresh = false }: { fresh?: boolean } = {}): Promise<PeopleFacts> {
+  async people(pull: PullRequest & Branches, { fresh = false }: { fresh?: boolean } = {}): Promise<PeopleFacts> {
     const { services, client } = this;
     const { sql } = services.database;
     if (fresh) await services.directories.distrust(this.repository);
     // Read again, since this very job may have revealed a rename, which ends the cached directory.
     this.repository = (await findRepository(sql, this.repository.id)) ?? this.repository;
     const { repository } = this;
-    const [directory, codeowners, absences] = await Promise.all([
+    const branch = pull.stackBase ?? pull.baseBranch;
+    const [directory, codeowners, absences, branchRules] = await Promise.all([
       services.directories.of(repository),
       services.codeowners.of(client, repository, this.codeownersFile),
-      listAbsences(sql, repository.installationId, services.clock()),
+      listAbsenceSpans(sql, repository.installationId, services.clock() - ABANDONED_AFTER),
+      branch === undefined
+        ? undefined
+        : orElse(
+            services.branchRules.get([repository.id, branch], () => readBranchRules(client, repository, branch)),
+            undefined,
+          ),
     ]);
     if (codeowners?.refusal) services.log.warn(codeowners.refusal);
     const emails = await services.directories.loginsByEmail(repository, ownerEmails(codeowners, pull.files));
     return {
       codeowners,
       directory: { ...directory, emails },
-      away: new Set(absences.map(({ login }) => login)),
+      absences,
+      branchRules,
+      mayRegainAccess: await mayRegainAccess(services, repository, directory, this.accounts),
       takesOneReviewer: repository.private && (await takesOneReviewer(sql, repository.id)),
     };
   }
@@ -72,6 +89,19 @@ export class AppFacts implements FactsProvider {
       elsewhere: workElsewhere(loads, this.recentReviews),
     };
   }
+}
+
+/** Returns those of these members of the organisation who lack write access, if a team has changed since the last sweep. */
+export async function mayRegainAccess(
+  { directories }: Services,
+  repository: Repository,
+  { access }: Directory,
+  accounts: readonly Account[],
+): Promise<Login[]> {
+  const without = accounts.filter(({ login }) => (access?.get(login) ?? "read") === "read");
+  if (!repository.teamsChanged || !access || without.length === 0) return [];
+  const members = await directories.memberIds(repository);
+  return without.filter(({ id }) => members.has(id)).map(({ login }) => login);
 }
 
 function workElsewhere(loads: readonly OrganisationLoad[], recent: RecentReviews): Map<Login, WorkElsewhere> {

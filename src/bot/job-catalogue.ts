@@ -13,10 +13,19 @@ import type { JobSpec } from "../store/queue/jobs.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
 export interface Payloads {
-  pull: PullEvent & { waited?: boolean; awaitsBackfill?: boolean; below?: { number: number; waits: number } };
+  pull: PullEvent & {
+    waited?: boolean;
+    awaitsBackfill?: boolean;
+    below?: { number: number; waits: number };
+    /** A catch-up has come to this pull request, so it need not leave its extra requests to one. */
+    isItsTurn?: boolean;
+    isTimer?: boolean;
+  };
+  "catch-up": InPull;
   activity: DiscussionEvent;
   command: Omit<CommentEvent, "text" | "textBeforeEdit"> & { command: Command };
-  "follow-up": { installationId: number; accessChanged?: boolean };
+  /** The sweep. It is `periodic` every half hour, and `with-actions` if it covers only pull requests that have some. */
+  "follow-up": { installationId: number; scope?: "periodic" | "with-actions" };
   /** Stored by version 0.1, and run as a `pull`. */
   silence: InPull;
   push: PushEvent;
@@ -50,13 +59,14 @@ const PLACEMENTS: { [Name in JobName]: (payload: Payloads[Name]) => Placement } 
     ...onePullAtATime(event),
     urgent: event.invitedAt !== undefined,
     // Otherwise each delivery would start its own series of tries, on the quota that the backfill is waiting for.
-    key: event.awaitsBackfill ? `pull:${event.repositoryId}:${event.number}` : undefined,
+    key: event.awaitsBackfill || event.isTimer ? `pull:${event.repositoryId}:${event.number}` : undefined,
   }),
+  "catch-up": (where) => ({ ...onePullAtATime(where), key: `catch-up:${where.installationId}` }),
   activity: onePullAtATime,
   command: (comment) => ({ ...onePullAtATime(comment), urgent: true }),
-  "follow-up": ({ installationId, accessChanged = false }) => ({
+  "follow-up": ({ installationId, scope = "all" }) => ({
     queue: `follow-up:${installationId}`,
-    key: `follow-up:${installationId}:${accessChanged}`,
+    key: `follow-up:${installationId}:${scope}`,
   }),
   silence: onePullAtATime,
   push: onePushAtATime,

@@ -7,6 +7,8 @@ export interface Pacing extends Throttle, Waits {
   /** Between tries for a pull request that found nobody while the backfill was running. */
   backfillWait: number;
   catchUpEvery: number;
+  /** A request that is due again within this time gets a job of its own. A later one is left to a sweep. */
+  longestTimer: number;
   /** How long a worker may be silent before its jobs go to another. */
   workerTimeout: number;
 }
@@ -16,5 +18,6 @@ export const DEFAULT_PACING: Pacing = {
   ...USUAL_WAITS,
   backfillWait: MINUTE,
   catchUpEvery: 30 * MINUTE,
+  longestTimer: 30 * MINUTE,
   workerTimeout: 36_000,
 };

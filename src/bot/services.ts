@@ -1,10 +1,12 @@
 import type { Logger } from "pino";
 import type { CodeownersCache } from "../engine/codeowners-cache.js";
 import type { GitHubApp } from "../github/client/github-app.js";
+import type { BranchRules } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { Database } from "../store/database/database.js";
 import type { JobQueue } from "../store/queue/job-queue.js";
 import type { Directories } from "./caches/directories.js";
+import type { FreshCache } from "./caches/fresh-cache.js";
 import type { Graphs } from "./caches/graphs.js";
 import type { OwnerAudits } from "./caches/owner-audits.js";
 import type { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";
@@ -27,5 +29,7 @@ export interface Services {
   directories: Directories;
   codeowners: CodeownersCache;
   ownerAudits: OwnerAudits;
+  /** By repository id and branch. */
+  branchRules: FreshCache<BranchRules>;
   reviewsElsewhere: ReviewsElsewhere;
 }

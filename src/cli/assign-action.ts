@@ -12,7 +12,7 @@ export async function assignAction(
 ): Promise<void> {
   const session = await openRepository(repository);
   const facts = new TokenFacts(session, { budget: budgetForOnePull(session) });
-  const served = await servePull(facts, pr, { isDue: () => true, isDry: dryRun });
+  const served = await servePull(facts, pr, { installedAt: 0, observations: { invitedAt: Date.now() }, isDry: dryRun });
   const history = await facts.historySoFar;
   if (history) console.error(describeReading(history));
   if (!(await facts.directory()).access) note(NO_ACCESS_LIST);

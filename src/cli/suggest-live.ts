@@ -7,8 +7,8 @@ import type { Config } from "../policy/config/schema.js";
 import type { FactsProvider } from "../policy/facts.js";
 import { OPERATOR } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
-import { reviewerState } from "../policy/plan/reviewer-state.js";
 import { ownersRequested, subjectAtOpening } from "../policy/repository-context.js";
+import { involvementIn } from "../policy/review-state/involvement.js";
 import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { readPullAsSeen } from "../token/pull-context.js";
@@ -64,10 +64,11 @@ async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number
   const codeowners = given.codeowners ?? (await facts.codeowners(codeownersFile));
   const config = configIn(facts.session.repository, configFiles, given.config);
   const provider = facts.provider(codeowners, config);
-  const reviewers = reviewerState(pull);
+  const people = await provider.people(pull);
+  const reviewers = involvementIn({ pull, config, people, decisions: [], now: facts.clock() });
   // A draft is answered for as it will be once it is ready, which is when GitHub asks its code owners.
   if (pull.draft) {
-    const owners = ownersRequested(config, (await provider.people(pull)).directory, codeowners, pull);
+    const owners = ownersRequested(config, people.directory, codeowners, pull);
     reviewers.requested = [...new Set([...reviewers.requested, ...owners.requested])];
     reviewers.requestedTeams = [...new Set([...reviewers.requestedTeams, ...owners.requestedTeams])];
   }

@@ -1,7 +1,7 @@
 import { describeReason } from "../policy/output/pick-reason.js";
 import type { RedactedDecision, RedactedPerson } from "../policy/output/redact.js";
 import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/output/wording.js";
-import type { ReviewerState } from "../policy/types.js";
+import type { Involvement } from "../policy/types.js";
 import { printable } from "./printable.js";
 
 const SHOWN_PLACES = 10;
@@ -9,7 +9,7 @@ const SHOWN_PLACES = 10;
 export interface Suggestion {
   decision: RedactedDecision;
   /** Those who hold places already, or whom GitHub will ask as code owners. */
-  present: Pick<ReviewerState, "requested" | "requestedTeams">;
+  present: Pick<Involvement, "requested" | "requestedTeams">;
 }
 
 export function suggestionJson({ decision, present }: Suggestion): string {

@@ -1,24 +1,26 @@
-// Runs the plan until the pull request is owed nothing more. Every trigger ends here, so doing it twice does nothing.
+// This folder acts on one pull request, for the app and for a token alike. This file does the next actions of its
+// review state until none is left. Every event ends here, so handling one twice does nothing more.
 
 import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import type { PeopleFacts } from "../policy/facts.js";
+import { ownerLinesOf } from "../policy/requirements.js";
+import type { Observations } from "../policy/review-state/activity.js";
 import {
   AUTOMATIC,
   type DecisionRecord,
   isNews,
   type LoggedDecision,
   pickCount,
-  type Round,
-  unfilledIn,
-} from "../policy/plan/decision-log.js";
-import { type Plan, type PlanInput, plan } from "../policy/plan/plan.js";
-import { skipReason } from "../policy/skip.js";
-import type { Skip } from "../policy/types.js";
+  replacementsIn,
+} from "../policy/review-state/decision-log.js";
+import { type NextAction, nextActions } from "../policy/review-state/next-actions.js";
+import { type ReviewStateInput, reviewState } from "../policy/review-state/review-state.js";
+import type { ReviewState } from "../policy/review-state/types.js";
+import { carryOutAction, decisionsOn } from "./carry-out.js";
 import type { PullContext } from "./pull-context.js";
 import { hasBegun } from "./retries.js";
-import { decisionsOn, runRound } from "./round.js";
 
 /** In milliseconds. Requests often come in several calls, and those that trail must be counted. */
 export interface Waits {
@@ -30,120 +32,114 @@ export interface Waits {
 
 export const USUAL_WAITS: Waits = { openingWait: 2_000, codeownersWait: 8_000 };
 
-export interface EnsureOptions extends Pick<PlanInput, "isDue" | "resumedAt"> {
+export interface EnsureOptions extends Pick<ReviewStateInput, "installedAt" | "upgradedAt" | "observations"> {
   /** Without them, nothing is waited for. `waited` is how long the caller has already held the event back. */
   waits?: Waits & { waited: number };
-  /** The history is still being read, so a first round that finds nobody is postponed. */
+  /** The history is still being read, so a first decision that finds nobody is postponed. */
   isHistoryPartial?: boolean;
+  /** Leaves catch-ups undone, for a caller that does those of many pull requests in order of priority. */
+  leavesCatchUps?: boolean;
 }
 
-export interface Progress extends Pick<Plan, "reliesOn" | "recheckAt"> {
-  skip?: Skip;
-  /** Milliseconds after which to read the pull request again, and call again without `waits`. */
-  wait?: number;
-  /** The first round found nobody in a partial history. */
-  isPostponed: boolean;
-  /** Whether the bot has ever asked or suggested anyone here, or found that it need not. */
-  isFollowed: boolean;
-  /** Whether a place is left that nobody could fill. */
-  isShort: boolean;
-  /** Those who could fill it once they are available again. */
+export interface Progress {
+  /** The state after all that was done. */
+  state: ReviewState;
+  observations: Observations;
+  /** The completed decisions, oldest first. */
+  decisions: LoggedDecision[];
+  /** The facts that the state rests on. They are missing if the pull request is plainly left alone. */
+  people?: PeopleFacts;
+  /** Why actions are left that were not tried. With a `wait` in milliseconds, call again after it without `waits`. */
+  untried?: { wait: number } | "partial-history" | "catch-up";
+  /** Those who could do what is left, once they are available again. */
   waitsFor: Login[];
 }
 
-const NOBODY: PeopleFacts = { directory: { teams: [] }, away: new Set() };
+const NOBODY: PeopleFacts = { directory: { teams: [] } };
 
 export async function ensureReviewers(context: PullContext, config: Config, options: EnsureOptions): Promise<Progress> {
-  const { isDue, resumedAt, waits, isHistoryPartial } = options;
+  const { waits, isHistoryPartial, leavesCatchUps } = options;
   const decisions = await finishInterrupted(context, config);
-  const progress: Progress = {
-    isFollowed: isFollowed(decisions),
-    isPostponed: false,
-    isShort: false,
-    reliesOn: [],
-    waitsFor: [],
+  const evaluate = (people: PeopleFacts = NOBODY): ReturnType<typeof reviewState> => {
+    const { pull, clock } = context;
+    const ownerLines = ownerLinesOf(people.codeowners, pull.files);
+    return reviewState({ ...options, pull, config, people, ownerLines, decisions, now: clock() });
   };
-  const { pull } = context;
-  // Most events need no facts to be told that nothing is owed, and reading them can cost quota.
-  const mayBeOwed =
-    pull.closedAt === undefined && (isDue || progress.isFollowed) && !skipReason(config, pull, pull.draft);
-  let people = mayBeOwed ? await context.facts.people(pull) : NOBODY;
-  let isFresh = false;
+  // Many events need no facts to tell that there is nothing to do, and reading them can cost quota.
+  const plain = evaluate();
+  if (plain.state.leftAlone) return { ...plain, decisions, waitsFor: [] };
 
-  // A round that finds nobody stays in the plan, so each kind is tried once.
+  let people = await context.facts.people(context.pull);
+  let isFresh = false;
+  let untried: Progress["untried"];
+  const waitsFor: Login[] = [];
+  // An action that finds nobody stays due, so each is tried once.
   const tried = new Set<string>();
-  const kindOf = ({ goal }: Round): string => (goal.kind === "replace" ? goal.reason : goal.kind);
   for (;;) {
-    const { rounds, ...outlook } = plan({
-      pull: context.pull,
-      config,
-      people,
-      decisions,
-      now: context.clock(),
-      isDue,
-      resumedAt,
-    });
-    const round = rounds.find((owed) => !tried.has(kindOf(owed)));
-    if (!round) {
-      const { vacancies, replacements } = unfilledIn(decisions);
-      const isShort = rounds.length > 0 && vacancies.length + replacements.length > 0;
-      return { ...progress, ...outlook, isShort, isFollowed: isFollowed(decisions) };
-    }
+    const evaluated = evaluate(people);
+    const progress = { ...evaluated, decisions, people, waitsFor, untried };
+    const action = nextActions(evaluated.state, context.clock()).find((due) => !tried.has(keyOf(due)));
+    if (!action) return progress;
+    if (leavesCatchUps && action.goal.isExtra && action.goal.kind !== "replace")
+      return { ...progress, untried: "catch-up" };
     // In a cached directory, someone who was renamed looks like someone who left.
-    if (!isFresh && findsAccessLost(round, decisions)) {
-      people = await context.facts.people(pull, { fresh: true });
+    if (!isFresh && findsAccessLost(action, decisions)) {
+      people = await context.facts.people(context.pull, { fresh: true });
       isFresh = true;
       continue;
     }
-    const wait = waits && tried.size === 0 ? waitBefore(round, context, people, waits) - waits.waited : 0;
-    if (wait > 0) return { ...progress, wait };
-    tried.add(kindOf(round));
-    // It would only find the same places vacant again.
-    if (round.trigger === AUTOMATIC) tried.add("refill");
+    const wait = waits && tried.size === 0 ? waitBefore(action, context, people, waits) - waits.waited : 0;
+    if (wait > 0) return { ...progress, untried: { wait } };
+    const isFirst = action.goal.kind === "fill";
+    tried.add(keyOf(action));
+    // It would only find the same requirements short again.
+    if (isFirst) tried.add("refill");
 
     const isWorthKeeping = (record: DecisionRecord): boolean =>
-      round.trigger === AUTOMATIC
+      isFirst
         ? !isHistoryPartial || pickCount(record.decision) > 0 || !record.decision.vacancies?.length
         : isNews(record, decisions);
-    const { record, waitsFor } = await runRound(context, config, round, isWorthKeeping);
-    people = await context.facts.people(pull);
-    progress.waitsFor.push(...waitsFor);
-    if (record) decisions.push(record);
-    else if (round.trigger === AUTOMATIC) progress.isPostponed = true;
+    const followUps = decisions.filter(({ trigger }) => trigger.startsWith("follow-up:")).length;
+    const trigger = isFirst ? AUTOMATIC : `follow-up:${followUps + 1}`;
+    const result = await carryOutAction(context, config, { ...action, trigger }, isWorthKeeping);
+    people = await context.facts.people(context.pull);
+    waitsFor.push(...result.waitsFor);
+    if (result.record) decisions.push({ ...result.record, completed: true });
+    else if (isFirst) untried = "partial-history";
   }
 }
 
-function isFollowed(decisions: readonly LoggedDecision[]): boolean {
-  return decisions.some(({ mode }) => mode === "request" || mode === "suggest");
+function keyOf({ goal }: NextAction): string {
+  return goal.kind === "replace" ? goal.reason : goal.kind;
 }
 
-/** Returns the completed decisions. A round that was cut off before it changed anything is dropped, to start afresh. */
+/** Returns the completed decisions. An action that was cut off before it changed anything is dropped, to start afresh. */
 async function finishInterrupted(context: PullContext, config: Config): Promise<LoggedDecision[]> {
   const decisions: LoggedDecision[] = [];
   for (const decision of await decisionsOn(context)) {
     if (decision.completed) decisions.push(decision);
     else if (decision.mode !== "answer" && hasBegun(decision, context.pull)) {
-      const { record } = await runRound(context, config, decision);
+      const { record } = await carryOutAction(context, config, decision);
       decisions.push(record!);
     } else await context.log.discard(decision);
   }
   return decisions;
 }
 
-function findsAccessLost({ goal }: Round, decisions: readonly LoggedDecision[]): boolean {
-  const known = unfilledIn(decisions).replacements.filter(({ reason }) => reason === "no-access");
+function findsAccessLost({ goal }: NextAction, decisions: readonly LoggedDecision[]): boolean {
+  const known = replacementsIn(decisions).filter(({ reason, vacancy }) => vacancy && reason === "no-access");
   const isNew = (login: Login): boolean => !known.some((replacement) => replacement.login === login);
   return goal.kind === "replace" && goal.reason === "no-access" && goal.people.some(isNew);
 }
 
 function waitBefore(
-  { trigger }: Round,
+  { goal }: NextAction,
   { pull, clock }: PullContext,
   { codeowners }: PeopleFacts,
   waits: Waits,
 ): number {
   const untilQuiet = (since: Time, wait: number): number => (clock() - since < wait ? wait : 0);
-  if (trigger === AUTOMATIC) {
+  if (goal.kind === "fill") {
     const hasOwners = pull.files.some((file) => codeowners?.ownersOf(file).length);
     return untilQuiet(pull.readyAt, hasOwners ? waits.codeownersWait : waits.openingWait);
   }

@@ -6,7 +6,7 @@ import type { ReviewerEffects } from "../github/review-requests.js";
 import type { PullSnapshot, RepositoryFacts } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { FactsProvider } from "../policy/facts.js";
-import type { DecisionRecord, LoggedDecision } from "../policy/plan/decision-log.js";
+import type { DecisionRecord, LoggedDecision } from "../policy/review-state/decision-log.js";
 import type { ConfigInForce } from "./config-in-force.js";
 
 /** Enough to decide and to show, but not to act. */

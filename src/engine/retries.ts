@@ -1,8 +1,9 @@
-// A round takes several tries if GitHub refuses someone, or if it is cut off. Its tries make one record.
+// A decision takes several tries if GitHub refuses someone, or if it is cut off. Its tries make one record.
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { PullSnapshot } from "../history/snapshot.js";
-import { isReminder, type LoggedDecision, pickCount, replacedIn } from "../policy/plan/decision-log.js";
+import type { Time } from "../history/time.js";
+import { isReminder, type LoggedDecision, pickCount, replacedIn } from "../policy/review-state/decision-log.js";
 import { peopleWanted } from "../policy/reviewer-set.js";
 import type { Decision, Goal } from "../policy/types.js";
 
@@ -21,19 +22,21 @@ export function keepOnly(decision: Decision, landed: Reviewers): Decision {
   };
 }
 
-/** Everyone whom automation has ever requested here, even if they have since reviewed or been removed. */
-export function automaticRequests({ requests, teamRequests }: PullSnapshot): Reviewers {
+/** Returns everyone whom automation has requested here, unless the request was removed before `since`. */
+export function automaticRequests({ requests, teamRequests }: PullSnapshot, since: Time): Reviewers {
+  const made = requests.filter(({ automatic, removedAt = since }) => automatic && removedAt >= since);
   return {
-    people: requests.filter(({ automatic }) => automatic).map(({ reviewer }) => reviewer),
+    people: made.map(({ reviewer }) => reviewer),
     teams: teamRequests.filter(({ automatic }) => automatic).map(({ slug }) => slug),
   };
 }
 
-/** Whether a round that was cut off may have changed something on GitHub, and so must be finished as it began. */
-export function hasBegun({ goal, decision }: LoggedDecision, pull: PullSnapshot): boolean {
+/** Whether an action that was cut off may have changed something on GitHub, and so must be finished as it began. */
+export function hasBegun({ goal, decision, madeAt }: LoggedDecision, pull: PullSnapshot): boolean {
   if (isReminder(goal)) return true;
+  if (goal.kind === "request-again") return goal.people.some((login) => pull.requested.includes(login));
   const isRemoved = replacedIn(decision).some((login) => pull.removed.includes(login));
-  return isRemoved || pickCount(keepOnly(decision, automaticRequests(pull))) > 0;
+  return isRemoved || pickCount(keepOnly(decision, automaticRequests(pull, madeAt))) > 0;
 }
 
 /** What is left of a goal after the picks that are `kept`; undefined if nothing is. */
@@ -45,8 +48,6 @@ export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | un
       const people = goal.people.filter((login) => !kept.replacements?.some((settled) => settled.login === login));
       return people.length > 0 ? { ...goal, people } : undefined;
     }
-    case "refill":
-      return { ...goal, places: Math.max(0, goal.places - done) };
     case "command": {
       const count = peopleWanted(goal);
       if (count === undefined) return goal;
@@ -57,7 +58,7 @@ export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | un
   }
 }
 
-/** One record for a round that took several tries: earlier picks stay as they were explained then. */
+/** One record for a decision that took several tries: earlier picks stay as they were explained then. */
 export function mergeTries(kept: Decision | undefined, { waitsFor: _, ...latest }: Decision): Decision {
   const picks = [...(kept?.picks ?? []), ...latest.picks];
   const earlier = new Set(kept?.picks.map(({ login }) => login));

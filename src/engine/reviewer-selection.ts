@@ -13,8 +13,8 @@ import {
   type PeopleFacts,
   type Subject,
 } from "../policy/facts.js";
-import { withPrompterAsAuthor } from "../policy/plan/reviewer-state.js";
-import type { Decision, Directory, Goal, ReviewerState } from "../policy/types.js";
+import { withPrompterAsAuthor } from "../policy/review-state/involvement.js";
+import type { Decision, Directory, Goal, Involvement } from "../policy/types.js";
 import type { FactsSource } from "./pull-context.js";
 
 const STATUSES_PREVIEWED = 20;
@@ -56,10 +56,7 @@ export class ReviewerSelection {
     // Rankers look strictly before `at`, and GitHub's clock may be ahead of ours.
     const at = Math.max(this.source.clock(), updatedAt) + 1;
     const facts = { ...this.facts, ...(await provider.load(pull, at)) };
-    // Asking a second person could push the first out.
-    const isFull = facts.takesOneReviewer && subject.reviewers.requested.length === 1;
-    const config = isFull ? { ...this.config, maxReviewers: 1 } : this.config;
-    return decisionInput(config, facts, { ...subject, pull: pullAsOf(pull, at), at, goal, busy: this.busy });
+    return decisionInput(this.config, facts, { ...subject, pull: pullAsOf(pull, at), at, goal, busy: this.busy });
   }
 
   /** A decision to show and not to act on, in which nobody near the top is busy on GitHub. */
@@ -128,6 +125,6 @@ function contenders({ picks, candidates }: Decision, count: number): Login[] {
   return [...picks, ...candidates.filter(({ exclusion }) => !exclusion).slice(0, count)].map(({ login }) => login);
 }
 
-export function subjectOf(pull: PullSnapshot, reviewers: ReviewerState): LiveSubject {
+export function subjectOf(pull: PullSnapshot, reviewers: Involvement): LiveSubject {
   return { pull, draft: pull.draft, filesPartial: pull.filesPartial, updatedAt: pull.updatedAt, reviewers };
 }

@@ -10,8 +10,9 @@ import { pickAssignees } from "./picking/assignees.js";
 import { CandidatePool, commandTeam } from "./picking/candidate-pool.js";
 import { Chooser } from "./picking/chooser.js";
 import { type Picking, pickReviewers } from "./picking/picking.js";
-import { withPrompterAsAuthor } from "./plan/reviewer-state.js";
 import { buildQuery } from "./query.js";
+import { ownerLinesOf } from "./requirements.js";
+import { withPrompterAsAuthor } from "./review-state/involvement.js";
 import { ReviewerSet } from "./reviewer-set.js";
 import { applyingRules } from "./rules.js";
 import { skipReason } from "./skip.js";
@@ -74,7 +75,7 @@ function rankAndPick(input: DecisionInput): {
     config,
     situation,
     resolver,
-    codeowners,
+    ownerLines: ownerLinesOf(codeowners, situation.pull.files),
     eligibility: candidatePool.eligibility,
   });
   const chooser = new Chooser({ index, query, config, situation: asPrompted, candidatePool });
@@ -95,13 +96,16 @@ function rankAndPick(input: DecisionInput): {
   return { query, picking, candidates, outcome };
 }
 
-/** A branch that took in pull requests before its own was opened, such as `develop`, is no layer of a stack. */
+/**
+ * An integration branch such as `develop` is no layer of a stack, though a pull request tracks it. It shows by taking
+ * in the pull requests of several authors, or some from before its own was opened.
+ */
 function pullBelow(index: HistoryIndex, { pull, reviewers }: Situation): Picking["below"] {
   const below = reviewers.stackedOn === undefined ? undefined : index.get(reviewers.stackedOn);
   if (!below) return undefined;
-  const isEarlierMerge = ({ baseBranch, merged, closedAt = Infinity }: PullRequest): boolean =>
-    baseBranch === pull.baseBranch && merged === true && closedAt < below.createdAt;
-  if (index.pulls.some(isEarlierMerge)) return undefined;
+  const showsIntegration = ({ baseBranch, author, merged, closedAt = Infinity }: PullRequest): boolean =>
+    baseBranch === pull.baseBranch && (author !== pull.author || (merged === true && closedAt < below.createdAt));
+  if (index.pulls.some(showsIntegration)) return undefined;
   const requested = (below.requests ?? []).filter(({ removedAt }) => removedAt === undefined);
   return {
     number: below.number,

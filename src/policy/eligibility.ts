@@ -1,24 +1,40 @@
 import { GHOST, isBot, nameKey } from "../history/people.js";
-import { DAY, type Span } from "../history/time.js";
 import type { Login } from "../history/types.js";
+import { Absences } from "./absences.js";
+import { isUrgent } from "./conditions.js";
 import type { Config } from "./config/schema.js";
 import { namedPeople } from "./config/team-names.js";
+import type { Workload } from "./load.js";
 import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
+import { reviewersOn } from "./turns.js";
 import type { Exclusion, Situation } from "./types.js";
 
-type Standing = Pick<Situation, "at" | "goal" | "reviewers" | "away"> &
-  Partial<Pick<Situation, "busy" | "workloads">> & { pull: Pick<Situation["pull"], "author" | "reviews"> };
+type Standing = Pick<Situation, "at" | "goal" | "pull" | "reviewers" | "absences"> &
+  Partial<Pick<Situation, "busy" | "workloads">>;
 
-/** Whether it ends by itself, so that a place can wait for this person. */
+/** The most hand-overs and catch-ups that one person gets within 24 hours. */
+export const EXTRA_REQUESTS_A_DAY: number = 5;
+
+export function hasEnoughExtras({ extraRequests = 0 }: Partial<Workload> = {}): boolean {
+  return extraRequests >= EXTRA_REQUESTS_A_DAY;
+}
+
+/** Whether the person has too much to do just now. A requirement then waits for them, and goes to no stranger. */
+export function isOverload(exclusion: Exclusion | undefined): boolean {
+  return exclusion === "at-limit" || exclusion === "enough-today";
+}
+
+/** Whether it ends by itself, so that a requirement can wait for this person. */
 export function isTemporary(exclusion: Exclusion | undefined): boolean {
-  return exclusion === "away" || exclusion === "busy" || exclusion === "at-limit";
+  return exclusion === "away" || exclusion === "busy" || isOverload(exclusion);
 }
 
 /** Who can be asked on one pull request, and if not, why. */
 export class Eligibility {
   /** In the order in which reasons are given: those about this pull request come before those about the person. */
   private readonly lists: [Exclusion, Group][];
-  private readonly away: Group;
+  readonly absences: Absences;
+  private readonly isUrgent: boolean;
   private readonly bots: Group;
   private readonly limits: ReadonlyMap<string, number>;
 
@@ -27,23 +43,19 @@ export class Eligibility {
     private readonly situation: Standing,
     private readonly resolver: NameResolver,
   ) {
-    const { pull, reviewers, goal, at } = situation;
-    const absent = config.absences
-      .filter((absence) => absenceSpan(absence).from <= at && at < absenceSpan(absence).to)
-      .flatMap((absence) => absence.who);
-    this.away = groupOf([...situation.away, ...resolver.expand(absent)]);
+    const { pull, reviewers, goal, absences } = situation;
+    this.absences = new Absences(config, resolver, absences);
+    this.isUrgent = isUrgent(config, pull);
     this.bots = new Set(config.bots.map((key) => resolver.presentKey(key)));
     this.limits = new Map(
       Object.entries(config.limits.people).map(([key, limit]) => [resolver.presentKey(key), limit]),
     );
     this.lists = [
-      ["already-reviewed", groupOf(pull.reviews.map((review) => review.by))],
+      ["already-reviewed", groupOf(reviewersOn(pull))],
       ["already-requested", groupOf(reviewers.requested)],
       ["removed", groupOf([...reviewers.removed, ...(goal.kind === "replace" ? goal.people : [])])],
       ["refused", groupOf(reviewers.refused)],
       ["excluded", resolver.expand(config.exclude)],
-      ["away", this.away],
-      ["busy", groupOf(situation.busy ?? [])],
     ];
   }
 
@@ -53,7 +65,7 @@ export class Eligibility {
     return (
       this.standingExclusionOf(login) ??
       this.lists.find(([, keys]) => keys.has(key))?.[0] ??
-      (this.isAtLimit(login, key) ? "at-limit" : undefined)
+      this.temporaryExclusionOf(login)
     );
   }
 
@@ -69,22 +81,18 @@ export class Eligibility {
     return access === "read" && !this.config.allowReadOnly ? "read-only" : undefined;
   }
 
-  isAway(login: Login): boolean {
-    return this.away.has(nameKey(login));
+  /** Why someone cannot be asked just now. An urgent pull request passes the limits, but not an absence. */
+  temporaryExclusionOf(login: Login): Exclusion | undefined {
+    const { at, goal, busy, workloads } = this.situation;
+    if (this.absences.absenceAt(login, at)) return "away";
+    if (busy?.has(login)) return "busy";
+    const limit = this.limits.get(nameKey(login)) ?? this.config.limits.default ?? Infinity;
+    // A limit of 0 is how a config says "never", which holds for an urgent change too.
+    if ((this.isUrgent ? 0 : (workloads?.get(login)?.openReviews ?? 0)) >= limit) return "at-limit";
+    return goal.isExtra && hasEnoughExtras(workloads?.get(login)) ? "enough-today" : undefined;
   }
 
-  lacksAccess(login: Login): boolean {
-    const exclusion = this.standingExclusionOf(login);
-    return exclusion === "no-access" || exclusion === "read-only";
+  isExcluded(login: Login): boolean {
+    return this.lists.some(([exclusion, keys]) => exclusion === "excluded" && keys.has(nameKey(login)));
   }
-
-  private isAtLimit(login: Login, key: string): boolean {
-    const limit = this.limits.get(key) ?? this.config.limits.default;
-    return limit !== undefined && (this.situation.workloads?.get(login)?.openReviews ?? 0) >= limit;
-  }
-}
-
-/** From the start of its first day to the end of its last, in UTC. */
-export function absenceSpan({ from, until }: Pick<Config["absences"][number], "from" | "until">): Span {
-  return { from: from ? Date.parse(from) : -Infinity, to: until ? Date.parse(until) + DAY : Infinity };
 }

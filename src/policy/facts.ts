@@ -2,19 +2,19 @@
 // (bot/facts.ts), a token (token/) and a history file (offline-world.ts). Providers only read: every rule comes after.
 
 import type { Time } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
+import type { Login, PullRequest } from "../history/types.js";
 import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Ranker } from "../ranking/ranker.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import type { Situation } from "./types.js";
 
-/** Who is around a repository now. Quick to read, and enough to tell whether a pull request is owed anything. */
-export interface PeopleFacts extends Pick<Situation, "directory" | "away"> {
+/** Who is around a repository now, and what GitHub demands there. It is quick to read, and enough for a review state. */
+export interface PeopleFacts extends Pick<Situation, "directory" | "absences" | "branchRules" | "takesOneReviewer"> {
   /** From the pull request's base branch. Missing if there is no file, or none that GitHub would load. */
   codeowners?: Codeowners;
-  /** GitHub has been seen to keep only one reviewer here, so asking a second could push the first out. */
-  takesOneReviewer?: boolean;
+  /** People on this pull request whose lack of access may be a slip, because a team changed since the last sweep. */
+  mayRegainAccess?: readonly Login[];
 }
 
 /** The repository's past. It can take seconds to load, so it is read only when someone is to be ranked. */
@@ -53,7 +53,7 @@ export interface DecisionInput {
 
 export function decisionInput(
   config: Config,
-  { index, ranker, codeowners, takesOneReviewer: _, ...facts }: Facts,
+  { index, ranker, codeowners, mayRegainAccess: _, ...facts }: Facts,
   question: Subject & Pick<Situation, "at" | "goal" | "busy">,
 ): DecisionInput {
   return { index, ranker, config, codeowners, situation: { ...facts, ...question } };

@@ -1,12 +1,14 @@
 // What counts as load and as an open review, for the app, a token and a history file alike.
+
 import { lastChangeAt } from "../history/as-of.js";
 import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
 import { OrderedLists } from "../ranking/ordered-lists.js";
+import { isReviewersTurn, turnsOn } from "./turns.js";
 
-/** An open pull request is abandoned once nobody has committed, reviewed, commented or been asked for this long. */
-export const ABANDONED_AFTER: number = 14 * DAY;
+/** A review stops counting as open once no person has done anything on its pull request for this long. */
+export const REVIEW_LAPSES_AFTER: number = 14 * DAY;
 const HALF_LIFE = 25 * DAY;
 /** Older requests have faded too far to matter. */
 export const LOAD_MEMORY: number = 4 * HALF_LIFE;
@@ -15,8 +17,10 @@ const MONTH = 30 * DAY;
 
 /** A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last. */
 export interface Workload {
-  /** Pull requests that await their review, or that they have reviewed and not approved. */
+  /** The pull requests that are waiting for their review. */
   openReviews: number;
+  /** The hand-overs and catch-ups that they were given in the last 24 hours, where that is known. */
+  extraRequests?: number;
   /** In the last 30 days. */
   recentRequests: number;
   /** Each request counts 1 at first, and fades with its age. */
@@ -39,25 +43,11 @@ export function workloadOf(askedAt: readonly Time[], openReviews: number, at: Ti
   return { openReviews, recentRequests, fadedRequests, freshRequests };
 }
 
-/** Who has an open review on a cleaned pull request, as long as it is before `openUntil`. */
-export function openReviewers({ reviews, requests = [] }: Pick<PullRequest, "reviews" | "requests">): Set<Login> {
-  const open = new Set<Login>();
-  const lastReviewAt = new Map<Login, Time>();
-  for (const { by, at, state } of reviews) {
-    // A reply in a thread is a review too, and leaves a verdict standing.
-    if (state === "approved") open.delete(by);
-    else if (state !== "commented" || !lastReviewAt.has(by)) open.add(by);
-    lastReviewAt.set(by, at);
-  }
-  for (const { reviewer, at, removedAt } of requests) {
-    if (removedAt === undefined && at > (lastReviewAt.get(reviewer) ?? -Infinity)) open.add(reviewer);
-  }
-  return open;
-}
-
-/** When a pull request's reviews stop being open, if nothing more happens. A draft has none. */
-export function openUntil({ draft, closedAt }: Pick<PullRequest, "draft" | "closedAt">, lastActivity: Time): Time {
-  return draft || closedAt !== undefined ? 0 : lastActivity + ABANDONED_AFTER;
+/** Returns whom a pull request is waiting for, as far as its timeline tells. The review state also knows the config. */
+function awaitedOn(pull: PullRequest): Login[] {
+  const turns = pull.draft ? [] : turnsOn(pull);
+  if (turns.some(({ status }) => status === "changes-requested")) return [];
+  return turns.filter(({ status }) => isReviewersTurn(status)).map(({ login }) => login);
 }
 
 /** Everyone's load from one repository's own requests and reviews, leaving out the pull request numbered `except`. */
@@ -92,8 +82,8 @@ export class LoadLog implements IndexView {
       { time, number },
     ]);
     if (pull.closedAt === undefined) {
-      const time = openUntil(pull, lastChangeAt(pull));
-      for (const login of openReviewers(pull)) entries.push([this.openReviews, login, { time, number }]);
+      const time = lastChangeAt(pull) + REVIEW_LAPSES_AFTER;
+      for (const login of awaitedOn(pull)) entries.push([this.openReviews, login, { time, number }]);
     }
     for (const [lists, login, entry] of entries) {
       lists.add(login, entry);

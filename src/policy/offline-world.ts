@@ -38,7 +38,7 @@ export class OfflineWorld implements FactsProvider {
   ) {}
 
   people(pull: PullRequest): PeopleFacts {
-    return { directory: this.directory(pull, pull.createdAt), away: new Set(), codeowners: this.settings.codeowners };
+    return { directory: this.directory(pull, pull.createdAt), codeowners: this.settings.codeowners };
   }
 
   history(_pull: PullRequest, { ranker }: Config): HistoryFacts {
@@ -52,9 +52,9 @@ export class OfflineWorld implements FactsProvider {
 
   /** A pull request that has just opened, with the requests that GitHub itself then makes. */
   situation(pull: PullRequest, at: Time): Situation {
-    const { codeowners, directory, away } = this.people(pull);
+    const { codeowners, directory } = this.people(pull);
     const subject = subjectAtOpening(this.settings.config, { directory, codeowners }, pull);
-    return { ...subject, at, goal: { kind: "fill" }, directory, away, busy: new Set(), ...this.load(pull, at) };
+    return { ...subject, at, goal: { kind: "fill" }, directory, busy: new Set(), ...this.load(pull, at) };
   }
 
   /** From now on, load is counted as if these people had been asked at the opening, in place of those who really were. */

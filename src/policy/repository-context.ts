@@ -8,7 +8,7 @@ import { namedPeople } from "./config/team-names.js";
 import type { PeopleFacts, Subject } from "./facts.js";
 import { isTeamName, NameResolver } from "./name-resolver.js";
 import { pathFilter } from "./patterns/path-filter.js";
-import type { Directory, ReviewerState, Team } from "./types.js";
+import type { Directory, Involvement, Team } from "./types.js";
 
 type ModuleOf = NonNullable<RepositoryContext["moduleOf"]>;
 
@@ -55,7 +55,7 @@ export function ownersRequested(
   directory: Directory,
   codeowners: Codeowners | undefined,
   pull: Pick<PullRequest, "author" | "files">,
-): Pick<ReviewerState, "requested" | "requestedTeams"> {
+): Pick<Involvement, "requested" | "requestedTeams"> {
   const resolver = new NameResolver(config, directory);
   const names = new Set(pull.files.flatMap((file) => codeowners?.ownersOf(file) ?? []));
   const owners = [...new Set(Array.from(names, (name) => ownerNamed(name, resolver, directory)))];

@@ -1,67 +1,106 @@
+// Who counts towards each of a pull request's requirements. The review state asks which of them are short, and
+// picking adds people until none is.
+
 import { isDeepStrictEqual } from "node:util";
-import { isBot, nameKey, peopleIn } from "../history/people.js";
-import type { Login, PullRequest } from "../history/types.js";
+import { isBot, nameKey } from "../history/people.js";
+import type { Login } from "../history/types.js";
 import type { Eligibility } from "./eligibility.js";
-import { openReviewers } from "./load.js";
 import { type Group, groupOf, isTeamName, slugOf } from "./name-resolver.js";
-import { type GroupSource, ownerGroups, type ReviewerGroup, ruleGroups } from "./reviewer-groups.js";
+import {
+  isFormerOwner,
+  type Requirement,
+  type RequirementSource,
+  ruleRequirements,
+  teamRequirements,
+} from "./requirements.js";
+import { type ApplyingRule, applyingRules, wantedCount } from "./rules.js";
+import { approversOn, reviewersOn } from "./turns.js";
 import type { Goal, PickBasis, ReviewerPick, Situation, Team } from "./types.js";
 
-type Source = GroupSource & { situation: Pick<Situation, "goal">; eligibility: Eligibility };
+type Source = RequirementSource & {
+  situation: Pick<Situation, "goal" | "takesOneReviewer">;
+  eligibility: Eligibility;
+};
 
-/** A pull request's places, and its reviewers: those who are there, and those whom the decision adds. */
+/** A pull request's reviewers: those who are there, and those whom a decision adds. */
 export class ReviewerSet {
   readonly picks: ReviewerPick[] = [];
   readonly teamPicks: string[] = [];
-  /** Lower-case logins of everyone who holds a place. */
+  /** The lower-case logins of everyone who counts as a reviewer. */
   readonly people: Set<string>;
-  /** Rules first. */
-  readonly groups: readonly ReviewerGroup[];
+  /** The lower-case logins of those whose approval counts. */
+  readonly approvers: Group;
+  /** Those that only certain people can meet, with the rules first. */
+  readonly requirements: readonly Requirement[];
+  /** How many people the bot finds in all: `count`, or more if a rule or the branch's rules say so. */
+  readonly count: number;
+  /** How many approvals it needs in all. That is at least one, also with `count: 0`. */
+  readonly approvalsNeeded: number;
+  private readonly rules: readonly ApplyingRule[];
   /** The teams that rules ask for as teams. */
   private readonly wholeTeams: readonly Team[];
-  /** The members behind each place that requested teams fill. */
-  private readonly teamPlaces: Group[];
-  private readonly approvers: Group;
+  /** The members of each requested team that counts as one reviewer. */
+  private readonly countedTeams: Group[];
+  /** Those whom a person took off. They count as reviewers, so that nobody is asked in their stead. */
+  private readonly takenOff: Group;
   /** The number of people that the goal asks for, where it names one. */
   private readonly wanted: number | undefined;
 
   constructor(private readonly source: Source) {
-    const { situation, eligibility } = source;
-    const rules = ruleGroups(source);
-    const owners = ownerGroups(source, rules.teams);
-    this.groups = [...rules.groups, ...owners];
-    this.wholeTeams = rules.teams;
-    this.teamPlaces = placesOfTeams(owners);
-    this.people = placeHolders(source);
-    const unfinished = openReviewers(situation.pull);
-    const finished = [...peopleIn(situation.pull.reviews)].filter((login) => !unfinished.has(login));
-    this.approvers = groupOf(finished.filter((login) => !eligibility.standingExclusionOf(login)));
-    this.wanted = peopleWanted(situation.goal);
+    const { config, situation, resolver } = source;
+    const { pull, reviewers, branchRules, goal } = situation;
+    this.rules = applyingRules(config, pull, resolver, reviewers.prompter);
+    const byRules = ruleRequirements(this.rules, resolver);
+    const byTeams = teamRequirements(source, byRules.teams);
+    this.requirements = [...byRules.requirements, ...byTeams];
+    this.wholeTeams = byRules.teams;
+    this.countedTeams = countedTeams(byTeams);
+    const [count, demanded] = [wantedCount(config, this.rules), branchRules?.approvals ?? 0];
+    this.count = count > 0 ? Math.max(count, demanded) : 0;
+    this.approvalsNeeded = Math.max(1, count, demanded);
+    this.wanted = peopleWanted(goal);
+
+    const approvers = approversOn(pull);
+    const isValid = (login: Login): boolean => this.canApprove(login) && !reviewers.outdated?.includes(login);
+    this.approvers = groupOf(approvers.filter(isValid));
+    // A command asks for more reviewers, so there those who were taken off do not count.
+    const removed = goal.kind === "command" ? [] : reviewers.removed.filter((login) => !approvers.includes(login));
+    this.takenOff = groupOf(removed.filter((login) => !reviewers.requested.includes(login)));
+    const counts = (login: Login): boolean =>
+      this.isReviewer(login) &&
+      !reviewers.released?.includes(login) &&
+      (this.canApprove(login) || !approvers.includes(login));
+    this.people = groupOf([...reviewers.requested, ...reviewersOn(pull), ...removed].filter(counts));
   }
 
-  /** How many more requests the cap, and the goal, allow. A team that is requested whole counts as one reviewer. */
+  /**
+   * How many more requests `maxReviewers` and the goal allow. The cap is on those who are being waited for, so each
+   * approval makes room. A team that is requested whole counts as one reviewer.
+   */
   get room(): number {
     const { config, situation } = this.source;
-    const requested = new Set([...situation.reviewers.requestedTeams, ...this.teamPicks].map(slugOf));
-    const teams = this.wholeTeams.filter(({ slug }) => requested.has(slugOf(slug))).length;
-    return Math.min(config.maxReviewers - this.people.size - teams, (this.wanted ?? Infinity) - this.picks.length);
+    const { requested, requestedTeams } = situation.reviewers;
+    const slugs = new Set([...requestedTeams, ...this.teamPicks].map(slugOf));
+    const teams = this.wholeTeams.filter(({ slug }) => slugs.has(slugOf(slug))).length;
+    const everyone = new Set([...this.people, ...groupOf(requested.filter((login) => this.isReviewer(login)))]);
+    const pending = [...everyone].filter((key) => !this.approvers.has(key) && !this.takenOff.has(key)).length;
+    // With nobody there yet, the bot asks for several again, and so finds out whether the plan has changed.
+    const cap = situation.takesOneReviewer && pending === this.picks.length + 1 ? 1 : config.maxReviewers;
+    return Math.min(cap - pending - teams, (this.wanted ?? Infinity) - this.picks.length);
   }
 
   get hasRoom(): boolean {
     return this.room > 0;
   }
 
-  /** The places that belong to no group and that the goal would fill, were there room. */
-  get openPlaces(): number {
-    const { config, situation } = this.source;
+  /** How many more people of any kind the goal would add, were there room. */
+  get missing(): number {
     if (this.wanted !== undefined) return this.wanted - this.picks.length;
-    const open = Math.max(0, config.count - this.filledPlaces());
-    if (situation.goal.kind !== "refill") return open;
-    return this.isApproved ? 0 : Math.max(0, Math.min(open, situation.goal.places - this.picks.length));
+    return Math.max(0, this.count - this.headcount());
   }
 
   get isApproved(): boolean {
-    return this.approvers.size >= Math.max(1, this.source.config.count);
+    return this.approvers.size >= this.approvalsNeeded;
   }
 
   /** The teams that rules ask for whole, and that have never been asked here. */
@@ -69,8 +108,7 @@ export class ReviewerSet {
     const { config, situation } = this.source;
     const { requestedTeams, removedTeams } = situation.reviewers;
     const settled = new Set([...requestedTeams, ...removedTeams, ...config.exclude.filter(isTeamName)].map(slugOf));
-    // GitHub drops a team's request once a member reviews, so asking again would ping the team twice.
-    const reviewed = groupOf(situation.pull.reviews.map((review) => review.by));
+    const reviewed = groupOf(reviewersOn(situation.pull));
     return this.wholeTeams.filter(
       ({ slug, members }) => !settled.has(slugOf(slug)) && !members.some((member) => reviewed.has(nameKey(member))),
     );
@@ -80,51 +118,62 @@ export class ReviewerSet {
     return this.people.has(nameKey(login));
   }
 
+  /** Whether this person's review matters. Someone whom a person invited counts even without write access. */
+  isReviewer(login: Login): boolean {
+    const exclusion = this.source.eligibility.standingExclusionOf(login);
+    return !exclusion || (exclusion !== "bot" && exclusion !== "author" && this.wasInvited(login));
+  }
+
   countIn(members: Group): number {
     return [...this.people].filter((key) => members.has(key)).length;
   }
 
-  isShort(group: ReviewerGroup): boolean {
-    if (this.source.situation.goal.kind === "refill" && this.hasApprovalsOf(group)) return false;
-    return this.countIn(group.members) < group.count;
+  isShort(requirement: Requirement): boolean {
+    if (this.source.situation.goal.kind === "refill" && this.isApproved && this.isMet(requirement)) return false;
+    return this.countIn(requirement.members) < requirement.count;
   }
 
-  /** The groups that are short without this person. One who has left a team is still known by why they were picked. */
-  groupsServedBy(login: Login): ReviewerGroup[] {
-    const { situation, resolver } = this.source;
-    const key = nameKey(login);
-    const basis = this.basisOf(login);
-    const isTheirs = (group: ReviewerGroup): boolean =>
-      group.members.has(key) ||
-      (basis?.kind === "team"
-        ? group.teams.some(({ slug }) => slugOf(slug) === basis.team)
-        : isDeepStrictEqual(group.basis, basis));
-    const theirs = this.groups.filter(isTheirs);
-    // A command can ask for a member of a team that is not itself requested.
-    if (basis?.kind === "team" && !situation.reviewers.requestedTeams.some((slug) => slugOf(slug) === basis.team)) {
-      const members = resolver.expand([resolver.isConfigTeam(basis.team) ? basis.team : `/${slugOf(basis.team)}`]);
-      if (members.size > 0) theirs.push({ members, count: 1, basis, teams: [], required: false });
-    }
-    const passersBy = passersByOn(situation);
-    const others = [...this.people].filter((other) => other !== key && !passersBy.has(other));
-    return theirs.filter(({ members, count }) => others.filter((other) => members.has(other)).length < count);
+  /** Whether it has its approvals. A rule for `all` asks everyone, but one approval meets it. */
+  isMet({ members, count }: Requirement): boolean {
+    return [...this.approvers].filter((key) => members.has(key)).length >= (count === Infinity ? 1 : count);
   }
 
-  /** Whether a review is still wanted in this person's place, should they give none. */
+  /** Returns the requirements that are short without this person. */
+  shortWithout(login: Login): Requirement[] {
+    const others = [...this.people].filter((other) => other !== nameKey(login));
+    return this.requirementsOf(login).filter(
+      ({ members, count }) => others.filter((other) => members.has(other)).length < count,
+    );
+  }
+
+  /** Whether the pull request still lacks an approval that this person could give. */
   needsReviewFrom(login: Login): boolean {
-    if (this.basisOf(login)?.kind === "learner" || login === this.source.situation.reviewers.prompter) return false;
-    return !this.isApproved || this.groupsServedBy(login).some((group) => !this.hasApprovalsOf(group));
+    if (this.basisOf(login)?.kind === "learner" || !this.isReviewer(login)) return false;
+    return !this.isApproved || this.requirementsOf(login).some((requirement) => !this.isMet(requirement));
   }
 
-  /** Whether a person has already put someone in the place of one who stepped down, or the place was to spare. */
+  /** Whether nobody need be asked in this person's stead. The bot's own pick is replaced unless a person has done so. */
   isCoveredWithout(login: Login): boolean {
-    const { config, situation } = this.source;
-    const requests = situation.pull.requests ?? [];
+    const requests = this.source.situation.pull.requests ?? [];
     const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
-    const isReplacedByHand = requests.slice(theirs).some(({ by }) => !isBot(by));
-    if (this.basisOf(login) && !isReplacedByHand) return false;
+    const isReplacedByHand = requests.slice(theirs + 1).some(({ by }) => !isBot(by));
+    if (this.basisOf(login) && !isReplacedByHand && !this.isPickedInVain(login)) return false;
     const others = this.people.size - Number(this.has(login));
-    return others >= Math.max(1, config.count) && this.groupsServedBy(login).length === 0;
+    return others >= this.count && this.shortWithout(login).length === 0;
+  }
+
+  /** Whether the bot picked this person for a rule or a team that no longer applies, and that alone. */
+  isPickedInVain(login: Login): boolean {
+    const { config, situation, resolver } = this.source;
+    const basis = this.basisOf(login);
+    const key = nameKey(login);
+    if (!basis || this.requirements.some(({ members, isFilled }) => isFilled && members.has(key))) return false;
+    if (basis.kind === "team")
+      return situation.reviewers.requestedTeams.some(
+        (slug) => slugOf(slug) === basis.team && isFormerOwner(slug, this.source),
+      );
+    // A rule that was deleted from the config withdraws nothing, or one edit could move every open request.
+    return basis.kind === "rule" && config.rules.some(({ reviewers }) => resolver.expand(reviewers).has(key));
   }
 
   add(login: Login, basis: PickBasis): void {
@@ -133,30 +182,58 @@ export class ReviewerSet {
   }
 
   addTeam({ slug, members }: Team): void {
-    this.teamPlaces.push(groupOf(members));
+    this.countedTeams.push(groupOf(members));
     this.teamPicks.push(slug);
+  }
+
+  /** Someone who has left a team still belongs to the requirement that they were picked for. */
+  private requirementsOf(login: Login): Requirement[] {
+    const { situation, resolver } = this.source;
+    const basis = this.basisOf(login);
+    const isTeam = (slug: string): boolean => basis?.kind === "team" && slugOf(slug) === basis.team;
+    const theirs = this.requirements.filter(
+      (requirement) =>
+        requirement.members.has(nameKey(login)) ||
+        requirement.teams.some(({ slug }) => isTeam(slug)) ||
+        (basis?.kind === "rule" && isDeepStrictEqual(requirement.basis, basis)),
+    );
+    // A command can ask for a member of a team that is not itself requested.
+    if (basis?.kind === "team" && !situation.reviewers.requestedTeams.some(isTeam)) {
+      const members = resolver.expand([resolver.isConfigTeam(basis.team) ? basis.team : `/${slugOf(basis.team)}`]);
+      const isNew = !theirs.some(({ teams }) => teams.some(({ slug }) => isTeam(slug)));
+      if (members.size > 0 && isNew) theirs.push({ members, count: 1, basis, teams: [], isFilled: false });
+    }
+    return theirs;
   }
 
   private basisOf(login: Login): PickBasis | undefined {
     return this.source.situation.reviewers.earlierPicks?.findLast((pick) => pick.login === login)?.basis;
   }
 
-  private hasApprovalsOf({ members, count }: ReviewerGroup): boolean {
-    const approvals = [...this.approvers].filter((key) => members.has(key)).length;
-    return this.isApproved && approvals >= (count === Infinity ? 1 : count);
+  /** GitHub's rules count only people with write access. Without such rules, anyone who was invited counts. */
+  private canApprove(login: Login): boolean {
+    const { situation, eligibility } = this.source;
+    if (situation.reviewers.mayRegainAccess?.includes(login)) return this.isReviewer(login);
+    return situation.branchRules?.approvals ? !eligibility.standingExclusionOf(login) : this.isReviewer(login);
   }
 
-  /** A team fills one place, which its first reviewing member shares. */
-  private filledPlaces(): number {
-    const outsideTeams = [...this.people].filter((key) => !this.teamPlaces.some((members) => members.has(key)));
-    const represented = this.teamPlaces.filter((members) => this.countIn(members) > 0).length;
+  private wasInvited(login: Login): boolean {
+    const { pull, reviewers } = this.source.situation;
+    const invited = [...reviewers.requested, ...reviewers.removed, ...(reviewers.mayRegainAccess ?? [])];
+    return invited.includes(login) || (pull.requests ?? []).some(({ reviewer }) => reviewer === login);
+  }
+
+  /** A requested team counts as one reviewer, whom its first reviewing member then stands for. */
+  private headcount(): number {
+    const outsideTeams = [...this.people].filter((key) => !this.countedTeams.some((members) => members.has(key)));
+    const represented = this.countedTeams.filter((members) => this.countIn(members) > 0).length;
     const insideTeams = this.people.size - outsideTeams.length;
-    return outsideTeams.length + this.teamPlaces.length + Math.max(0, insideTeams - represented);
+    return outsideTeams.length + this.countedTeams.length + Math.max(0, insideTeams - represented);
   }
 }
 
-/** Whether a goal goes through all the places, and is not for a given number of people. */
-export function isWholeRound(goal: Goal): boolean {
+/** Whether a goal goes through all the requirements, and is not for a given number of people. */
+export function coversEveryRequirement(goal: Goal): boolean {
   return (
     goal.kind === "fill" || goal.kind === "refill" || (goal.kind === "command" && peopleWanted(goal) === undefined)
   );
@@ -167,48 +244,12 @@ export function peopleWanted(goal: Goal): number | undefined {
   return goal.kind === "replace" ? goal.people.length : undefined;
 }
 
-/** Takes the groups narrowest first. A line has no place of its own if it offers all the teams of a narrower one. */
-function placesOfTeams(groups: readonly ReviewerGroup[]): Group[] {
-  const places: ReviewerGroup[] = [];
-  for (const group of groups) {
-    const isServed = places.some(({ teams }) => teams.every((team) => group.teams.includes(team)));
-    if (group.teams.length > 0 && !isServed) places.push(group);
+/** Takes the requirements narrowest first. A line adds no reviewer if it offers all the teams of a narrower one. */
+function countedTeams(requirements: readonly Requirement[]): Group[] {
+  const counted: Requirement[] = [];
+  for (const requirement of requirements) {
+    const isCovered = counted.some(({ teams }) => teams.every((team) => requirement.teams.includes(team)));
+    if (requirement.teams.length > 0 && !isCovered) counted.push(requirement);
   }
-  return places.map(({ members }) => members);
-}
-
-function placeHolders({ situation: { goal, pull, reviewers }, eligibility }: Source): Set<string> {
-  // Someone chose to ask these, so they count even without write access.
-  const invited = groupOf([
-    ...reviewers.requested,
-    ...reviewers.removed,
-    ...(pull.requests ?? []).map((request) => request.reviewer),
-  ]);
-  const holdsPlace = (login: Login): boolean => {
-    const exclusion = eligibility.standingExclusionOf(login);
-    return !exclusion || (exclusion !== "bot" && exclusion !== "author" && invited.has(nameKey(login)));
-  };
-  const present = [...reviewers.requested, ...pull.reviews.map((review) => review.by)];
-  // Taking someone off a pull request is a choice to do with fewer, and only a command refills that place. Before the
-  // first round, that goes for the bot's picks alone: people may still be making up their minds about their own.
-  const keepsPlace = (login: Login): boolean =>
-    !reviewers.replaced?.includes(login) &&
-    ((goal.kind === "refill" && !reviewers.withdrawn?.includes(login)) ||
-      (goal.kind === "fill" && !onlyPeopleAsked(pull, login)));
-  return groupOf([...present, ...reviewers.removed.filter(keepsPlace)].filter(holdsPlace));
-}
-
-/** Those who were never asked, and have reviewed without a verdict. They may never come back to give one. */
-function passersByOn({ pull, reviewers }: Source["situation"]): Group {
-  const committed = groupOf([
-    ...reviewers.requested,
-    ...(pull.requests ?? []).map(({ reviewer }) => reviewer),
-    ...pull.reviews.filter(({ state }) => state !== "commented").map(({ by }) => by),
-  ]);
-  return groupOf(pull.reviews.map(({ by }) => by).filter((login) => !committed.has(nameKey(login))));
-}
-
-function onlyPeopleAsked(pull: PullRequest, login: Login): boolean {
-  const requests = pull.requests?.filter((request) => nameKey(request.reviewer) === nameKey(login)) ?? [];
-  return requests.length > 0 && !requests.some((request) => isBot(request.by));
+  return counted.map(({ members }) => members);
 }

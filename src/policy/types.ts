@@ -1,7 +1,9 @@
+import type { BranchRules } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Evidence } from "../ranking/evidence-types.js";
 import type { Candidate, RankerName, SimilarPull, WorkElsewhere } from "../ranking/ranker.js";
+import type { BookedAbsence } from "./absences.js";
 import type { Workload } from "./load.js";
 import type { PickReason } from "./output/pick-reason.js";
 import type { RuleMatch } from "./rules.js";
@@ -39,24 +41,30 @@ export interface Directory {
 }
 
 /** Who is involved in a pull request now. Those who have reviewed are in `pull.reviews`. */
-export interface ReviewerState {
+export interface Involvement {
   requested: readonly Login[];
   /** Slugs. */
   requestedTeams: readonly string[];
-  /** Anyone whose request was ever removed: only a person may bring them back. */
+  /** Teams whose request GitHub cleared because a member reviewed. They still need a member's approval. */
+  answeredTeams?: readonly string[];
+  /** Those whose request was removed. Only a person may bring them back. */
   removed: readonly Login[];
-  /** Those of `removed` whom the bot swapped for someone else. */
-  replaced?: readonly Login[];
-  /** Those of `removed` whom only people had asked, and who were off again before the bot first filled the places. */
-  withdrawn?: readonly Login[];
-  /** Those that were requested and no longer are. */
+  /** Those who count towards no requirement: they declined, were replaced, or cannot answer. */
+  released?: readonly Login[];
+  /** Those whose approval no longer counts, because the branch's rules demand one after the last push. */
+  outdated?: readonly Login[];
+  /** Teams that were requested and no longer are. */
   removedTeams: readonly string[];
   /** Those of `requestedTeams` that GitHub asked as code owners. Without it, all of them. */
   codeOwnerTeams?: readonly string[];
   /** Those whom GitHub refused when the bot asked. */
   refused: readonly Login[];
-  /** Whom the bot has asked here before, and why. */
+  /** The bot's picks that it has not replaced since, each with the reason for it. */
   earlierPicks?: readonly ReviewerPick[];
+  /** Those whom a person, GitHub or another bot requested. The bot removes such a request only when told to. */
+  chosenByOthers?: readonly Login[];
+  /** Those who lack access just now, but may have it back before the next sweep. */
+  mayRegainAccess?: readonly Login[];
   assignees?: readonly Login[];
   /** Whoever prompted the coding agent that opened it. Their approval does not count. */
   prompter?: Login;
@@ -64,20 +72,36 @@ export interface ReviewerState {
   stackedOn?: number;
 }
 
-export type ReplacementReason = "reroll" | "declined" | "away" | "no-access" | "silent";
+/** `unneeded` means that the rule or team that someone was picked for no longer applies. */
+export type ReplacementReason = "reroll" | "declined" | "away" | "no-access" | "silent" | "unneeded";
+
+/** A comment that mentions someone. Nobody is picked. */
+export type Reminder = { people: readonly Login[] } /** It mentions these silent people. */ & (
+  | { kind: "remind" }
+  /** It tells the author that these people took over a review and are silent too. */
+  | { kind: "escalate" }
+  /** It tells the author that these people were replaced, but that their change requests still block the merge. */
+  | { kind: "blocked" }
+  /** It tells the author that these people stepped down, and that nobody is left to ask. */
+  | { kind: "nobody-left" }
+);
 
 /** What is wanted of one decision. */
-export type Goal =
-  /** The automatic round: skip rules apply, and the open places are filled. */
+export type Goal = {
+  /** Set for a hand-over or a catch-up, of which one person gets only a few a day. */
+  isExtra?: boolean;
+} /** The first decision on a pull request: skip rules apply, and each requirement gets its people. */ & (
   | { kind: "fill" }
   /** A person asked: skip rules do not apply. With `count`, that many people are picked whoever is there already. */
   | { kind: "command"; count?: number; team?: string }
-  /** After the first round: a person for each group that has none, and for `places` that were left open. */
-  | { kind: "refill"; places: number }
-  /** Someone like them for each of these people, who are then removed. */
+  /** A later decision: each requirement that is short gets people. */
+  | { kind: "refill" }
+  /** Someone like them is picked for each of these people. */
   | { kind: "replace"; people: readonly Login[]; reason: ReplacementReason }
-  /** Nobody is picked. `remind` mentions these silent people, and `escalate` tells the author of them. */
-  | { kind: "remind" | "escalate"; people: readonly Login[] };
+  /** These people have reviewed, and it is their turn again. Nobody is picked. */
+  | { kind: "request-again"; people: readonly Login[] }
+  | Reminder
+);
 
 /** The facts that a decision is made from, apart from config, CODEOWNERS and history. */
 export interface Situation {
@@ -88,10 +112,14 @@ export interface Situation {
   draft: boolean;
   /** GitHub lists at most 3,000 files of a pull request. */
   filesPartial: boolean;
-  reviewers: ReviewerState;
+  reviewers: Involvement;
   directory: Directory;
-  /** People who said `away`; config absences come on top. */
-  away: ReadonlySet<Login>;
+  /** What people booked with `away` or on the dashboard, also in the recent past. The config's come on top. */
+  absences?: readonly BookedAbsence[];
+  /** What GitHub demands on the base branch, where that can be read. */
+  branchRules?: BranchRules;
+  /** GitHub has been seen to keep only one reviewer here, so asking a second could push the first out. */
+  takesOneReviewer?: boolean;
   /** People marked busy on GitHub. */
   busy: ReadonlySet<Login>;
   workloads: ReadonlyMap<Login, Workload>;
@@ -120,6 +148,8 @@ export type Exclusion =
   | "away"
   | "busy"
   | "at-limit"
+  /** They have had as many hand-overs and catch-ups as one person gets in a day. */
+  | "enough-today"
   | "removed"
   | "refused"
   | "already-requested"
@@ -176,7 +206,7 @@ export interface Replacement {
   substitutes: Login[];
   /** Set if nobody could take over. */
   vacancy?: Vacancy;
-  /** With a `vacancy`: they are still requested. */
+  /** They are still requested: nobody could take over, or a person chose them. */
   stays?: boolean;
 }
 

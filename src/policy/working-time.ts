@@ -15,6 +15,8 @@ const USUAL_HOURS = "09:00-17:00";
 const WHOLE_DAY = "00:00-24:00";
 /** A shift lies within this many days of its date in UTC, whatever its zone and hours. */
 const MARGIN = 2;
+/** No pull request waits this long, so a setting that is higher means never. */
+const MOST_WORKING_DAYS = 1_000;
 
 /** In days and fractions. A whole shift is one day, also where a clock change makes it longer or shorter. */
 export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}): number {
@@ -31,6 +33,30 @@ export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}
     if (overlap > 0) days += overlap / (shift.to - shift.from);
   }
   return days;
+}
+
+/**
+ * Returns when so many working days will have passed since `from`, leaving out the time `away`, which is in order.
+ * With 0 days, that is the next moment at work. It is Infinity if an absence without an end comes first.
+ */
+export function afterWorkingDays(from: Time, days: number, schedule: Schedule, away: readonly Span[]): Time {
+  if (days > MOST_WORKING_DAYS) return Infinity;
+  let [time, left] = [from, days];
+  for (let day = Math.floor(time / DAY) - MARGIN; ; day++) {
+    if (!worksOn(day, schedule)) continue;
+    const shift = shiftOn(day, schedule);
+    const length = shift.to - shift.from;
+    while (time < shift.to) {
+      time = Math.max(time, shift.from);
+      const absence = away.find(({ to }) => to > time);
+      const end = Math.max(time, Math.min(shift.to, absence?.from ?? Infinity));
+      if (end > time && Math.round(left * length) <= end - time) return time + Math.round(left * length);
+      left -= (end - time) / length;
+      time = end < shift.to ? absence!.to : end;
+    }
+    if (time === Infinity) return time;
+    day = Math.max(day, Math.floor(time / DAY) - MARGIN - 1);
+  }
 }
 
 /** In milliseconds; 0 for someone who is at work. */

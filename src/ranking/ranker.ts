@@ -92,7 +92,7 @@ export interface Ranker {
 export interface Tuner {
   /** Ranks with the model in use, and keeps what it saw to learn from. */
   rank(query: Query): Candidate[];
-  runRound(at: Time): void;
+  carryOutAction(at: Time): void;
   /** The model in use, as JSON. Undefined until there has been enough to learn from. */
   model(): unknown;
 }

@@ -1,7 +1,9 @@
 // What people said with `away` and `back`. The statements are stored, and the absences are worked out from them in the
 // order in which they were said, so that a late or repeated delivery changes nothing.
+
 import { DAY, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
+import type { BookedAbsence } from "../policy/absences.js";
 import type { Sql } from "./database/database.js";
 
 export interface Absence {
@@ -43,13 +45,21 @@ export async function saveAbsence(
   return { cancelled: until === saidAt && booked(position + 1) < booked(position) };
 }
 
-/** Who is away at a time, each once. */
-export async function listAbsences(sql: Sql, installationId: number, at: Time): Promise<Absence[]> {
-  return (await listBookedAbsences(sql, installationId, at)).filter(({ from }) => (from ?? at) <= at);
+/** Returns every absence that had not ended at `since`, whether it is past, present or booked. They may overlap. */
+export async function listAbsenceSpans(sql: Sql, installationId: number, since: Time): Promise<BookedAbsence[]> {
+  const absences = (await readAbsences(sql, installationId, since)).flat();
+  return absences
+    .map((absence) => ({ login: absence.login, from: startOf(absence), to: endOf(absence) }))
+    .filter(({ to }) => to > since);
 }
 
 /** The absences that have not ended, begun or not, by login and then by start. Those that touch are joined. */
 export async function listBookedAbsences(sql: Sql, installationId: number, at: Time): Promise<Absence[]> {
+  return (await readAbsences(sql, installationId, at)).flatMap(join).filter((absence) => endOf(absence) > at);
+}
+
+/** Returns all the absences of each person who has one that had not ended at this time. */
+async function readAbsences(sql: Sql, installationId: number, at: Time): Promise<Statement[][]> {
   const unended =
     "person_id in (select person_id from absences where installation_id = $1 and (until > $2) is not false)";
   const byPerson = new Map<Login, Statement[]>();
@@ -57,7 +67,7 @@ export async function listBookedAbsences(sql: Sql, installationId: number, at: T
     if (!byPerson.has(statement.login)) byPerson.set(statement.login, []);
     byPerson.get(statement.login)!.push(statement);
   }
-  return [...byPerson.values()].flatMap((said) => join(absencesFrom(said))).filter((absence) => endOf(absence) > at);
+  return [...byPerson.values()].map(absencesFrom);
 }
 
 /** A comment that was edited to name someone else says nothing of the first person. */

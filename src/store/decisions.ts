@@ -1,5 +1,5 @@
 import type { Login } from "../history/types.js";
-import type { DecisionRecord, LoggedDecision } from "../policy/plan/decision-log.js";
+import type { DecisionRecord, LoggedDecision } from "../policy/review-state/decision-log.js";
 import type { Database, Sql } from "./database/database.js";
 
 export interface PullKey {
@@ -65,6 +65,14 @@ export async function saveDecision(
       record.mode === "shadow" ? record.repositoryId : null,
     ],
   );
+  if (record.goal.isExtra) {
+    const asked = record.goal.kind === "request-again" ? named : picks.map(({ login }) => login);
+    await sql(
+      `with dropped as (delete from extra_requests where decision_id = $1 and person_id <> all($2))
+       insert into extra_requests select $1, unnest($2::bigint[]), $3, $4 on conflict do nothing`,
+      [row!.id, asked.flatMap((login) => ids.get(login) ?? []), installationId, madeAt],
+    );
+  }
   return { ...record, decision: { ...decision, replacements }, id: row!.id, completed: false };
 }
 
@@ -85,6 +93,19 @@ export function listDecisions(sql: Sql, pull: PullKey): Promise<StoredDecision[]
     pull.repositoryId,
     pull.number,
   ]);
+}
+
+/** Returns those of several pull requests, oldest first. */
+export async function listCompletedDecisions(
+  sql: Sql,
+  repositoryId: number,
+  numbers: readonly number[],
+): Promise<StoredDecision[]> {
+  if (numbers.length === 0) return [];
+  return sql<StoredDecision>(
+    `select ${COLUMNS} from decisions where repository_id = $1 and number = any($2) and completed order by id`,
+    [repositoryId, numbers],
+  );
 }
 
 export async function discardDecision(sql: Sql, id: number): Promise<void> {

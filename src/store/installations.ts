@@ -88,6 +88,11 @@ export async function raiseDirectoryVersion(
   );
 }
 
+/** Until the next periodic sweep, a member's lack of access may then be a slip, and hands over no request. */
+export async function markTeamsChanged(sql: Sql, installationId: number): Promise<void> {
+  await sql("update installations set teams_changed = true where id = $1", [installationId]);
+}
+
 export async function listDirectoryChanges(sql: Sql, installationId: number): Promise<DirectoryChanges> {
   const rows = await sql<{ part: DirectoryPart; version: number }>(
     "select part, version from directory_changes where installation_id = $1",

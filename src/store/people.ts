@@ -2,6 +2,7 @@ import type { Account } from "../history/snapshot.js";
 import type { Database, Sql } from "./database/database.js";
 import { type Erased, eraseFromDecisions } from "./erase-from-decisions.js";
 import { dropJobsOf } from "./queue/jobs.js";
+import { eraseFromStates } from "./review-states.js";
 
 const NOT_ERASED = "id not in (select id from erased_people)";
 const DECISIONS_AT_ONCE = 1_000;
@@ -81,6 +82,7 @@ export async function erasePerson(database: Database, account: Account): Promise
     await sql("insert into erased_people values ($1) on conflict do nothing", [account.id]);
     await sql("delete from people where id = $1", [account.id]);
     await eraseFromDecisions(sql, person, latest - DECISIONS_AT_ONCE, Number.MAX_SAFE_INTEGER);
+    await eraseFromStates(sql, person);
     await dropJobsOf(sql, person);
     for (const table of ["failures", "failing_jobs"]) {
       await sql(`update ${table} set message = regexp_replace(message, $1, 'ghost', 'gi') where message ~* $1`, [

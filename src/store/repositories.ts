@@ -6,6 +6,10 @@ export interface Repository extends RepositoryFacts {
   installationId: number;
   isOrganisation: boolean;
   installedAt: Time;
+  /** When a release that follows pull requests until they can merge first ran. Null until its first sweep. */
+  upgradedAt: Time | null;
+  /** Whether a team's members or access have changed since the last periodic sweep. */
+  teamsChanged: boolean;
   /** Rises when access or teams change, or anyone is renamed or erased. */
   directoryVersion: number;
   syncStartedAt: Time | null;
@@ -23,7 +27,8 @@ export interface Repository extends RepositoryFacts {
 
 const SELECT_ACTIVE = `
   select repositories.id, owner, name, url, private, archived, installation_id as "installationId",
-    is_organisation as "isOrganisation", installed_at as "installedAt",
+    is_organisation as "isOrganisation", installed_at as "installedAt", upgraded_at as "upgradedAt",
+    teams_changed as "teamsChanged",
     directory_version + (select version from identity_version) as "directoryVersion",
     sync_started_at as "syncStartedAt", sync_cursor as "syncCursor", sync_reached as "syncReached",
     synced_at as "syncedAt", idle_open_read as "idleOpenRead", tuned_at as "tunedAt", named_people as "namedPeople"

@@ -41,27 +41,28 @@ export async function listLoads(
          ) requests
          where (repository_id, number) <> ($2, $3) group by repository_id, number, person_id
        ),
-       work (person_id, reviews, reviews_elsewhere, authored_elsewhere, asked_at) as (
-         select person_id, count(*), count(*) filter (where repository_id <> $2), 0, null from reviewing
+       work (person_id, reviews, reviews_elsewhere, authored_elsewhere, asked_at, extras) as (
+         select person_id, count(*), count(*) filter (where repository_id <> $2), 0, null, 0 from reviewing
          where (repository_id, number) <> ($2, $3) group by person_id
          union all
-         select author_id, 0, 0, count(*), null from pull_requests
+         select author_id, 0, 0, count(*), null, 0 from pull_requests
          where closed_at is null and repository_id in (table active) and repository_id <> $2 group by author_id
          union all
-         select person_id, 0, 0, 0, json_agg((date_part('epoch', at) * 1000)::bigint order by at desc)::text
+         select person_id, 0, 0, 0, json_agg((date_part('epoch', at) * 1000)::bigint order by at desc)::text, 0
          from asked group by person_id
+         union all
+         select person_id, 0, 0, 0, null, count(*) from extra_requests join decisions on decision_id = id
+         where installation_id = $1 and at > $4::timestamptz - interval '24 hours'
+           and (completed or (repository_id, number) <> ($2, $3))
+         group by person_id
        )
      select login, sum(reviews)::int as "openReviews", sum(reviews_elsewhere)::int as "openReviewsElsewhere",
-       sum(authored_elsewhere)::int as "openAuthoredElsewhere", coalesce(max(asked_at), '[]')::json as "askedAt"
+       sum(authored_elsewhere)::int as "openAuthoredElsewhere", sum(extras)::int as "extraRequests",
+       coalesce(max(asked_at), '[]')::json as "askedAt"
      from work join people on people.id = person_id group by login`,
     [where.installationId, where.repositoryId, where.number, new Date(at), new Date(at - LOAD_MEMORY)],
   );
   return rows.map(({ askedAt, ...row }) => ({ ...row, ...workloadOf(askedAt, row.openReviews, at) }));
-}
-
-/** For `from ${openReviewsAt("$2")}`: rows of `repository_id`, `number` and `person_id`. */
-export function openReviewsAt(timeParameter: string): string {
-  return `(select * from open_reviews where open_until > ${timeParameter}) open_reviews`;
 }
 
 export interface ReviewCount {

@@ -7,7 +7,12 @@ import type { Account } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import type { Audience } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
-import { type DecisionRecord, emptyDecision, isReminder, type LoggedDecision } from "../policy/plan/decision-log.js";
+import {
+  type DecisionRecord,
+  emptyDecision,
+  type LoggedDecision,
+  ranksPeople,
+} from "../policy/review-state/decision-log.js";
 
 export interface OwnComment {
   id: number;
@@ -68,7 +73,7 @@ function forReaders({ trigger, mode, goal, madeAt, decision }: LoggedDecision, a
   return {
     trigger,
     mode,
-    goal: isReminder(goal) ? goal : { kind: "fill" },
+    goal: ranksPeople(goal) ? { kind: "fill" } : goal,
     madeAt,
     decision: { ...emptyDecision(), ...kept },
   };

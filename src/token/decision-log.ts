@@ -12,7 +12,7 @@ import {
   type LoggedDecision,
   replacedIn,
   withPresentLogins,
-} from "../policy/plan/decision-log.js";
+} from "../policy/review-state/decision-log.js";
 import type { ReplacementReason } from "../policy/types.js";
 import type { OwnComment } from "./comment-header.js";
 import type { Session } from "./session.js";

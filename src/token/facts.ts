@@ -2,6 +2,7 @@
 
 import { CodeownersCache, ownerEmails } from "../engine/codeowners-cache.js";
 import { pathsToAskAbout, readPathCommits, type WantedPaths } from "../engine/path-commits.js";
+import { readBranchRules } from "../github/branch-rules.js";
 import { orElse } from "../github/client/optional.js";
 import { patiently } from "../github/client/token-client.js";
 import type { CodeownersFile } from "../github/codeowners-file.js";
@@ -11,11 +12,12 @@ import { HISTORY_SPAN } from "../github/pulls/read-history.js";
 import { listTeams, type OrganisationTeam } from "../github/teams.js";
 import { cleanPull } from "../history/clean.js";
 import { nameKey, withNamedPeople } from "../history/people.js";
-import type { PullSnapshot } from "../history/snapshot.js";
+import type { BranchRules, PullSnapshot } from "../history/snapshot.js";
 import { MINUTE, type Time } from "../history/time.js";
 import type { Activity, BranchCommit, Login, PullRequest } from "../history/types.js";
 import { loadPapersFor } from "../load-papers.js";
 import type { Codeowners } from "../policy/codeowners.js";
+import type { Branches } from "../policy/conditions.js";
 import type { Config } from "../policy/config/schema.js";
 import { namedPeople, namesIn } from "../policy/config/team-names.js";
 import type { FactsProvider, HistoryFacts } from "../policy/facts.js";
@@ -56,6 +58,7 @@ export class TokenFacts {
   private hasNamedPeople = false;
   private historyRead?: Promise<IndexedHistory>;
   /** Read since the history was, or about to be. */
+  private readonly branchRules = new Map<string, Promise<BranchRules | undefined>>();
   private readonly newer = new Map<number, PullRequest>();
 
   constructor(
@@ -111,7 +114,8 @@ export class TokenFacts {
           directory.partial.presume(named);
         }
         const spellings = directory.access ? undefined : await this.spellings();
-        return { codeowners, directory: { ...directory, spellings, emails: byEmail }, away: new Set() };
+        const branchRules = await this.branchRulesFor(pull);
+        return { codeowners, branchRules, directory: { ...directory, spellings, emails: byEmail } };
       },
       history: async (pull, rankedBy) => {
         const history = await this.historyFacts(pull, rankedBy);
@@ -120,6 +124,13 @@ export class TokenFacts {
       },
       load: async (pull, at) => ({ workloads: (await this.history()).loads.workloads(at, pull.number) }),
     };
+  }
+
+  private branchRulesFor({ baseBranch, stackBase: branch = baseBranch }: Branches): Promise<BranchRules | undefined> {
+    const { client, repository } = this.session;
+    if (branch !== undefined && !this.branchRules.has(branch))
+      this.branchRules.set(branch, orElse(readBranchRules(client, repository, branch), undefined));
+    return this.branchRules.get(branch!) ?? Promise.resolve(undefined);
   }
 
   /** Adds the people who could be picked to a partial list of collaborators. */

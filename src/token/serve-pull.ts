@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandComment } from "../engine/commands/call.js";
 import { runCommand } from "../engine/commands/run.js";
-import { ensureReviewers, type Progress, USUAL_WAITS } from "../engine/ensure-reviewers.js";
+import { type EnsureOptions, ensureReviewers, type Progress, USUAL_WAITS } from "../engine/ensure-reviewers.js";
 import { listProblems } from "../engine/messages/config-check.js";
 import { statusOf } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
@@ -20,9 +20,7 @@ import { readPullContext, type TokenPullContext } from "./pull-context.js";
 import { PlanOutdated, type Run, type Step } from "./pull-effects.js";
 import { fullName } from "./session.js";
 
-export interface ServeOptions {
-  /** Whether it should have its first round, if it has had none and is not skipped. */
-  isDue(pull: PullSnapshot, config: Config): boolean;
+export interface ServeOptions extends Pick<EnsureOptions, "installedAt" | "observations"> {
   isDry: boolean;
   /** Carried out first, unless an earlier run has. */
   command?: CommandComment;
@@ -75,12 +73,13 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
       throw new InputError(`The config is broken, so nobody was requested.\n${listProblems(context.problems)}`);
 
     const waits = hasWaited ? undefined : { ...USUAL_WAITS, waited: Math.max(0, facts.clock() - pull.updatedAt) };
-    const progress = await ensureReviewers(context, config, { isDue: options.isDue(pull, config), waits });
+    const progress = await ensureReviewers(context, config, { ...options, waits });
     facts.update(context.pull);
     const audience = repositoryAudience(context, config, directory);
-    if (!progress.wait) return served(number, run, audience, idleReason(context.pull, config, audience, progress));
+    if (typeof progress.untried !== "object")
+      return served(number, run, audience, idleReason(context.pull, config, audience, progress));
     hasWaited = true;
-    return sleep(progress.wait, undefined);
+    return sleep(progress.untried.wait, undefined);
   };
   for (;;) {
     // A look that fails is taken again whole, which finishes what it began and repeats nothing.
@@ -139,7 +138,9 @@ function served(number: number, run: Run, audience: Audience, reason: string): S
   return { number, isDry: run.isDry, steps, picks: { people, teams }, idleReason: reason };
 }
 
-function idleReason(pull: PullSnapshot, config: Config, { seesConfig }: Audience, { skip, isShort }: Progress): string {
+function idleReason(pull: PullSnapshot, config: Config, { seesConfig }: Audience, { state }: Progress): string {
+  const skip = state.leftAlone?.kind === "skipped" && state.leftAlone.skip;
+  const isShort = state.requirements.some((requirement) => requirement.isShort);
   if (pull.closedAt !== undefined) return "it is closed";
   if (config.mode === "off" || config.mode === "shadow") return `the config has \`mode: ${config.mode}\``;
   if (skip) return seesConfig ? `it is skipped because ${describeSkip(skip)}` : "the config skips it";

@@ -69,7 +69,7 @@ export function inputOf({
       filesPartial: false,
       reviewers: { requested: [], requestedTeams: [], removed: [], removedTeams: [], refused: [], ...reviewers },
       directory: { owner: "Acme", access: new Map(Object.entries(levels).filter(([, level]) => level)), teams },
-      away: new Set(away),
+      absences: away.map((login) => ({ login, from: 0, to: Infinity })),
       busy: new Set(busy),
       workloads: new Map(
         Object.entries(workloads).map(([login, load]) => [

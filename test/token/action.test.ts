@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
 import { OPERATOR } from "../../src/policy/output/audience.js";
-import { emptyDecision } from "../../src/policy/plan/decision-log.js";
+import { emptyDecision } from "../../src/policy/review-state/decision-log.js";
 import { commentBody } from "../../src/token/comment-header.js";
 import { scratchFolder } from "../cli/spawn.js";
 import { botComments, CONFIG, commentEvent, pullEvent, SCHEDULE, startScene, WRITERS } from "./scene.js";

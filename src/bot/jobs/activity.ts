@@ -4,10 +4,12 @@ import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
 import { findPullStates, type PullState } from "../../store/history/pull-state.js";
 import { isKnownAccount } from "../../store/people.js";
-import type { Payloads } from "../job-catalogue.js";
+import { findStateRow, saveStateInputs } from "../../store/review-states.js";
+import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
 import { readPullContext } from "./pull-context.js";
+import { refreshStates } from "./sweep.js";
 
 /** Stores a review or comment from its delivery alone, which costs no quota, unless it names something new to us. */
 export async function recordActivity(services: Services, delivered: Payloads["activity"]): Promise<void> {
@@ -39,5 +41,23 @@ export async function recordActivity(services: Services, delivered: Payloads["ac
     laterFiles: [],
     namedPeople: repository.namedPeople,
   };
-  await applyActivity(database, repositoryId, { number, person, events: cleanPull(pull) });
+  const cleaned = cleanPull(pull);
+  await applyActivity(database, repositoryId, { number, person, events: cleaned });
+
+  const row = await findStateRow(database.sql, delivered);
+  if (!row || cleaned[list].length === 0) return;
+  const isStored = row.pull[list].some(({ id }) => id === event.id);
+  // A review changes GitHub's requests too, so the pull request is read again. A comment only starts a wait afresh.
+  if (!isStored && list === "reviews") {
+    const { installationId } = delivered;
+    return services.queue.add(job("pull", { installationId, repositoryId, number }));
+  }
+  const added = { [list]: [...row.pull[list], ...cleaned[list]] };
+  if (!isStored)
+    await saveStateInputs(database.sql, {
+      ...row,
+      pull: { ...row.pull, ...added },
+      accounts: [...row.accounts, person],
+    });
+  await refreshStates(services, repository, [number]);
 }

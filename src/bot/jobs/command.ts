@@ -7,7 +7,7 @@ import { findPullStates } from "../../store/history/pull-state.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
-import { servePull } from "./pull.js";
+import { actOnPull } from "./pull.js";
 import { readPullContext } from "./pull-context.js";
 
 // Writers and other insiders are counted together. The others stop sooner, so they cannot use up the writers' share.
@@ -31,8 +31,7 @@ export async function handleCommand(services: Services, event: Payloads["command
       return saved;
     }));
   if (!context || !answer) return;
-  const changesReviewers = ["request", "reroll", "decline"].includes(event.command.kind);
-  if (changesReviewers && !answer.refused) await servePull(services, context, { installationId, repositoryId, number });
+  await actOnPull(services, context, { installationId, repositoryId, number });
   await markAnswered(database.sql, repositoryId, trigger);
 }
 

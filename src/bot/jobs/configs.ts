@@ -2,20 +2,18 @@
 import type { Client } from "../../github/client/client.js";
 import { readConfigFilesOfEach } from "../../github/config-files.js";
 import { namedPeople } from "../../policy/config/team-names.js";
-import { STALE_AFTER } from "../../policy/plan/plan.js";
 import { mapStoredConfigs, type Repository } from "../../store/repositories.js";
-import { listHeldPulls } from "../../store/waiting-pulls.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 
-/** For repositories of one installation, at a point for every fifty. Returns those whose config or its problems changed. */
+/** Takes repositories of one installation, at a point for every fifty. If any config changed, it starts a sweep. */
 export async function recordConfigs(
   { database: { sql }, queue }: Services,
   client: Client,
   repositories: readonly Repository[],
   revisions: { own: string; defaults: string } = { own: "HEAD", defaults: "HEAD" },
-): Promise<Repository[]> {
+): Promise<void> {
   const readings = await readConfigFilesOfEach(client, repositories, revisions);
   const ids = repositories.map(({ id }) => id);
   const before = await mapStoredConfigs(sql, ids);
@@ -27,16 +25,6 @@ export async function recordConfigs(
       await queue.add(job("sync", { installationId, repositoryId }));
   }
   const after = await mapStoredConfigs(sql, ids);
-  return repositories.filter(({ id }) => before.get(id) !== after.get(id));
-}
-
-/** They may have been waiting for nothing but a change of config, and no delivery of their own will say so. */
-export async function revisitHeldPulls(
-  { database, queue, clock }: Services,
-  installationId: number,
-  repositories: readonly Repository[],
-): Promise<void> {
-  const ids = repositories.map(({ id }) => id);
-  const held = await listHeldPulls(database.sql, ids, clock() - STALE_AFTER);
-  await queue.add(...held.map((pull) => job("pull", { installationId, ...pull })));
+  const changed = repositories.find(({ id }) => before.get(id) !== after.get(id));
+  if (changed) await queue.add(job("follow-up", { installationId: changed.installationId }));
 }

@@ -13,7 +13,7 @@ import {
 import { findRepository, listRepositories, type Repository } from "../../store/repositories.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { recordConfigs, revisitHeldPulls } from "./configs.js";
+import { recordConfigs } from "./configs.js";
 
 /**
  * Makes the stored installation, its repositories and their configs match GitHub, and catches up on their pull
@@ -38,11 +38,11 @@ export async function reconcileInstallation(services: Services, payload: Payload
     ...behind.map(({ id }) =>
       job("sync", { installationId, repositoryId: id, idleAt: idle.has(id) ? startedAt : undefined }),
     ),
-    job("follow-up", { installationId }),
+    job("follow-up", { installationId, scope: "periodic" }),
   );
   // No push tells of a `.github` repository that came, went or was renamed, or of another default branch.
   const known = repositories.filter(({ id }) => !resumed.has(id));
-  await revisitHeldPulls(services, installationId, await recordConfigs(services, client, known));
+  await recordConfigs(services, client, known);
 }
 
 /** Returns the ids of the repositories that are new, or back in use. Undefined if it is suspended or gone. */

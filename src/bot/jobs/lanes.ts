@@ -3,7 +3,7 @@ import type { Task } from "graphile-worker";
 import { statusOf } from "../../github/client/client.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
 import { saveFailure } from "../../store/failures.js";
-import { raiseDirectoryVersion } from "../../store/installations.js";
+import { markTeamsChanged, raiseDirectoryVersion } from "../../store/installations.js";
 import { EVERY_JOB } from "../../store/queue/jobs.js";
 import type { LaneSpec } from "../../store/queue/lane.js";
 import { clearFailures, countFailure, markQuotaExhausted } from "../../store/trouble.js";
@@ -12,10 +12,10 @@ import type { Services } from "../services.js";
 import { recordActivity } from "./activity.js";
 import { handleCommand } from "./command.js";
 import { checkCommit } from "./config-checks.js";
-import { followUp } from "./follow-up.js";
 import { reconcileInstallation } from "./installation.js";
 import { handlePull } from "./pull.js";
 import { handlePush } from "./push.js";
+import { catchUp, sweep } from "./sweep.js";
 import { syncPage } from "./sync.js";
 import { tuneRanker } from "./tune.js";
 import { askForRedelivery, runUpkeep } from "./upkeep.js";
@@ -32,14 +32,16 @@ const LIVE: Handlers = {
   pull: handlePull,
   activity: recordActivity,
   command: handleCommand,
-  "follow-up": followUp,
+  "follow-up": sweep,
+  "catch-up": catchUp,
   silence: handlePull,
   push: handlePush,
   check: checkCommit,
   installation: reconcileInstallation,
   directory: async ({ database, queue }, { installationId, part = "everything" }) => {
+    if (part.startsWith("team")) await markTeamsChanged(database.sql, installationId);
     await raiseDirectoryVersion(database.sql, installationId, [part]);
-    await queue.add(job("follow-up", { installationId, accessChanged: true }));
+    await queue.add(job("follow-up", { installationId }));
   },
 };
 

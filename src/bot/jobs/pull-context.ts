@@ -12,8 +12,8 @@ import {
   saveDecision,
   whilePicking,
 } from "../../store/decisions.js";
-import { saveTakesOneReviewer } from "../../store/follow-ups.js";
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
+import { saveTakesOneReviewer } from "../../store/one-reviewer.js";
 import type { Repository } from "../../store/repositories.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { AppFacts } from "../facts.js";
@@ -56,7 +56,7 @@ async function readIn(
   await saveSnapshots(services.database, repositoryId, [pull]);
   const { settings, clock } = services;
   const address = { owner, name, repositoryId, number };
-  const facts = new AppFacts(services, client, repository, reading.codeowners);
+  const facts = new AppFacts(services, client, repository, reading.codeowners, pull.accounts);
   return {
     ...inForce,
     client,

@@ -4,8 +4,8 @@ import { createComment, deleteOwnComment, findOwnComment, updateComment } from "
 import { type PullName, reviewerEffects } from "../../github/review-requests.js";
 import { claimCommentSlot, freeCommentSlot, saveCommentId } from "../../store/bot-comments.js";
 import type { PullKey } from "../../store/decisions.js";
-import { saveTakesOneReviewer } from "../../store/follow-ups.js";
 import { saveOwnRequests } from "../../store/history/own-requests.js";
+import { saveTakesOneReviewer } from "../../store/one-reviewer.js";
 import type { Services } from "../services.js";
 
 /**

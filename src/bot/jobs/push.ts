@@ -4,7 +4,7 @@ import { listRepositories } from "../../store/repositories.js";
 import type { Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { queueCheck } from "./config-checks.js";
-import { recordConfigs, revisitHeldPulls } from "./configs.js";
+import { recordConfigs } from "./configs.js";
 import { locateRepository } from "./installation.js";
 
 export async function handlePush(services: Services, push: Payloads["push"]): Promise<void> {
@@ -23,5 +23,4 @@ export async function handlePush(services: Services, push: Payloads["push"]): Pr
     await recordConfigs(services, client, [repository], { own: revision, defaults: "HEAD" });
     await recordConfigs(services, client, heirs, { own: "HEAD", defaults: revision });
   }
-  await revisitHeldPulls(services, repository.installationId, [repository, ...heirs]);
 }

@@ -1,4 +1,3 @@
-import type { Client } from "../../github/client/client.js";
 import { orElse } from "../../github/client/optional.js";
 import { readConfigFiles } from "../../github/config-files.js";
 import { FULL_PAGE, HISTORY_SPAN, PASS_OVERLAP, readHistoryPage, SMALL_PAGE } from "../../github/pulls/read-history.js";
@@ -8,9 +7,7 @@ import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { namedPeople } from "../../policy/config/team-names.js";
-import { skipReason } from "../../policy/skip.js";
 import { findLastValidConfig } from "../../store/configs.js";
-import { findPullStates, markHeld } from "../../store/history/pull-state.js";
 import { isRefusedValue } from "../../store/history/rows.js";
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
 import { findAccount } from "../../store/people.js";
@@ -21,12 +18,12 @@ import {
   saveNamedPeople,
   saveSyncProgress,
 } from "../../store/repositories.js";
+import { listRepositoriesToSweep } from "../../store/review-states.js";
 import { TUNE_EVERY } from "../../training/schedule.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { queueChangedPulls } from "./follow-up.js";
-import { isOwedRound } from "./owed.js";
+import { refreshStates } from "./sweep.js";
 
 /**
  * Reads one page of pull requests, most recently updated first, and queues the next. The first pass is the backfill;
@@ -43,6 +40,11 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   const { client, limits } = await services.github.asInstallation(installationId);
   limits.requireSpareQuota();
 
+  // Review states go by the stored config, which a new installation lacks.
+  if ((syncedAt ?? 0) < repository.installedAt && repository.syncCursor === null) {
+    const files = await readConfigFiles(client, repository);
+    if (files) await configInForce(database.sql, repositoryId, files);
+  }
   const startedAt = repository.syncStartedAt ?? services.clock();
   const request = {
     since: Math.max(startedAt - HISTORY_SPAN, (syncedAt ?? 0) - PASS_OVERLAP),
@@ -59,8 +61,8 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   // One pull request that cannot be read or stored must not stop the pass, so it is retried in a job of its own.
   const passed = [page.skipped ?? [], read.filter((pull) => !pulls.includes(pull)).map(({ number }) => number)].flat();
   await queue.add(...passed.map((number) => job("pull", { ...where, number })));
-  await queueOwedRounds(services, client, repository, pulls);
-  await queueChangedPulls(services, repository, pulls);
+  const open = pulls.filter(({ closedAt }) => closedAt === undefined).map(({ number }) => number);
+  await refreshStates(services, repository, open);
 
   if (page.next) {
     const reached = pulls.at(-1)?.updatedAt ?? repository.syncReached ?? startedAt;
@@ -77,6 +79,9 @@ async function finishPass(
 ): Promise<void> {
   const where = { installationId: repository.installationId, repositoryId: repository.id };
   await finishSync(database.sql, repository.id, startedAt);
+  // After an outage, first requests have been waiting for the end of this pass.
+  if ((await listRepositoriesToSweep(database.sql, where.installationId, true)).includes(repository.id))
+    await queue.add(job("follow-up", { installationId: where.installationId, scope: "with-actions" }));
   // What someone did while they were taken for a bot was never stored, so the history is read again.
   const named = namedPeople((await findLastValidConfig(database.sql, repository.id)) ?? DEFAULT_CONFIG);
   const added = named.filter((login) => !repository.namedPeople.includes(login));
@@ -101,36 +106,4 @@ async function saveWhatFits(services: Services, repositoryId: number, pulls: Pul
     if (pulls.length > 1) for (const pull of pulls) saved.push(...(await saveWhatFits(services, repositoryId, [pull])));
     return saved;
   }
-}
-
-async function queueOwedRounds(
-  { database, queue, clock }: Services,
-  client: Client,
-  repository: Repository,
-  pulls: readonly PullSnapshot[],
-): Promise<void> {
-  const { sql } = database;
-  const { installationId, id: repositoryId, installedAt } = repository;
-  const states = await findPullStates(
-    sql,
-    repositoryId,
-    pulls.map(({ number }) => number),
-  );
-  const unserved = pulls.filter(({ number, closedAt }) => closedAt === undefined && !states.get(number)!.served);
-  // The dashboard and the search for silent reviewers go by the stored config, which a new installation lacks.
-  const isFirstPage = (repository.syncedAt ?? 0) < installedAt && repository.syncCursor === null;
-  if (unserved.length === 0 && !isFirstPage) return;
-  const files = await readConfigFiles(client, repository);
-  const config = files && (await configInForce(sql, repositoryId, files)).config;
-  if (!config || config.mode === "off") return;
-
-  const skipped = unserved.filter((pull) => skipReason(config, pull, pull.draft));
-  await markHeld(
-    sql,
-    repositoryId,
-    skipped.map(({ number }) => number),
-  );
-  const times = { now: clock(), installedAt };
-  const owed = unserved.filter((pull) => !skipped.includes(pull) && isOwedRound(pull, states.get(pull.number)!, times));
-  await queue.add(...owed.map(({ number }) => job("pull", { installationId, repositoryId, number })));
 }

@@ -1,15 +1,17 @@
 /** Puts one process together: its services, the HTTP front with the Probot app behind it, and the workers. */
+
 import type { Hono } from "hono";
 import type { Logger } from "pino";
 import { CodeownersCache } from "../../engine/codeowners-cache.js";
 import { GitHubApp } from "../../github/client/github-app.js";
 import { InputError } from "../../history/input-error.js";
-import type { Time } from "../../history/time.js";
+import { MINUTE, type Time } from "../../history/time.js";
 import { openDatabase } from "../../store/database/open.js";
 import { DatabaseSetupError } from "../../store/database/setup-error.js";
 import { JobQueue } from "../../store/queue/job-queue.js";
 import reviewgraph from "../app.js";
 import { Directories } from "../caches/directories.js";
+import { FreshCache } from "../caches/fresh-cache.js";
 import { Graphs } from "../caches/graphs.js";
 import { OwnerAudits } from "../caches/owner-audits.js";
 import { ReviewsElsewhere } from "../caches/reviews-elsewhere.js";
@@ -91,6 +93,8 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
     directories: new Directories(database.sql, github, clock, log),
     codeowners: new CodeownersCache(),
     ownerAudits: new OwnerAudits(),
+    // With the app's permissions, no event tells of a change to them.
+    branchRules: new FreshCache({ max: 5_000, lifetime: 10 * MINUTE }, clock),
     reviewsElsewhere: new ReviewsElsewhere(database.sql, clock),
   };
 }

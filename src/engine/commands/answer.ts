@@ -1,20 +1,19 @@
-import { peopleIn } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
 import { MAX_REVIEWERS } from "../../policy/config/values.js";
 import { explainPerson } from "../../policy/decide.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { type Audience, configForAnswers, listsSecretTeam, repositoryAudience } from "../../policy/output/audience.js";
 import { hidesWhoWasPassedOver, redact, redactPerson } from "../../policy/output/redact.js";
-import { reviewerState } from "../../policy/plan/reviewer-state.js";
 import { skipReason } from "../../policy/skip.js";
+import { reviewersOn } from "../../policy/turns.js";
 import type { Considered, Goal } from "../../policy/types.js";
+import { decisionsOn, subjectOn } from "../carry-out.js";
 import { styleFor } from "../messages/markdown.js";
 import { type Standing, suggestionsReply, whyReply } from "../messages/rankings.js";
 import { REFUSALS } from "../messages/replies.js";
 import type { PullContext } from "../pull-context.js";
 import { mergeTries } from "../retries.js";
 import { ReviewerSelection, subjectOf } from "../reviewer-selection.js";
-import { decisionsOn } from "../round.js";
 import type { Selection } from "../syntax/parse.js";
 import { type Answer, type Call, refusal } from "./call.js";
 
@@ -31,7 +30,7 @@ export async function answerSuggest({ context, trigger }: Call, config: Config, 
   if (audience.readers === "public" && listsSecretTeam(configTeams, config, directory))
     return refusal(REFUSALS.unlistable);
   // People who are already requested keep their row, so that the table shows where they stand.
-  const reviewers = reviewerState(pull);
+  const { reviewers } = await subjectOn(context, config, []);
   const removed = reviewers.removed.filter((login) => !pull.requested.includes(login));
   const subject = subjectOf(pull, { ...reviewers, requested: [], removed });
   const selection = await ReviewerSelection.begin(
@@ -49,7 +48,7 @@ export async function answerSuggest({ context, trigger }: Call, config: Config, 
 
 /** Where one person stands on a pull request now. `login` may be typed in any way. Nothing is recorded. */
 export async function considerPerson(context: PullContext, config: Config, login: string): Promise<Considered> {
-  const subject = subjectOf(context.pull, reviewerState(context.pull, await decisionsOn(context)));
+  const subject = await subjectOn(context, config, await decisionsOn(context));
   const selection = await ReviewerSelection.begin(context, config, subject);
   await selection.checkStatus([new NameResolver(config, selection.directory).spell(login)]);
   return explainPerson(await selection.input({ kind: "command" }), login);
@@ -85,7 +84,7 @@ export async function standingOf(
     earlier: earlier && !isEarlierWithheld ? redactPerson(earlier, audience) : undefined,
     isEarlierWithheld,
     picks: rounds.length > 0 ? rounds.flatMap((decision) => redact(decision, audience).picks) : undefined,
-    reviewing: [...new Set([...pull.requested, ...peopleIn(pull.reviews)])],
+    reviewing: [...new Set([...pull.requested, ...reviewersOn(pull)])],
     skip: skipReason(config, pull, pull.draft, directory),
   };
 }

@@ -1,15 +1,17 @@
 import { commentExists } from "../../github/comments.js";
-import { nameKey, peopleIn } from "../../history/people.js";
+import { nameKey } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
 import { describeReplacement } from "../../policy/output/follow-up-wording.js";
 import { redact } from "../../policy/output/redact.js";
-import { type LoggedDecision, pickCount, replacedIn, standingPicks } from "../../policy/plan/decision-log.js";
+import { type LoggedDecision, pickCount, replacedIn } from "../../policy/review-state/decision-log.js";
+import { participantsIn } from "../../policy/review-state/involvement.js";
 import { skipReason } from "../../policy/skip.js";
+import { isReviewersTurn } from "../../policy/turns.js";
 import type { Goal } from "../../policy/types.js";
+import { audienceOn, carryOutAction, decisionsOn } from "../carry-out.js";
 import { styleFor } from "../messages/markdown.js";
 import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply } from "../messages/replies.js";
 import { hasBegun } from "../retries.js";
-import { audienceOn, decisionsOn, runRound } from "../round.js";
 import type { Command } from "../syntax/parse.js";
 import { type Answer, type Call, refusal } from "./call.js";
 
@@ -37,7 +39,7 @@ export async function changeReviewers(call: Call, config: Config, change: Change
   // A command can arrive days late. Whoever deleted it meanwhile has withdrawn it, or written it again.
   if (!begun && !(await commentExists(context.client, context.repository, commentId))) return {};
 
-  const { record } = await runRound(context, config, { trigger, goal, mode: "request" });
+  const { record } = await carryOutAction(context, config, { trigger, goal, mode: "request" });
   const decision = redact(record!.decision, await audienceOn(context, config));
   const style = styleFor(context.repository);
   const kept = decision.replacements?.filter(({ vacancy }) => vacancy) ?? [];
@@ -54,11 +56,21 @@ async function goalOf(call: Call, config: Config, change: Change, decisions: Log
   const { pull, facts, repository } = context;
   const { closedAt, requested } = pull;
   const own = pull.accounts.find(({ id }) => id === call.person.id)?.login ?? call.person.login;
-  const isReviewer =
-    !isAuthor && (peopleIn(pull.reviews).has(own) || pull.requests.some(({ reviewer }) => reviewer === own));
+  const { participants } = participantsIn({
+    pull,
+    config,
+    people: await facts.people(pull),
+    decisions,
+    now: context.clock(),
+  });
+  const caller = participants.find(({ login }) => login === own);
+  const isReviewer = !isAuthor && caller !== undefined;
   if (change.kind === "decline" || (change.kind === "reroll" && change.people.length === 0 && isReviewer)) {
     if (closedAt !== undefined) return REFUSALS.closed;
-    return requested.includes(own) ? { kind: "replace", people: [own], reason: "declined" } : REFUSALS.notRequested;
+    const isOnIt = caller && (isReviewersTurn(caller.status) || caller.status === "changes-requested");
+    return isOnIt || requested.includes(own)
+      ? { kind: "replace", people: [own], reason: "declined" }
+      : REFUSALS.notRequested;
   }
 
   if (!isWriter && !isAuthor) return REFUSALS.notAllowed;
@@ -81,14 +93,16 @@ async function goalOf(call: Call, config: Config, change: Change, decisions: Log
       ? REFUSALS.beyondCount
       : { kind: "command", count: change.count, team: change.team };
   }
-  const strays = change.people.filter((word) => !requested.some((login) => nameKey(login) === word));
+  const awaited = participants.filter(({ status }) => isReviewersTurn(status)).map(({ login }) => login);
+  const replaceable = [...new Set([...requested, ...awaited])];
+  const strays = change.people.filter((word) => !replaceable.some((login) => nameKey(login) === word));
   if (strays.length > 0) return notReviewersReply(strays);
-  const ownPicks = standingPicks(pull, decisions);
+  const ownPicks = participants.filter(({ chosenBy }) => chosenBy === "bot").map(({ login }) => login);
   // Someone whom a person chose is replaced only by name, and only by someone who could remove them on GitHub.
-  const people = requested.filter((login) =>
+  const people = replaceable.filter((login) =>
     change.people.length > 0
       ? change.people.includes(nameKey(login)) && (isWriter || ownPicks.includes(login))
-      : ownPicks.includes(login),
+      : ownPicks.includes(login) && requested.includes(login),
   );
   return people.length > 0 ? { kind: "replace", people, reason: "reroll" } : REFUSALS.nobodyToReplace;
 }

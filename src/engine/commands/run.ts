@@ -6,10 +6,11 @@ import { readPermission } from "../../github/people.js";
 import { isPersonIn, nameKey } from "../../history/people.js";
 import { DAY, type Time } from "../../history/time.js";
 import { startOfDate } from "../../policy/calendar.js";
+import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { commandTeam } from "../../policy/picking/candidate-pool.js";
-import { prompterOf } from "../../policy/plan/reviewer-state.js";
+import { prompterOf } from "../../policy/review-state/involvement.js";
 import {
   addressedTo,
   helpReply,
@@ -51,7 +52,7 @@ export async function runCommand(
 
   const trigger = triggerOf(comment);
   const isWriter = (await readPermission(client, repository, person)) === "write";
-  const author = prompterOf(pull) ?? pull.author;
+  const author = prompterOf(pull, config ?? DEFAULT_CONFIG) ?? pull.author;
   const isAuthor = pull.accounts.some(({ id, login }) => id === person.id && login === author);
   const answer = await carryOut({ ...comment, context, trigger, isWriter, isAuthor }, saveAbsence);
   await react(client, repository, commentId, answer.refused ? "confused" : "+1");

@@ -1,9 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
-import type { Login } from "../../history/types.js";
+import type { Config } from "../../policy/config/schema.js";
+import { isOverload } from "../../policy/eligibility.js";
 import type { Audience } from "../../policy/output/audience.js";
-import { describeReplacement } from "../../policy/output/follow-up-wording.js";
-import { type RedactedDecision, type RedactedPick, redact } from "../../policy/output/redact.js";
+import { adviceOn, describeReplacement } from "../../policy/output/follow-up-wording.js";
+import {
+  type RedactedDecision,
+  type RedactedPick,
+  type RedactedReplacement,
+  type RedactedVacancy,
+  redact,
+} from "../../policy/output/redact.js";
 import { describeEvidence, describeRole, type Style } from "../../policy/output/wording.js";
 import {
   type DecisionMode,
@@ -11,9 +19,11 @@ import {
   type LoggedDecision,
   pickCount,
   replacedIn,
-  unfilledIn,
-} from "../../policy/plan/decision-log.js";
-import { prompterOf } from "../../policy/plan/reviewer-state.js";
+  vacanciesIn,
+} from "../../policy/review-state/decision-log.js";
+import { prompterOf } from "../../policy/review-state/involvement.js";
+import { approversOn } from "../../policy/turns.js";
+import type { Reminder } from "../../policy/types.js";
 import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
 import { describeVacancies, notesOn } from "./replies.js";
@@ -23,13 +33,13 @@ const FACTS_EACH = 2;
 const MAX_LINES = 20;
 const ONE_REVIEWER = "GitHub keeps only one reviewer here, as it does on private repositories of the Free plan.";
 
-/** Whether a round changes the picks comment. A command that changes nothing is told why in a reply of its own. */
+/** Whether a decision changes the picks comment. A command that changes nothing is told why in a reply of its own. */
 export function hasSomethingToSay(record: DecisionRecord, earlier: readonly DecisionRecord[]): boolean {
   const { goal, decision } = record;
   if (pickCount(decision) + replacedIn(decision).length > 0) return true;
-  if (goal.kind === "replace") return goal.reason !== "reroll";
+  if (goal.kind === "replace") return goal.reason !== "reroll" && goal.reason !== "unneeded";
   const shown = (decisions: readonly DecisionRecord[]): number =>
-    unfilledIn(decisions).vacancies.filter(({ isMinor }) => !isMinor).length;
+    vacanciesIn(decisions).filter(({ isMinor }) => !isMinor).length;
   if (goal.kind === "refill") return shown(earlier) + shown([record]) > 0;
   return goal.kind === "fill" && (decision.warnings.length + shown([record]) > 0 || decision.takesOneReviewer === true);
 }
@@ -38,7 +48,7 @@ export function hasSomethingToSay(record: DecisionRecord, earlier: readonly Deci
 export function picksComment(
   decisions: readonly LoggedDecision[],
   audience: Audience,
-  place: { repository: RepositoryFacts; pull: PullSnapshot; dashboardUrl?: string },
+  place: { repository: RepositoryFacts; pull: PullSnapshot; config: Config; dashboardUrl?: string },
 ): string {
   const latest = decisions.at(-1)!;
   const style = styleFor(place.repository);
@@ -48,11 +58,17 @@ export function picksComment(
     decisions.slice(from).flatMap((round) => (round.mode === mode ? [redact(round.decision, audience)] : []));
   const [asked, suggested] = [inMode("request", 0), inMode("suggest", lastRequest + 1)];
   const rounds = [...asked, ...suggested];
+  const replacements = standingReplacements(rounds, place.pull);
+  const unreplaced = replacements.flatMap(({ vacancy }) => vacancy ?? []);
+  const vacancies = (rounds.findLast((decision) => decision.vacancies)?.vacancies ?? []).filter(
+    ({ basis, isMinor }) => !isMinor && !unreplaced.some((other) => isDeepStrictEqual(other.basis, basis)),
+  );
   const paragraphs = [
     ...listPicks("Asked to review:", asked, style),
     ...listPicks("Suggested reviewers:", suggested, style),
-    ...describeReplacements(rounds, place.pull, style),
-    ...describeVacancies(rounds.findLast(({ vacancies }) => vacancies)?.vacancies, style),
+    ...replacements.map((replacement) => describeReplacement(replacement, style)),
+    ...describeVacancies(vacancies, style),
+    ...adviseAuthor([...unreplaced, ...vacancies], place.config, audience, style),
     ...(rounds.some((round) => round.takesOneReviewer) ? [ONE_REVIEWER] : []),
     ...notesOn(rounds.at(-1)!, style),
   ];
@@ -77,15 +93,26 @@ function listPicks(heading: string, rounds: readonly RedactedDecision[], style: 
   return shown.length > 0 ? [heading, shown.join("\n")] : [];
 }
 
-/** The latest word on each person, if it still holds. A reroll that found nobody was told so in a reply. */
-function describeReplacements(rounds: readonly RedactedDecision[], pull: PullSnapshot, style: Style): string[] {
-  const told = rounds
+/** Returns the latest word on each person, if it still holds. A reroll that found nobody was told so in a reply. */
+function standingReplacements(decisions: readonly RedactedDecision[], pull: PullSnapshot): RedactedReplacement[] {
+  const told = decisions
     .flatMap(({ replacements = [] }) => replacements)
-    .filter(({ stays, reason }) => !stays || reason !== "reroll");
+    .filter(({ stays, reason }) => !stays || (reason !== "reroll" && reason !== "unneeded"));
+  const approvers = approversOn(pull);
   return [...new Map(told.map((replacement) => [replacement.login, replacement])).values()]
-    .filter(({ login, stays }) => !stays || pull.requested.includes(login))
-    .slice(-MAX_LINES)
-    .map((replacement) => describeReplacement(replacement, style));
+    .filter(({ login, stays }) => !stays || !approvers.includes(login))
+    .slice(-MAX_LINES);
+}
+
+/** Returns one paragraph on what the author can do about requirements that have nobody, or none if there are none. */
+function adviseAuthor(vacancies: RedactedVacancy[], config: Config, audience: Audience, style: Style): string[] {
+  const advice = adviceOn(vacancies);
+  const [label] = audience.seesConfig ? config.urgent.labels.filter((name) => !name.includes("*")) : [];
+  const mayBeLimits = vacancies.some(({ exclusions }) =>
+    exclusions.some((why) => isOverload(why) || why === "unavailable"),
+  );
+  const urgency = label && mayBeLimits ? ` The label ${style.code(label)} lets an urgent change pass the limits.` : "";
+  return advice ? [advice + urgency] : [];
 }
 
 function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, style: Style): string {
@@ -96,16 +123,18 @@ function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, 
 }
 
 /** The only text that mentions anyone. It is a new comment, since a mention that an edit adds may notify nobody. */
-export function reminderComment(
-  goal: { kind: "remind" | "escalate"; people: readonly Login[] },
-  pull: PullSnapshot,
-): string {
-  if (goal.kind === "remind") {
-    const mentions = goal.people.map((login) => `@${login}`).join(" ");
+export function reminderComment({ kind, people }: Reminder, pull: PullSnapshot, config: Config): string {
+  if (kind === "remind") {
+    const mentions = people.map((login) => `@${login}`).join(" ");
     return `${mentions}: this is waiting for your review. If you cannot take it, ${code(`${COMMAND} decline`)} asks someone else.`;
   }
-  const author = prompterOf(pull) ?? pull.author;
-  const silent = new Intl.ListFormat("en-GB").format(goal.people.map((login) => code(login)));
-  const verb = goal.people.length > 1 ? "have" : "has";
-  return `${isPerson(author) ? `@${author}: ` : ""}${silent} took over this review, and ${verb} not answered either. Ask them directly, or write ${code(`${COMMAND} reroll ${goal.people.join(" ")}`)}.`;
+  const author = prompterOf(pull, config) ?? pull.author;
+  const names = new Intl.ListFormat("en-GB").format(people.map((login) => code(login)));
+  const reroll = code(`${COMMAND} reroll ${people.join(" ")}`);
+  const texts = {
+    escalate: `${names} took over this review, and ${people.length > 1 ? "have" : "has"} not answered either. Ask them directly, or write ${reroll}.`,
+    blocked: `${names} cannot go on with this review, but the change request still blocks the merge. Someone with write access can dismiss it.`,
+    "nobody-left": `${names} cannot review this, and the bot has nobody else to ask. To go on, request a reviewer by hand.`,
+  };
+  return `${isPerson(author) ? `@${author}: ` : ""}${texts[kind]}`;
 }

@@ -4,7 +4,7 @@ import type { Login } from "../../history/types.js";
 import { describeVacancy } from "../../policy/output/follow-up-wording.js";
 import type { RedactedDecision, RedactedVacancy } from "../../policy/output/redact.js";
 import { describeSkip, describeWarning, type Style } from "../../policy/output/wording.js";
-import { isWholeRound } from "../../policy/reviewer-set.js";
+import { coversEveryRequirement } from "../../policy/reviewer-set.js";
 import type { Goal, Skip } from "../../policy/types.js";
 import type { FileProblem } from "../config-in-force.js";
 import { COMMAND, type Command, type Mistake, TABLE_COMMAND } from "../syntax/parse.js";
@@ -102,13 +102,16 @@ export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Sty
 
 /** One paragraph for each that is worth telling. */
 export function describeVacancies(vacancies: readonly RedactedVacancy[] | undefined, style: Style): string[] {
-  const told = (vacancies ?? []).filter(({ isMinor }) => !isMinor).slice(0, MAX_VACANCIES);
-  return [...new Set(told.map((vacancy) => describeVacancy(vacancy, style)))];
+  const told = (vacancies ?? []).filter(({ isMinor }) => !isMinor);
+  const later = told.filter(({ isFull }) => isFull);
+  const lines = told.filter(({ isFull }) => !isFull || later.length === 1).slice(0, MAX_VACANCIES);
+  const rest = `${later.length} more teams or rules need a reviewer. The bot asks them as approvals arrive.`;
+  return [...new Set(lines.map((vacancy) => describeVacancy(vacancy, style))), ...(later.length > 1 ? [rest] : [])];
 }
 
 export function nobodyAddedReply(decision: RedactedDecision, goal: Goal, style: Style): string {
   const couldBeAsked = decision.candidates.some(({ exclusion }) => !exclusion);
-  const full = isWholeRound(goal)
+  const full = coversEveryRequirement(goal)
     ? `There are enough reviewers already. ${usage("request 1")} adds one more.`
     : "This pull request has as many reviewers as the config allows.";
   const vacancies = describeVacancies(decision.vacancies, style);

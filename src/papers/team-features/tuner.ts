@@ -33,7 +33,7 @@ export class TeamFeaturesTuner {
   }
 
   /** Training is slow, so a round keeps the model until it is old, or there is twice as much to learn from. */
-  runRound(at: Time): void {
+  carryOutAction(at: Time): void {
     const { trained } = this;
     this.observations = this.observations.filter(({ createdAt }) => createdAt >= at - YEAR).slice(-MAX_OBSERVATIONS);
     if (trained && at - trained.at < RETRAIN_AFTER && this.observations.length < 2 * trained.observations) return;

@@ -1,5 +1,6 @@
-// Words for places that changed hands or stayed empty, for comments, the terminal and the dashboard alike.
+// Words for reviews that changed hands and requirements that nobody can meet, for comments, the terminal and pages.
 
+import { isTemporary } from "../eligibility.js";
 import type { Exclusion, PickBasis, Replacement, Vacancy } from "../types.js";
 import type { Redacted, RedactedReplacement, RedactedVacancy } from "./redact.js";
 import { describeBasis, type Style } from "./wording.js";
@@ -11,6 +12,7 @@ const REASONS: Record<Replacement["reason"], string> = {
   away: "was away",
   "no-access": "lost access",
   silent: "did not answer in time",
+  unneeded: "was asked for something that this pull request no longer changes",
   unavailable: "was not available",
 };
 
@@ -23,6 +25,7 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
   away: "away",
   busy: "marked as busy",
   "at-limit": "at their limit of open reviews",
+  "enough-today": "at today's limit of extra requests",
   removed: "taken off this pull request",
   refused: "refused by GitHub",
   unavailable: "not available here now",
@@ -32,15 +35,25 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
 export function describeReplacement(replacement: RedactedReplacement, style: Style): string {
   const { login, reason, substitutes, vacancy, stays } = replacement;
   const cause = `${style.code(login)} ${REASONS[reason]}`;
-  if (vacancy) {
-    const outcome = stays ? ", and stays requested" : "";
-    return `${cause}${outcome}. Nobody else can be asked${placeOf(vacancy.basis, style)}${obstacles(vacancy)}.`;
-  }
-  if (substitutes.length === 0) return `${cause}, and nobody else is needed.`;
+  const outcome = `${cause}${stays ? ", and stays requested" : ""}.`;
+  if (vacancy?.isFull) return `${outcome} The config allows no more reviewers.`;
+  if (vacancy) return `${outcome} Nobody else can be asked${placeOf(vacancy.basis, style)}${obstacles(vacancy)}.`;
+  if (substitutes.length === 0) return stays ? outcome : `${cause}, and nobody else is needed.`;
   const others = substitutes.map((substitute) => style.code(substitute)).join(" and ");
+  if (stays) return `${outcome} The bot also asked ${others}.`;
   return reason === "reroll"
     ? `${style.code(login)} was replaced by ${others} on a reroll.`
     : `${cause}, and was replaced by ${others}.`;
+}
+
+/** Returns a sentence on what the author can do when these requirements have nobody, or nothing if they need not act. */
+export function adviceOn(vacancies: readonly RedactedVacancy[]): string | undefined {
+  const exclusions = vacancies.filter(({ isFull }) => !isFull).flatMap((vacancy) => vacancy.exclusions);
+  if (vacancies.every(({ isFull }) => isFull)) return undefined;
+  // `unavailable` hides from outsiders whether the reason will pass.
+  if (exclusions.some((exclusion) => isTemporary(exclusion) || exclusion === "unavailable"))
+    return "The bot asks someone as soon as they are free. If it cannot wait, request a reviewer by hand.";
+  return "To go on, request a reviewer by hand.";
 }
 
 /** A whole sentence. */
@@ -48,7 +61,8 @@ export function describeVacancy(vacancy: RedactedVacancy, style: Style): string 
   const { basis, places = 0, isFull, exclusions } = vacancy;
   const place =
     basis.kind === "rank" ? ` for ${places > 1 ? `${places} open places` : "the open place"}` : placeOf(basis, style);
-  if (isFull) return `Nobody was asked${place}: this pull request has as many reviewers as the config allows.`;
+  if (isFull)
+    return `Nobody was asked${place} yet: this pull request has as many reviewers as the config allows. The bot asks someone when an approval arrives.`;
   const isUnknown =
     basis.kind === "rank" && exclusions.every((exclusion) => exclusion === "author" || exclusion === "bot");
   return `Nobody can be asked${place}${isUnknown ? ": the history points to nobody else" : obstacles(vacancy)}.`;

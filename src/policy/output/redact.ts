@@ -40,7 +40,7 @@ export interface RedactedDecision extends Decision {
 }
 
 /** These tell of the whole organisation, and of someone's own affairs. */
-const ORGANISATION_WIDE: readonly Exclusion[] = ["away", "busy", "at-limit"];
+const ORGANISATION_WIDE: readonly Exclusion[] = ["away", "busy", "at-limit", "enough-today"];
 const BY_CONFIG: readonly Exclusion[] = ["excluded", "outside-pool"];
 const NO_REVIEWER_HERE: readonly (Exclusion | undefined)[] = ["no-access", "read-only", "bot"];
 
@@ -166,7 +166,7 @@ function redactReason(reason: PickReason, audience: Audience): Redacted<PickReas
   } satisfies Record<keyof PickReason, unknown>);
 }
 
-function redactVacancy(vacancy: Vacancy, audience: Audience): RedactedVacancy {
+export function redactVacancy(vacancy: Vacancy, audience: Audience): RedactedVacancy {
   const basis = redactBasis(vacancy.basis, audience);
   const mayBeHiddenGroup =
     basis.kind === "team" ? basis.secret : basis.kind !== "owner" && hidesConfigReasons(audience);
@@ -189,7 +189,7 @@ function redactReplacement(replacement: Replacement, audience: Audience): Redact
   } satisfies Record<keyof Replacement, unknown>);
 }
 
-function redactExclusion(exclusion: Exclusion, audience: Audience): Redacted<Exclusion> {
+export function redactExclusion(exclusion: Exclusion, audience: Audience): Redacted<Exclusion> {
   if (exclusion === "no-access" && audience.readers === "public") return mark("read-only");
   const isWithheld = hidesConfigReasons(audience)
     ? BY_CONFIG.includes(exclusion) || ORGANISATION_WIDE.includes(exclusion)

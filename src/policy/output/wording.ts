@@ -10,7 +10,7 @@ export interface Style {
   pull(number: number): string;
 }
 
-const PLAIN: Style = { code: (text: string) => text, pull: (number: number) => `#${number}` };
+export const PLAIN: Style = { code: (text: string) => text, pull: (number: number) => `#${number}` };
 
 const PATH_VERBS = { "reviewed-path": "reviewed", "authored-path": "wrote", "commented-path": "commented on" };
 
@@ -86,6 +86,7 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   away: "is away",
   busy: "is marked as busy on GitHub",
   "at-limit": "is at their limit of open reviews",
+  "enough-today": "has had as many extra requests as one person gets in a day",
   removed: "was taken off this pull request",
   refused: "could not be requested on GitHub",
   "already-requested": "is already requested",

@@ -1,13 +1,13 @@
-// Goes through a pull request's places, the most binding first, and notes those that nobody can fill.
-// `reviewer-set.ts` says which places there are, and `chooser.ts` who is best for each.
+// This folder picks people. This file goes through a pull request's requirements, the most binding first, and notes
+// those that nobody can meet. `reviewer-set.ts` says which are short, and `chooser.ts` who is best for each.
 
 import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { Config } from "../config/schema.js";
-import { isTemporary } from "../eligibility.js";
+import { isOverload, isTemporary } from "../eligibility.js";
 import { type Group, groupOf, type NameResolver } from "../name-resolver.js";
-import { type ReviewerGroup, teamBasis } from "../reviewer-groups.js";
-import { isWholeRound, type ReviewerSet } from "../reviewer-set.js";
+import { type Requirement, teamBasis } from "../requirements.js";
+import { coversEveryRequirement, type ReviewerSet } from "../reviewer-set.js";
 import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "../types.js";
 import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
@@ -21,7 +21,7 @@ export interface Picking {
   chooser: Chooser;
   /** The pull request that this one is stacked on, and its reviewers. */
   below?: { number: number; reviewers: Group };
-  /** Filled as picking goes: those who could take a vacant place once they are available again. */
+  /** Filled as picking goes: those who could meet a short requirement once they are available again. */
   waitsFor: Set<Login>;
 }
 
@@ -40,54 +40,72 @@ export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "r
     return {};
   }
 
-  if (isWholeRound(goal))
+  if (coversEveryRequirement(goal))
     for (const each of reviewerSet.teamsToRequest) if (reviewerSet.hasRoom) reviewerSet.addTeam(each);
-  const required = reviewerSet.groups.filter((group) => group.required);
-  fillGroups(picking, required);
-  while (reviewerSet.hasRoom && reviewerSet.openPlaces > 0 && addAnyone(picking));
-  if (!isWholeRound(goal)) return {};
+  const required = reviewerSet.requirements.filter(({ isFilled }) => isFilled);
+  fillRequirements(picking, required);
+  while (reviewerSet.hasRoom && reviewerSet.missing > 0 && (addAnyone(picking) ?? addAnyWriter(picking)));
+  if (!coversEveryRequirement(goal)) return {};
 
-  const vacancies = required.filter((group) => reviewerSet.isShort(group)).map((group) => vacancyIn(picking, group));
-  if (reviewerSet.openPlaces > 0) vacancies.push({ ...vacancyIn(picking, undefined), places: reviewerSet.openPlaces });
+  const vacancies = required
+    .filter((requirement) => reviewerSet.isShort(requirement))
+    .map((requirement) => vacancyIn(picking, requirement));
+  if (reviewerSet.missing > 0) vacancies.push({ ...vacancyIn(picking, undefined), places: reviewerSet.missing });
   if (goal.kind !== "refill") addLearner(picking);
   return { vacancies };
 }
 
-/** Under the cap, every group's first person comes before any group's second. */
-function fillGroups(picking: Picking, groups: readonly ReviewerGroup[]): void {
+/** Under the cap, every requirement's first person comes before any requirement's second. */
+function fillRequirements(picking: Picking, requirements: readonly Requirement[]): void {
   const { reviewerSet } = picking;
-  const isEmpty = ({ members }: ReviewerGroup): boolean => reviewerSet.countIn(members) === 0;
+  const isEmpty = ({ members }: Requirement): boolean => reviewerSet.countIn(members) === 0;
   const reserved = (): number =>
-    groups.filter((other) => isEmpty(other) && choicesIn(picking, other).length > 0).length;
-  // One person can serve several groups, so the second pass hands out the room that was reserved and not needed.
-  for (const group of [...groups, ...groups]) {
+    requirements.filter((other) => isEmpty(other) && choicesIn(picking, other).length > 0).length;
+  // One person can serve several requirements, so the second pass hands out the room that was reserved and not needed.
+  for (const requirement of [...requirements, ...requirements]) {
     while (
-      reviewerSet.isShort(group) &&
-      reviewerSet.room > (isEmpty(group) ? 0 : reserved()) &&
-      addFrom(picking, group, choicesIn(picking, group))
+      reviewerSet.isShort(requirement) &&
+      reviewerSet.room > (isEmpty(requirement) ? 0 : reserved()) &&
+      addFrom(picking, requirement, choicesIn(picking, requirement))
     );
   }
 }
 
-/** Like for like. A swap adds nobody, so the cap does not stand in its way. */
+/** The substitute meets the same requirements. A swap adds nobody, so the cap does not stand in its way. */
 function replace(picking: Picking, login: Login, reason: ReplacementReason): Replacement {
   const { situation, reviewerSet } = picking;
-  const isExcused = reason !== "reroll" && !reviewerSet.needsReviewFrom(login);
-  const groups = reviewerSet.groupsServedBy(login);
+  const { requested, chosenByOthers = [] } = situation.reviewers;
+  const isNeeded = reason === "reroll" || reviewerSet.needsReviewFrom(login);
+  const requirements = reviewerSet.shortWithout(login);
   const known = reviewerSet.picks.length;
-  const stays = situation.reviewers.requested.includes(login) && reason !== "no-access";
-  const unfilled = (group: ReviewerGroup | undefined): Replacement => {
-    if (stays) reviewerSet.people.add(nameKey(login));
-    return { login, reason, substitutes: [], vacancy: vacancyIn(picking, group), ...(stays && { stays }) };
+  const didCount = reviewerSet.people.delete(nameKey(login));
+  const unfilled = (requirement: Requirement | undefined): Replacement => {
+    const stays = reason !== "no-access" && (reason !== "declined" || requested.includes(login));
+    if (stays && didCount) reviewerSet.people.add(nameKey(login));
+    return { login, reason, substitutes: [], vacancy: vacancyIn(picking, requirement), ...(stays && { stays }) };
   };
-  reviewerSet.people.delete(nameKey(login));
-  if (isExcused || (reason === "declined" && reviewerSet.isCoveredWithout(login)))
-    return { login, reason, substitutes: [] };
+  // A person's choice keeps their request while they are away, so whoever joins them counts against the cap.
+  const isKept = reason === "away" && chosenByOthers.includes(login);
+  const settled = (): Replacement => {
+    const substitutes = reviewerSet.picks.slice(known).map((pick) => pick.login);
+    return { login, reason, substitutes, ...(isKept && { stays: true }) };
+  };
+  const mayBeCovered = reason !== "reroll" && reason !== "silent";
+  if (!isNeeded || (mayBeCovered && reviewerSet.isCoveredWithout(login))) return settled();
+  if (isKept && !reviewerSet.hasRoom)
+    return {
+      login,
+      reason,
+      substitutes: [],
+      stays: true,
+      vacancy: { basis: { kind: "rank" }, exclusions: [], isFull: true },
+    };
 
-  const empty = groups.filter((group) => choicesIn(picking, group).length === 0);
-  if (empty.length > 0 && (stays || empty.length === groups.length)) return unfilled(empty[0]);
-  if (groups.length === 0 && !addAnyone(picking)) return unfilled(undefined);
-  for (let left = groups.filter((group) => !empty.includes(group)); left.length > 0; ) {
+  const empty = requirements.filter((requirement) => choicesIn(picking, requirement).length === 0);
+  if (empty.length > 0 && (reason !== "no-access" || empty.length === requirements.length)) return unfilled(empty[0]);
+  if (requirements.length === 0 && !addAnyone(picking) && !(mayBeCovered && !didCount && addAnyWriter(picking)))
+    return unfilled(undefined);
+  for (let left = requirements.filter((requirement) => !empty.includes(requirement)); left.length > 0; ) {
     const choices = choicesIn(picking, left[0]!);
     const served = (choice: Login): number => left.filter(({ members }) => members.has(nameKey(choice))).length;
     const most = Math.max(...choices.map(served));
@@ -98,21 +116,21 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
     )!;
     left = left.filter(({ members }) => !members.has(nameKey(substitute)));
   }
-  return { login, reason, substitutes: reviewerSet.picks.slice(known).map((pick) => pick.login) };
+  return settled();
 }
 
 /** Rules and commands reach beyond the config's pool; teams and code owners do not. */
-function choicesIn({ candidatePool, reviewerSet }: Picking, group: ReviewerGroup): Login[] {
+function choicesIn({ candidatePool, reviewerSet }: Picking, requirement: Requirement): Login[] {
   return candidatePool
-    .choices(group.members)
-    .filter((login) => !reviewerSet.has(login) && (!isBoundByPool(group) || candidatePool.inPool(login)));
+    .choices(requirement.members)
+    .filter((login) => !reviewerSet.has(login) && (!isBoundByPool(requirement) || candidatePool.inPool(login)));
 }
 
-function isBoundByPool({ basis, teams }: ReviewerGroup): boolean {
+function isBoundByPool({ basis, teams }: Requirement): boolean {
   return basis.kind === "owner" || teams.length > 0;
 }
 
-function addFrom(picking: Picking, { basis, teams }: ReviewerGroup, choices: Login[]): Login | undefined {
+function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login[]): Login | undefined {
   const basisOf = (login: Login): PickBasis => {
     const team = teams.find(({ members }) => groupOf(members).has(nameKey(login)));
     return team ? teamBasis(team) : teams.length > 0 ? { kind: "owner" } : basis;
@@ -121,7 +139,7 @@ function addFrom(picking: Picking, { basis, teams }: ReviewerGroup, choices: Log
   return addBest(picking, inherited, basisOf) ?? addBest(picking, choices, basisOf);
 }
 
-/** For a place that belongs to no group. */
+/** Adds one person towards the `count`, which anyone can meet. */
 function addAnyone(picking: Picking): Login | undefined {
   const { config, resolver, candidatePool, below } = picking;
   const inherited = below ? candidatePool.choices(below.reviewers).filter((login) => candidatePool.inPool(login)) : [];
@@ -130,6 +148,20 @@ function addAnyone(picking: Picking): Login | undefined {
     addBest(picking, candidatePool.choices(candidatePool.pool), (login) => picking.chooser.basisFor(login)) ??
     addBest(picking, candidatePool.choices(resolver.expand(config.fallback)), () => ({ kind: "fallback" }))
   );
+}
+
+/**
+ * The last resort, when everyone whom the history points to has stepped down or gone, and nobody is reviewing: someone
+ * else with write access. If people are only too busy just now, the pull request waits for them instead.
+ */
+function addAnyWriter(picking: Picking): Login | undefined {
+  const { situation, candidatePool, reviewerSet } = picking;
+  const isDeserted = situation.reviewers.released?.length && reviewerSet.people.size === 0;
+  if (!isDeserted || candidatePool.pool) return undefined;
+  const known = Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login);
+  if (known.some((login) => isOverload(candidatePool.exclusionOf(login)))) return undefined;
+  const writers = groupOf(situation.directory.access?.keys() ?? []);
+  return addBest(picking, candidatePool.choices(writers), () => ({ kind: "rank" }));
 }
 
 function addBest(
@@ -143,30 +175,33 @@ function addBest(
 }
 
 function addLearner({ candidatePool, reviewerSet, chooser }: Picking): void {
-  // A learner comes with a round of picks, on top of `count`, so a pull request that needs nobody gets none.
+  // A learner comes with other picks, on top of `count`, so a pull request that needs nobody gets none.
   if (!reviewerSet.hasRoom || reviewerSet.picks.length === 0) return;
   const learner = chooser.learner(candidatePool.choices(candidatePool.pool), reviewerSet.people);
   if (learner) reviewerSet.add(learner.login, { kind: "learner", path: learner.path });
 }
 
-/** Why a group, or else a place that is open to anyone, has nobody to give. */
-function vacancyIn(picking: Picking, group: ReviewerGroup | undefined): Vacancy {
+/** Why nobody can be asked for a requirement or, without one, for the `count`. */
+function vacancyIn(picking: Picking, requirement: Requirement | undefined): Vacancy {
   const { config, situation, resolver, candidatePool, reviewerSet, waitsFor } = picking;
   const isFull = situation.goal.kind !== "replace" && !reviewerSet.hasRoom;
-  const members = group?.members ?? [...candidatePool.everyone(), ...resolver.expand(config.fallback)];
+  const members = requirement?.members ?? [...candidatePool.everyone(), ...resolver.expand(config.fallback)];
   const exclusions = new Set<Exclusion>();
   for (const key of isFull ? [] : members) {
     const { login } = candidatePool.candidate(key);
     const exclusion =
-      group && isBoundByPool(group) ? candidatePool.exclusionOf(login) : candidatePool.eligibility.exclusionOf(login);
+      requirement && isBoundByPool(requirement)
+        ? candidatePool.exclusionOf(login)
+        : candidatePool.eligibility.exclusionOf(login);
     if (reviewerSet.has(login) || INVOLVED.has(exclusion)) continue;
     exclusions.add(exclusion!);
     if (isTemporary(exclusion)) waitsFor.add(login);
   }
   const hasSomeone =
-    (group ? reviewerSet.countIn(group.members) : reviewerSet.people.size + reviewerSet.teamPicks.length) > 0;
+    (requirement ? reviewerSet.countIn(requirement.members) : reviewerSet.people.size + reviewerSet.teamPicks.length) >
+    0;
   return {
-    basis: group?.basis ?? { kind: "rank" },
+    basis: requirement?.basis ?? { kind: "rank" },
     exclusions: [...exclusions].sort(),
     ...(isFull && { isFull }),
     ...(hasSomeone && ![...exclusions].some(isTemporary) && { isMinor: true }),

@@ -1,6 +1,6 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { DecisionMode } from "../../policy/plan/decision-log.js";
+import type { DecisionMode } from "../../policy/review-state/decision-log.js";
 import type { SimilarPull } from "../../ranking/ranker.js";
 import type { Sql } from "../database/database.js";
 import { OF_PULL } from "../of-pull.js";
@@ -29,7 +29,7 @@ export function listLatestDecisions(
      from (
        select * from decisions
        where repository_id = $1 and completed and ($3::bigint is null or id < $3) and ($4::int is null or number = $4)
-         and goal ->> 'kind' not in ('remind', 'escalate')
+         and goal ->> 'kind' in ('fill', 'command', 'refill', 'replace')
        order by repository_id desc, id desc limit $2
      ) round join pull_requests pull using (repository_id, number)
      order by round.id desc`,

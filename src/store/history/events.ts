@@ -1,6 +1,5 @@
 import type { Account, PullSnapshot, SourcedEvents } from "../../history/snapshot.js";
 import type { Database, Sql } from "../database/database.js";
-import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, raiseVersion } from "./rows.js";
 
 interface EventRow {
@@ -82,13 +81,12 @@ export async function applyActivity(
   if (rows.length === 0) return;
   await database.transaction(async (sql) => {
     const version = await raiseVersion(sql, repositoryId);
-    const changed = await sql(
+    await sql(
       `with listed as (select * from json_populate_recordset(null::events, $2)),
          written as (${INSERT_LISTED} do nothing returning number)
-       update pull_requests set version = $3 where repository_id = $1 and number in (table written) returning 1`,
+       update pull_requests set version = $3 where repository_id = $1 and number in (table written)`,
       [repositoryId, JSON.stringify(rows), version],
     );
-    if (changed.length > 0) await refreshOpenReviews(sql, repositoryId, [number]);
   });
 }
 
@@ -108,6 +106,5 @@ export async function deleteComment(
        update pull_requests set version = $5 where repository_id = $1 and number in (table dropped)`,
       [repositoryId, comment.number, comment.kind, comment.id, version],
     );
-    await refreshOpenReviews(sql, repositoryId, [comment.number]);
   });
 }

@@ -1,10 +1,10 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
+import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
 import type { Database, Sql } from "../database/database.js";
-import { refreshOpenReviews } from "./open-reviews.js";
 import { raiseVersion } from "./rows.js";
 
-/** Stores requests that the bot has just made, which spares reading the pull request again for each. */
+/** Stores requests that the bot has just made, so that they count as load at once, without another reading. */
 export async function saveOwnRequests(
   database: Database,
   pull: { repositoryId: number; number: number },
@@ -15,12 +15,13 @@ export async function saveOwnRequests(
   await database.transaction(async (sql) => {
     const version = await raiseVersion(sql, pull.repositoryId);
     await sql(
-      `with asked as (
-         select id from people where lower(login) = any($3) and id not in (
-           select reviewer_id from review_requests where repository_id = $1 and number = $2 and removed_at is null
+      `with asked as (select id from people where lower(login) = any($3)),
+       requested as (
+         insert into review_requests select $1, $2, id, null, true, $4 from asked where id not in (
+           select reviewer_id from review_requests where repository_id = $1 and number = $2 and at >= $4
          )
        ),
-       requested as (insert into review_requests select $1, $2, id, null, true, $4 from asked)
+       awaited as (insert into open_reviews select $1, $2, id, $7 from asked on conflict do nothing)
        update pull_requests set version = $5, fetched_at = $6 where repository_id = $1 and number = $2`,
       [
         pull.repositoryId,
@@ -29,12 +30,13 @@ export async function saveOwnRequests(
         new Date(at),
         version,
         new Date(),
+        new Date(at + REVIEW_LAPSES_AFTER),
       ],
     );
-    await refreshOpenReviews(sql, pull.repositoryId, [pull.number]);
   });
 }
 
+/** Whether the bot picked this person and already knows that they are requested, so that a delivery says nothing new. */
 export async function isOwnRequest(
   sql: Sql,
   pull: { repositoryId: number; number: number },
@@ -42,8 +44,8 @@ export async function isOwnRequest(
 ): Promise<boolean> {
   const rows = await sql(
     `select from decisions join picks on decision_id = decisions.id
-       join open_reviews using (repository_id, number, person_id)
-     where repository_id = $1 and number = $2 and person_id = $3`,
+       join review_states using (repository_id, number) join people on people.id = person_id
+     where repository_id = $1 and number = $2 and person_id = $3 and (pull -> 'requested')::jsonb ? login`,
     [pull.repositoryId, pull.number, reviewerId],
   );
   return rows.length > 0;

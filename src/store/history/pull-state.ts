@@ -6,12 +6,6 @@ export interface PullState {
   createdAt: Time;
   closedAt: Time | null;
   merged: boolean;
-  /** Seen as a draft or skipped. */
-  held: boolean;
-  /** Whether its automatic round is over. */
-  served: boolean;
-  /** Whether that round began and was cut off. */
-  interrupted: boolean;
 }
 
 export async function findPullStates(
@@ -20,21 +14,11 @@ export async function findPullStates(
   numbers: readonly number[],
 ): Promise<Map<number, PullState>> {
   const rows = await sql<PullState & { number: number }>(
-    `select pull.number, author_id as "authorId", created_at as "createdAt", closed_at as "closedAt", merged,
-       held, completed is true as served, completed is false as interrupted
-     from pull_requests pull
-       left join decisions on (decisions.repository_id, decisions.number, occasion) = ($1, pull.number, 'automatic')
-     where pull.repository_id = $1 and pull.number = any($2)`,
+    `select number, author_id as "authorId", created_at as "createdAt", closed_at as "closedAt", merged
+     from pull_requests where repository_id = $1 and number = any($2)`,
     [repositoryId, numbers],
   );
   return new Map(rows.map((row) => [row.number, row]));
-}
-
-export async function markHeld(sql: Sql, repositoryId: number, numbers: readonly number[]): Promise<void> {
-  await sql("update pull_requests set held = true where repository_id = $1 and number = any($2) and not held", [
-    repositoryId,
-    numbers,
-  ]);
 }
 
 export async function countPulls(sql: Sql, repositoryId: number, openedSince: Time): Promise<number> {

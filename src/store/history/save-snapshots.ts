@@ -2,8 +2,8 @@ import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Database, Sql } from "../database/database.js";
 import { toJson } from "../database/to-json.js";
 import { saveAccounts } from "../people.js";
+import { saveOpenPulls } from "../review-states.js";
 import { eventRows, replaceEvents } from "./events.js";
-import { refreshOpenReviews } from "./open-reviews.js";
 import { type IdOf, isStorablePath, raiseVersion, timestamp } from "./rows.js";
 import { replaceTimelines } from "./timeline.js";
 
@@ -32,7 +32,7 @@ export async function saveSnapshots(
     );
     await replaceRequests(sql, repositoryId, current, idOf);
     await replaceTimelines(sql, repositoryId, current, idOf);
-    await refreshOpenReviews(sql, repositoryId, [...written.keys()]);
+    await saveOpenPulls(sql, repositoryId, current);
   });
 }
 

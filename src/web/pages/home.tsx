@@ -4,7 +4,7 @@ import { Empty, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { Frame } from "./frame.js";
 import { RepositoryTable, Troubles } from "./health.js";
-import { readReviewsOf } from "./open-work.js";
+import { readQueueOf } from "./open-work.js";
 import { ownerPath, type PageRequest } from "./page.js";
 import { Reviews } from "./waiting.js";
 
@@ -22,7 +22,7 @@ export async function homePage(request: PageRequest): Promise<Markup> {
   const [configs, trouble, reviews] = await Promise.all([
     listConfigStates(sql, ids),
     findTrouble(sql, ids),
-    readReviewsOf(services, repositories, viewer.login),
+    readQueueOf(services, repositories, viewer.login),
   ]);
   return (
     <Frame request={request} title="Home">
@@ -38,7 +38,7 @@ export async function homePage(request: PageRequest): Promise<Markup> {
       </header>
       {ids.length > 0 && [
         <Troubles trouble={trouble} />,
-        <Reviews request={request} waiting={reviews} title="Your reviews" />,
+        <Reviews request={request} queue={reviews} title="Your reviews" />,
       ]}
       {viewer.unavailable.map(({ login, reason }) => (
         <p class="alert">

@@ -3,11 +3,11 @@ import { sum } from "simple-statistics";
 import { frequencies } from "../../backtest/frequencies.js";
 import type { Services } from "../../bot/services.js";
 import { isBot } from "../../history/people.js";
+import type { Time } from "../../history/time.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
 import { percent } from "../../policy/output/wording.js";
-import type { OpenPull } from "../../store/dashboard/open-pulls.js";
 import { countRequests } from "../../store/dashboard/requests.js";
 import type { Repository } from "../../store/repositories.js";
 import type { Site } from "../auth/site.js";
@@ -16,7 +16,7 @@ import { Badge, Empty, Meter, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted, duration, whole } from "../components/format.js";
 import { findColleagues } from "./colleagues.js";
-import { activeIds } from "./open-work.js";
+import { activeIds, hasLapsed, type WaitingPull } from "./open-work.js";
 import { personPath } from "./page.js";
 
 export interface Requests {
@@ -72,9 +72,17 @@ export function Evenness({ requests }: { requests: Requests[] }): Markup {
   );
 }
 
-export function OpenReviews(props: { site: Site; owner: Owner; pulls: OpenPull[]; away: ReadonlySet<Login> }): Markup {
-  const { site, owner, pulls, away } = props;
-  const open = pulls.flatMap(({ reviewers }) => reviewers.filter(({ state }) => state === "open"));
+export function OpenReviews(props: {
+  site: Site;
+  owner: Owner;
+  pulls: WaitingPull[];
+  now: Time;
+  away: ReadonlySet<Login>;
+}): Markup {
+  const { site, owner, pulls, now, away } = props;
+  const open = pulls
+    .flatMap((pull) => (hasLapsed(pull, now) ? [] : pull.state.reviewers))
+    .filter(({ isAwaited, obstacle }) => isAwaited && obstacle !== "no-access");
   const rows = Array.from(frequencies(open.map(({ login }) => login).sort()), ([login, count]) => ({
     name: [login, " ", away.has(login) && <Badge tone="warn">away</Badge>],
     count,
@@ -83,7 +91,7 @@ export function OpenReviews(props: { site: Site; owner: Owner; pulls: OpenPull[]
   return (
     <Section
       title="Open reviews"
-      lead="Pull requests that await a person's review, or that they have reviewed and not yet approved."
+      lead="The pull requests that are waiting for each person's review. These count towards their limit."
     >
       {rows.length === 0 ? <Empty>Nobody has an open review.</Empty> : <Bars rows={rows} />}
     </Section>

@@ -1,93 +1,73 @@
-// What is waiting, and on whom: the facts behind the lists of waiting pull requests and of people's load.
+// What is waiting, and for whom. These queries only select and sort stored review states, and have no rules of their own.
 
 import type { Services } from "../../bot/services.js";
-import { nameKey } from "../../history/people.js";
-import { DAY, type Time } from "../../history/time.js";
+import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import { type Config, DEFAULT_CONFIG } from "../../policy/config/schema.js";
-import { workingDaysBetween } from "../../policy/working-time.js";
-import type { ConfigState } from "../../store/dashboard/health.js";
-import { listOpenPulls, type OpenPull, type PullReviewer } from "../../store/dashboard/open-pulls.js";
+import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
+import { isReviewersTurn } from "../../policy/turns.js";
+import { findAccount } from "../../store/people.js";
 import type { Repository } from "../../store/repositories.js";
-import { findColleagues } from "./colleagues.js";
+import { listOpenPulls, type OpenPull } from "../../store/review-states.js";
 
-export interface WaitingPull {
-  pull: OpenPull;
+export interface WaitingPull extends OpenPull {
   repository: Repository;
   since: Time;
-  /** Who it waits on; empty where nobody is asked. */
-  reviewers: PullReviewer[];
+  /** Set in one person's queue, whose rows are about that person alone. */
+  reviewer?: Login;
 }
 
-/** In working days, where the config has no opinion. */
-export const USUAL_PATIENCE: number = 2;
-const LONG_AGO = 30 * DAY;
+/** One person's unfinished reviews, each list with urgent ones first and then oldest first. */
+export interface ReviewQueue {
+  /** As GitHub spells it today. */
+  login: Login;
+  forThem: WaitingPull[];
+  /** Those that wait for them, but on which nothing has happened for so long that they no longer count as load. */
+  lapsed: WaitingPull[];
+  /** Those that are with their author now. */
+  forOthers: WaitingPull[];
+}
 
 export function activeIds(repositories: readonly Repository[]): number[] {
   return repositories.filter(({ archived }) => !archived).map(({ id }) => id);
 }
 
-/** Whether the next move is theirs. Otherwise they have reviewed, and it is the author's. */
-export function isAwaited({ askedAt, reviewedAt, state }: PullReviewer): boolean {
-  return state !== "approved" && askedAt !== null && askedAt > (reviewedAt ?? 0);
-}
-
-/** Open pull requests, with only those reviewers who are colleagues today. */
-export async function readOpenPulls(services: Services, repositories: readonly Repository[]): Promise<OpenPull[]> {
-  const pulls = await listOpenPulls(services.database.sql, activeIds(repositories), services.clock());
-  const mentions = pulls.flatMap(({ repositoryId, reviewers }) =>
-    reviewers.map(({ id, login, askedAt }) => ({ id, login, repositoryId, wasAsked: askedAt !== null })),
-  );
-  const colleagues = await findColleagues(services, repositories, mentions);
-  return pulls.map((pull) => ({ ...pull, reviewers: pull.reviewers.filter(({ id }) => colleagues.has(id)) }));
-}
-
-/** Those that no person is on, or that lack their approvals while someone has long been silent. Oldest first. */
-export function findStalled(
-  pulls: readonly OpenPull[],
+/** Returns the pull requests that still need review, drafts aside. Urgent ones come first, and then the oldest. */
+export async function readWaiting(
+  { database }: Services,
   repositories: readonly Repository[],
-  configs: ReadonlyMap<number, ConfigState>,
-  now: Time,
-): WaitingPull[] {
-  return waitingAmong(pulls, repositories, ({ repositoryId, reviewers, createdAt }) => {
-    if (reviewers.length === 0) return { since: createdAt, reviewers };
-    const config = configs.get(repositoryId)?.config ?? DEFAULT_CONFIG;
-    if (reviewers.filter(({ state }) => state === "approved").length >= Math.max(1, config.count)) return undefined;
-    const silent = reviewers.filter((reviewer) => isAwaited(reviewer) && isOverdue(reviewer, config, now));
-    if (silent.length === 0) return undefined;
-    return { since: Math.min(...silent.map(({ askedAt }) => askedAt!)), reviewers: silent };
-  });
-}
-
-function isOverdue({ login, askedAt }: PullReviewer, config: Config, now: Time): boolean {
-  const patience = config.remindAfterWorkingDays ?? config.replaceAfterWorkingDays ?? USUAL_PATIENCE;
-  // Counting the days of a request that is years old would be slow, and would change nothing.
-  return now - askedAt! > LONG_AGO || workingDaysBetween(askedAt!, now, config.people[nameKey(login)]) >= patience;
-}
-
-/** One person's unfinished reviews, oldest first, with those in which the next move is theirs before the rest. */
-export async function readReviewsOf(
-  { database, clock }: Services,
-  repositories: readonly Repository[],
-  login: Login,
+  personId?: number,
 ): Promise<WaitingPull[]> {
-  const pulls = await listOpenPulls(database.sql, activeIds(repositories), clock(), login);
-  return waitingAmong(pulls, repositories, ({ reviewers, createdAt }) => {
-    const own = reviewers.find((reviewer) => nameKey(reviewer.login) === nameKey(login))!;
-    return { since: (isAwaited(own) ? own.askedAt : own.reviewedAt) ?? createdAt, reviewers: [own] };
-  }).sort((first, second) => +isAwaited(second.reviewers[0]!) - +isAwaited(first.reviewers[0]!));
+  const byId = new Map(repositories.map((repository) => [repository.id, repository]));
+  return (await listOpenPulls(database.sql, activeIds(repositories), personId))
+    .filter(({ state }) => state.turn !== "nobody")
+    .map((pull) => ({ ...pull, repository: byId.get(pull.repositoryId)!, since: pull.state.since }))
+    .sort(inOrderOfWaiting);
 }
 
-function waitingAmong(
-  pulls: readonly OpenPull[],
+function inOrderOfWaiting(first: WaitingPull, second: WaitingPull): number {
+  return +second.state.isUrgent - +first.state.isUrgent || first.since - second.since || first.number - second.number;
+}
+
+export function hasLapsed({ state }: WaitingPull, now: Time): boolean {
+  return state.activeAt + REVIEW_LAPSES_AFTER <= now;
+}
+
+export async function readQueueOf(
+  services: Services,
   repositories: readonly Repository[],
-  waitOf: (pull: OpenPull) => Pick<WaitingPull, "since" | "reviewers"> | undefined,
-): WaitingPull[] {
-  const byId = new Map(repositories.map((repository) => [repository.id, repository]));
-  return pulls
-    .flatMap((pull) => {
-      const wait = waitOf(pull);
-      return wait ? { pull, repository: byId.get(pull.repositoryId)!, ...wait } : [];
-    })
-    .sort((first, second) => first.since - second.since);
+  typed: string,
+): Promise<ReviewQueue> {
+  const account = await findAccount(services.database.sql, typed);
+  const queue: ReviewQueue = { login: typed, forThem: [], lapsed: [], forOthers: [] };
+  for (const pull of account ? await readWaiting(services, repositories, account.id) : []) {
+    const own = pull.state.reviewers.find(({ login }) => login === account!.login);
+    if (!own) continue;
+    const row = { ...pull, reviewer: own.login, since: own.isAwaited ? own.since : pull.since };
+    const isInvolved = isReviewersTurn(own.status) || own.status === "changes-requested";
+    if (own.isAwaited) queue[hasLapsed(pull, services.clock()) ? "lapsed" : "forThem"].push(row);
+    else if (isInvolved && pull.state.turn === "author") queue.forOthers.push(row);
+    queue.login = own.login;
+  }
+  for (const list of [queue.forThem, queue.lapsed]) list.sort(inOrderOfWaiting);
+  return queue;
 }

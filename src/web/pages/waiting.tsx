@@ -1,21 +1,34 @@
+// The lists of waiting pull requests: an organisation's, a repository's, and one person's queue.
+
 import type { Child } from "hono/jsx";
 import { DAY } from "../../history/time.js";
-import { ABANDONED_AFTER } from "../../policy/load.js";
-import { listConfigStates } from "../../store/dashboard/health.js";
+import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
+import type { Audience } from "../../policy/output/audience.js";
+import { describeWait } from "../../policy/output/state-wording.js";
+import type { ReviewState } from "../../policy/review-state/types.js";
 import { Badge, Empty, Logins, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
-import { counted, duration, whole } from "../components/format.js";
+import { counted, dateAndTime, duration, whole } from "../components/format.js";
+import { viewerAudience } from "./audience.js";
 import { Breadcrumb, Frame } from "./frame.js";
-import { activeIds, findStalled, isAwaited, readOpenPulls, type WaitingPull } from "./open-work.js";
-import { decisionPath, ownerNamedIn, type PageRequest, pullPath, pullUrl, repositoryNamedIn } from "./page.js";
+import { type ReviewQueue, readWaiting, type WaitingPull } from "./open-work.js";
+import { ownerNamedIn, type PageRequest, pullPath, pullUrl, repositoryNamedIn } from "./page.js";
 
 const TITLE = "Waiting for a reviewer";
-const LEAD =
-  "Pull requests that no person is asked to review, or whose reviewer has been silent too long. Oldest first.";
+const LEAD = "Pull requests that wait for a reviewer, or have none. Urgent ones come first, and then the longest wait.";
 const ROWS_IN_A_SECTION = 10;
 const ROWS_ON_A_PAGE = 100;
 // Otherwise what a team gave up on years ago would head the list for ever.
-const DORMANT_AFTER = 90 * DAY;
+const FORGOTTEN_AFTER = 90 * DAY;
+
+/** The parts of the whole list, by the name that each has in an address. */
+const PARTS = {
+  reviewer: TITLE,
+  author: "Waiting for the author",
+  dormant: `Waiting for over ${duration(FORGOTTEN_AFTER)}`,
+};
+
+type Part = keyof typeof PARTS;
 
 interface ListProps {
   request: PageRequest;
@@ -24,20 +37,18 @@ interface ListProps {
 
 /** The head of the list. The whole of it is at `path`. */
 export function Waiting({ request, waiting, path }: ListProps & { path: string }): Markup {
-  const [live, dormant] = splitDormant({ request, waiting });
+  const parts = split({ request, waiting });
   return (
     <Section title={TITLE} lead={LEAD}>
-      {live.length === 0 ? (
-        <Empty>Nothing is stalled or without a reviewer.</Empty>
+      {parts.reviewer.length === 0 ? (
+        <Empty>Nothing is waiting for a reviewer.</Empty>
       ) : (
-        <WaitingTable request={request} waiting={live.slice(0, ROWS_IN_A_SECTION)} status={stallOf} />
+        <WaitingTable request={request} waiting={parts.reviewer.slice(0, ROWS_IN_A_SECTION)} />
       )}
-      {(live.length > ROWS_IN_A_SECTION || dormant.length > 0) && (
-        <p class="row small">
-          {live.length > ROWS_IN_A_SECTION && <a href={path}>All {whole(live.length)}</a>}
-          {dormant.length > 0 && <DormantLink path={path} count={dormant.length} />}
-        </p>
-      )}
+      <p class="row small">
+        {parts.reviewer.length > ROWS_IN_A_SECTION && <a href={path}>All {whole(parts.reviewer.length)}</a>}
+        <PartLinks path={path} parts={parts} shown={["author", "dormant"]} />
+      </p>
     </Section>
   );
 }
@@ -48,115 +59,168 @@ export async function waitingPage(request: PageRequest): Promise<Markup | undefi
   const owner = ownerNamedIn(request);
   const repository = repositoryNamedIn(request)?.repository;
   if (!owner || (parameters.name === undefined ? !owner.isMember : !repository)) return undefined;
-  const repositories = repository ? [repository] : owner.repositories;
-  const [pulls, configs] = await Promise.all([
-    readOpenPulls(services, repositories),
-    listConfigStates(services.database.sql, activeIds(repositories)),
-  ]);
-  const [live, dormant] = splitDormant({
+  const parts = split({
     request,
-    waiting: findStalled(pulls, repositories, configs, services.clock()),
+    waiting: await readWaiting(services, repository ? [repository] : owner.repositories),
   });
-  const showsDormant = query.dormant !== undefined;
-  const waiting = showsDormant ? dormant : live;
+  const part = (["author", "dormant"] as const).find((name) => query[name] !== undefined) ?? "reviewer";
   const from = Math.max(0, Number.parseInt(query.from ?? "", 10) || 0);
-  const shown = waiting.slice(from, from + ROWS_ON_A_PAGE);
-  const rest = waiting.length - from - ROWS_ON_A_PAGE;
+  const shown = parts[part].slice(from, from + ROWS_ON_A_PAGE);
+  const rest = parts[part].length - from - ROWS_ON_A_PAGE;
+  const withAuthors = part === "reviewer" && from === 0 ? parts.author.slice(0, ROWS_IN_A_SECTION) : [];
   return (
-    <Frame request={request} title={TITLE}>
+    <Frame request={request} title={PARTS[part]}>
       <header>
         <Breadcrumb request={request} owner={owner} repository={repository} here="Waiting" />
-        <h1>{showsDormant ? `Waiting for over ${duration(DORMANT_AFTER)}` : TITLE}</h1>
-        <p class="muted">{LEAD}</p>
+        <h1>{PARTS[part]}</h1>
+        {part === "reviewer" && <p class="muted">{LEAD}</p>}
       </header>
-      <Section title={counted(waiting.length, "pull request")}>
-        {shown.length > 0 && <WaitingTable request={request} waiting={shown} status={stallOf} />}
+      <Section title={counted(parts[part].length, "pull request")}>
+        {shown.length > 0 && <WaitingTable request={request} waiting={shown} />}
         <p class="row small">
           {rest > 0 && (
-            <a href={`?${showsDormant ? "dormant&" : ""}from=${from + ROWS_ON_A_PAGE}`}>{whole(rest)} more</a>
+            <a href={`?${part === "reviewer" ? "" : `${part}&`}from=${from + ROWS_ON_A_PAGE}`}>{whole(rest)} more</a>
           )}
-          {!showsDormant && dormant.length > 0 && <DormantLink path="" count={dormant.length} />}
+          {part === "reviewer" && <PartLinks path="" parts={parts} shown={["dormant"]} />}
         </p>
       </Section>
+      {withAuthors.length > 0 && (
+        <Section title={PARTS.author}>
+          <WaitingTable request={request} waiting={withAuthors} />
+          {parts.author.length > withAuthors.length && <a href="?author">All {whole(parts.author.length)}</a>}
+        </Section>
+      )}
     </Frame>
   );
 }
 
-function splitDormant({ request, waiting }: ListProps): [live: WaitingPull[], dormant: WaitingPull[]] {
-  const limit = request.services.clock() - DORMANT_AFTER;
-  return [waiting.filter(({ since }) => since > limit), waiting.filter(({ since }) => since <= limit)];
+function split({ request, waiting }: ListProps): Record<Part, WaitingPull[]> {
+  const limit = request.services.clock() - FORGOTTEN_AFTER;
+  const parts: Record<Part, WaitingPull[]> = { reviewer: [], author: [], dormant: [] };
+  for (const pull of waiting) {
+    const isForgotten = Math.max(pull.since, pull.state.activeAt) <= limit;
+    parts[isForgotten ? "dormant" : pull.state.turn === "author" ? "author" : "reviewer"].push(pull);
+  }
+  return parts;
 }
 
-function DormantLink({ path, count }: { path: string; count: number }): Markup {
+function PartLinks(props: { path: string; parts: Record<Part, WaitingPull[]>; shown: Part[] }): Markup {
+  const { path, parts, shown } = props;
   return (
-    <a href={`${path}?dormant`}>
-      {whole(count)} more, waiting for over {duration(DORMANT_AFTER)}
-    </a>
+    <>
+      {shown
+        .filter((part) => parts[part].length > 0)
+        .map((part) => (
+          <a href={`${path}?${part}`}>
+            {whole(parts[part].length)} more, {PARTS[part].toLowerCase()}
+          </a>
+        ))}
+    </>
   );
 }
 
-function stallOf({ pull, reviewers }: WaitingPull): Child {
-  if (reviewers.length > 0) return ["No review from ", <Logins logins={reviewers.map(({ login }) => login)} />];
-  return pull.skipped ? <Badge>Skipped by the config</Badge> : <Badge tone="warn">No person is asked</Badge>;
-}
-
-/** One person's list. Those that count as their load come first, and then those that have gone quiet. */
-export function Reviews({ request, waiting, title }: ListProps & { title: string }): Markup {
-  const open = waiting.filter(({ reviewers }) => reviewers[0]!.state === "open");
-  const lapsed = waiting.filter(({ reviewers }) => reviewers[0]!.state === "lapsed");
-  const status = ({ reviewers }: WaitingPull): Child =>
-    isAwaited(reviewers[0]!) ? <Badge tone="accent">Review requested</Badge> : "Reviewed, not approved";
+/** One person's queue. What waits for them is apart from what waits for others. */
+export function Reviews({
+  request,
+  queue,
+  title,
+}: {
+  request: PageRequest;
+  queue: ReviewQueue;
+  title: string;
+}): Markup {
+  const { forThem, lapsed, forOthers } = queue;
   return (
-    <Section title={title}>
-      {open.length === 0 ? (
-        <Empty>No open reviews.</Empty>
-      ) : (
-        <WaitingTable request={request} waiting={open} status={status} />
+    <>
+      <Section title={title}>
+        {forThem.length === 0 ? <Empty>No open reviews.</Empty> : <WaitingTable request={request} waiting={forThem} />}
+        {lapsed.length > 0 && (
+          <details open={lapsed.length <= ROWS_IN_A_SECTION}>
+            <summary>
+              {whole(lapsed.length)} more, on which nothing has happened for {duration(REVIEW_LAPSES_AFTER)}
+            </summary>
+            <WaitingTable request={request} waiting={lapsed} />
+          </details>
+        )}
+      </Section>
+      {forOthers.length > 0 && (
+        <Section title="Waiting for others" lead="These will come back when their authors have answered.">
+          <WaitingTable request={request} waiting={forOthers} />
+        </Section>
       )}
-      {lapsed.length > 0 && (
-        <details open={lapsed.length <= ROWS_IN_A_SECTION}>
-          <summary>
-            {whole(lapsed.length)} more, on which nothing has happened for {duration(ABANDONED_AFTER)}
-          </summary>
-          <WaitingTable request={request} waiting={lapsed} status={status} />
-        </details>
-      )}
-    </Section>
+    </>
   );
 }
 
-function WaitingTable({ request, waiting, status }: ListProps & { status(row: WaitingPull): Child }): Markup {
-  const { site, services } = request;
+export async function WaitingTable({ request, waiting }: ListProps): Promise<Markup> {
+  const { site, services, viewer } = request;
   const now = services.clock();
+  const audiences = new Map<number, Audience>();
+  for (const { repository } of waiting) {
+    const owner = viewer.owners.find(({ installationId }) => installationId === repository.installationId)!;
+    if (!audiences.has(repository.id))
+      audiences.set(repository.id, await viewerAudience(services, { owner, repository }));
+  }
+  const rows = waiting.map((pull) => ({
+    ...pull,
+    words: describeWait(pull.state, audiences.get(pull.repositoryId)!, dateAndTime, pull.reviewer),
+  }));
   return (
     <Records
-      rows={waiting}
+      rows={rows}
       columns={[
         {
           heading: "Pull request",
-          cell: ({ repository, pull: { number, title, author } }) => [
+          cell: ({ repository, number, title, author, state }) => [
             <a href={pullUrl(repository, number)}>
               <bdi>{title}</bdi>
             </a>,
+            state.isUrgent && [" ", <Badge tone="bad">Urgent</Badge>],
             <div class="aside">
-              {repository.owner}/{repository.name} #{number}
-              {author && ` by ${author}`}
+              {repository.owner}/{repository.name} #{number} by {author}
             </div>,
           ],
         },
-        { heading: "State", cell: status },
+        { heading: "Whose turn", cell: ({ state, words }) => whoseTurn(state, words.waitsFor, now) },
         { heading: "Waiting for", fit: "tight", cell: ({ since }) => duration(Math.max(0, now - since)) },
         {
           heading: "Why",
-          fit: "tight",
-          cell: ({ repository, pull: { number, latestDecisionId } }) =>
-            latestDecisionId === null ? (
-              <a href={pullPath(site, repository, number)}>Story</a>
-            ) : (
-              <a href={decisionPath(site, latestDecisionId)}>Decision</a>
-            ),
+          cell: ({ repository, number, words }) => [
+            `${words.why.join(" ")} `,
+            <a href={pullPath(site, repository, number)}>Story</a>,
+          ],
         },
+        { heading: "Next step", cell: ({ words }) => words.next.join(" ") },
       ]}
     />
+  );
+}
+
+function whoseTurn({ turn, reviewers }: ReviewState, waitsFor: string[], now: number): Child {
+  if (turn === "author") return "The author";
+  if (waitsFor.length === 0) return turn === "nobody" ? "Nobody" : <Badge tone="warn">No reviewer</Badge>;
+  const isOverdue = reviewers.some(({ login, overdueAt = Infinity }) => waitsFor.includes(login) && overdueAt <= now);
+  return [<Logins logins={waitsFor} />, isOverdue && [" ", <Badge tone="warn">Overdue</Badge>]];
+}
+
+/** The same words as a row of the lists has, for a pull request's own page. */
+export function PresentState({
+  state,
+  audience,
+  now,
+}: {
+  state: ReviewState;
+  audience: Audience;
+  now: number;
+}): Markup {
+  const { waitsFor, why, next } = describeWait(state, audience, dateAndTime);
+  return (
+    <Section title="Whose turn it is">
+      <p>
+        {whoseTurn(state, waitsFor, now)}, since {dateAndTime(state.since)}.
+      </p>
+      <p>{why.join(" ")}</p>
+      <p>Next: {next.join(" ")}</p>
+    </Section>
   );
 }

@@ -2,7 +2,7 @@ import type { Services } from "../../../bot/services.js";
 import { nameKey } from "../../../history/people.js";
 import type { Span, Time } from "../../../history/time.js";
 import type { Login } from "../../../history/types.js";
-import { absenceSpan } from "../../../policy/eligibility.js";
+import { absenceSpan } from "../../../policy/absences.js";
 import { listBookedAbsences } from "../../../store/absences.js";
 import type { ConfigState } from "../../../store/dashboard/health.js";
 import { findPeopleNamed } from "../../../store/dashboard/people.js";

@@ -6,7 +6,9 @@ import { counted } from "../../components/format.js";
 import { Frame } from "../frame.js";
 import { ConfigErrors, Failures, RepositoryTable, recentFailures, Troubles } from "../health.js";
 import { Evenness, OpenReviews, readRequests } from "../load.js";
-import { findStalled, readOpenPulls } from "../open-work.js";
+
+import { readWaiting } from "../open-work.js";
+
 import { ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
 import { Waiting } from "../waiting.js";
 import { Away, findAbsentees } from "./away.js";
@@ -23,14 +25,13 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
   const [trouble, failures, pulls, requests, onePerson, absentees] = await Promise.all([
     findTrouble(sql, ids),
     recentFailures(services, repositories),
-    readOpenPulls(services, repositories),
+    readWaiting(services, repositories),
     readRequests(services, repositories),
     onePersonSection(request, repositories),
     findAbsentees(services, owner, configs),
   ]);
   const now = services.clock();
   const away = new Set(absentees.filter(({ from, only }) => from <= now && !only).map(({ login }) => login));
-  const waiting = findStalled(pulls, repositories, configs, now);
   return (
     <Frame request={request} title={owner.login}>
       <header>
@@ -41,9 +42,9 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
       </header>
       <Troubles trouble={trouble} />
       <ConfigErrors owner={owner} repositories={repositories} configs={configs} />
-      <Waiting request={request} waiting={waiting} path={`${ownerPath(site, owner)}/waiting`} />
+      <Waiting request={request} waiting={pulls} path={`${ownerPath(site, owner)}/waiting`} />
       <div class="pair">
-        <OpenReviews site={site} owner={owner} pulls={pulls} away={away} />
+        <OpenReviews site={site} owner={owner} pulls={pulls} now={now} away={away} />
         <Evenness requests={requests} />
       </div>
       <Away absentees={absentees} now={now} />

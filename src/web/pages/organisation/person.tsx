@@ -7,7 +7,7 @@ import type { Owner } from "../../auth/viewers.js";
 import { Problem } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { Breadcrumb, Frame } from "../frame.js";
-import { readReviewsOf } from "../open-work.js";
+import { readQueueOf } from "../open-work.js";
 import { ownerNamedIn, type PageRequest, personPath } from "../page.js";
 import { Reviews } from "../waiting.js";
 import { holdingsSection } from "./reliance.js";
@@ -18,7 +18,7 @@ export async function personPage(request: PageRequest): Promise<Markup | undefin
   const typed = request.parameters.login!;
   if (!owner?.isMember || /\p{Cc}/u.test(typed)) return undefined;
   const { login, meant } = await findPerson(request.services, owner, nameKey(typed));
-  const waiting = login ? await readReviewsOf(request.services, owner.repositories, login) : undefined;
+  const queue = login ? await readQueueOf(request.services, owner.repositories, login) : undefined;
   const name = login ?? typed;
   return (
     <Frame request={request} title={`${name} in ${owner.login}`}>
@@ -27,8 +27,8 @@ export async function personPage(request: PageRequest): Promise<Markup | undefin
         <h1>{name}</h1>
         {nameKey(name) !== nameKey(typed) && <p class="muted">Formerly {typed}.</p>}
       </header>
-      {waiting ? (
-        <Reviews request={request} waiting={waiting} title="Open reviews" />
+      {queue ? (
+        <Reviews request={request} queue={queue} title="Open reviews" />
       ) : (
         <Problem>
           Nobody called <bdi>{typed}</bdi> is a member of {owner.login}, or has taken part in the repositories that you

@@ -1,9 +1,9 @@
 import { raw } from "hono/html";
 import { readPullContext } from "../../../bot/jobs/pull-context.js";
 import type { Services } from "../../../bot/services.js";
+import { decisionsOn } from "../../../engine/carry-out.js";
 import { considerPerson, standingOf } from "../../../engine/commands/answer.js";
 import { describeStanding } from "../../../engine/messages/rankings.js";
-import { decisionsOn } from "../../../engine/round.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { nameKey } from "../../../history/people.js";
 import { redact } from "../../../policy/output/redact.js";

@@ -2,17 +2,25 @@
 
 import type { Login } from "../../../history/types.js";
 import { redact } from "../../../policy/output/redact.js";
-import { isReminder, type LoggedDecision, replacedIn, withPresentLogins } from "../../../policy/plan/decision-log.js";
+import {
+  isReminder,
+  type LoggedDecision,
+  ranksPeople,
+  replacedIn,
+  withPresentLogins,
+} from "../../../policy/review-state/decision-log.js";
 import { listNeighbours } from "../../../store/dashboard/decisions.js";
 import { findAccounts } from "../../../store/dashboard/people.js";
 import { findPullOfDecision, findPullStory } from "../../../store/dashboard/story.js";
 import { listDecisions } from "../../../store/decisions.js";
+import { findStateRow } from "../../../store/review-states.js";
 import { Badge, Empty } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { viewerAudience } from "../audience.js";
 import { Candidates, Excluded } from "../candidates.js";
 import { Breadcrumb, Frame } from "../frame.js";
 import { type PageRequest, pullUrl, readId, repositoryNamedIn, type VisibleRepository } from "../page.js";
+import { PresentState } from "../waiting.js";
 import { Lookup, lookUp } from "./lookup.js";
 import { Neighbourhood } from "./neighbourhood.js";
 import { PICK_LABELS, type ShownRound, Story } from "./story.js";
@@ -48,12 +56,13 @@ async function drawPull(
   const story = await findPullStory(sql, key);
   if (!story) return undefined;
   const stored = await listDecisions(sql, key);
+  const present = (await findStateRow(sql, key))?.state;
   const rounds = await showRounds(
     request,
     visible,
     stored.filter((round) => round.completed || round.id === id),
   );
-  const ranked = rounds.filter(({ goal }) => !isReminder(goal));
+  const ranked = rounds.filter(({ goal }) => ranksPeople(goal));
   const shown =
     ranked.find((round) => round.id === id) ?? ranked.findLast(({ mode }) => mode !== "answer") ?? ranked.at(-1);
   const ranking = shown && {
@@ -80,12 +89,12 @@ async function drawPull(
           <Badge tone={state === "Open" ? "good" : undefined}>{state}</Badge>
         </div>
       </header>
-      <Story {...{ site, repository, story, rounds, shown }} />
-      {ranking ? (
-        [<Candidates {...ranking} />, <Excluded {...ranking} />]
-      ) : (
-        <Empty>The bot has picked nobody here.</Empty>
+      {present && (
+        <PresentState state={present} audience={await viewerAudience(services, visible)} now={services.clock()} />
       )}
+      <Story {...{ site, repository, story, rounds, shown }} />
+      {ranking && [<Candidates {...ranking} />, <Excluded {...ranking} />]}
+      {!ranking && !present && <Empty>The bot picked nobody here.</Empty>}
       <Lookup typed={query.person} answer={answer} />
       {shown && <Neighbourhood {...{ number, neighbours, repository }} decision={shown.decision} />}
     </Frame>
@@ -102,6 +111,7 @@ async function showRounds(
   let count = 0;
   const nameOf = ({ mode, goal }: LoggedDecision): string => {
     if (isReminder(goal)) return "A reminder";
+    if (!ranksPeople(goal)) return "A new request";
     return mode === "answer" ? "A ranking" : `Round ${++count}`;
   };
   const rounds = withPresentLogins(stored, { accounts });

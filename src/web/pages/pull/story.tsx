@@ -5,7 +5,12 @@ import type { Time } from "../../../history/time.js";
 import type { Login, ReviewState } from "../../../history/types.js";
 import { describeReplacement, describeVacancy } from "../../../policy/output/follow-up-wording.js";
 import type { RedactedDecision } from "../../../policy/output/redact.js";
-import { type DecisionMode, isReminder, type LoggedDecision, replacedIn } from "../../../policy/plan/decision-log.js";
+import {
+  type DecisionMode,
+  type LoggedDecision,
+  ranksPeople,
+  replacedIn,
+} from "../../../policy/review-state/decision-log.js";
 import type { Goal } from "../../../policy/types.js";
 import type { PullStory } from "../../../store/dashboard/story.js";
 import type { StoredKind } from "../../../store/history/timeline.js";
@@ -50,7 +55,10 @@ const CAUSES: Record<Goal["kind"], string> = {
   fill: "automatically",
   command: "on a command",
   replace: "to replace a reviewer",
-  refill: "to fill a place that came open",
+  refill: "for a requirement that was short",
+  "request-again": "because it was their turn again",
+  blocked: "about a change request that still blocks the merge",
+  "nobody-left": "because nobody was left to ask",
   remind: "after a silence",
   escalate: "after a second silence",
 };
@@ -149,6 +157,7 @@ function withoutRepeats(entries: Entry[]): (Entry & { times: number })[] {
 function requestEntries({ story, rounds }: StoryProps): Entry[] {
   const acted = rounds.filter(({ mode }) => mode === "request").map(({ decision }) => decision);
   const picked = new Set<Login>(acted.flatMap(({ picks }) => picks.map(({ login }) => login)));
+  for (const { goal } of rounds) if (goal.kind === "request-again") for (const login of goal.people) picked.add(login);
   const replaced = new Set<Login>(acted.flatMap(replacedIn));
   return story.requests.flatMap(({ reviewer, by, automatic, at, removedAt, removedBy }) => {
     const entries: Entry[] = [];
@@ -183,7 +192,7 @@ function RoundSummary({ site, repository, story, round, shown }: StoryProps & { 
   const heading = round === shown ? <b aria-current="true">{name}</b> : <a href={decisionPath(site, id)}>{name}</a>;
   return (
     <>
-      {isReminder(goal) ? <b>{name}</b> : heading}
+      {ranksPeople(goal) ? heading : <b>{name}</b>}
       {commandAuthor && [" (asked for by ", <b>{commandAuthor}</b>, ")"]}
       {replacements.length > 0 && round.mode === "request" ? ":" : [`, ${CAUSES[goal.kind]}: `, effectOf(round)]}{" "}
       {raw(sentences.join(" "))}
@@ -193,6 +202,8 @@ function RoundSummary({ site, repository, story, round, shown }: StoryProps & { 
 
 function effectOf({ mode, goal, decision }: ShownRound): Child {
   if (mode === "answer") return "showed the ranking, and asked nobody.";
+  if (goal.kind === "request-again") return ["requested ", <Logins logins={goal.people} />, " again."];
+  if (goal.kind === "blocked" || goal.kind === "nobody-left") return "told the author.";
   if (goal.kind === "remind") return ["reminded ", <Logins logins={goal.people} />, "."];
   if (goal.kind === "escalate") return ["told the author that ", <Logins logins={goal.people} />, " had not answered."];
   const picked = [...decision.picks.map(({ login }) => login), ...decision.teamPicks.map((slug) => `the team ${slug}`)];

@@ -9,7 +9,7 @@ import { Knowledge } from "../../components/knowledge.js";
 import { Breadcrumb, Frame } from "../frame.js";
 import { Backfill, ConfigErrors, Failures, Mode, recentFailures, Troubles } from "../health.js";
 import { Evenness, readRequests } from "../load.js";
-import { findStalled, readOpenPulls } from "../open-work.js";
+import { readWaiting } from "../open-work.js";
 import { type PageRequest, repositoryNamedIn, repositoryPath } from "../page.js";
 import { Waiting } from "../waiting.js";
 import { Decisions } from "./decisions.js";
@@ -31,7 +31,7 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
   const { count } = config;
   const [trouble, pulls, requests, failures, periods, knowledge, decisions] = await Promise.all([
     findTrouble(sql, [repository.id]),
-    readOpenPulls(services, [repository]),
+    readWaiting(services, [repository]),
     owner.isMember && readRequests(services, [repository]),
     recentFailures(services, [repository]),
     readPeriods(sql, repository, count, now),
@@ -53,11 +53,7 @@ export async function repositoryPage(request: PageRequest): Promise<Markup | und
       </header>
       <Troubles trouble={trouble} />
       <ConfigErrors owner={owner} repositories={[repository]} configs={configs} />
-      <Waiting
-        request={request}
-        waiting={findStalled(pulls, [repository], configs, now)}
-        path={`${repositoryPath(site, repository)}/waiting`}
-      />
+      <Waiting request={request} waiting={pulls} path={`${repositoryPath(site, repository)}/waiting`} />
       <Outcomes periods={periods} />
       <Section title="Who should review these paths?">
         <PathsForm site={site} repository={repository} />

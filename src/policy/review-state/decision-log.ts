@@ -1,26 +1,26 @@
-// What the bot remembers of a pull request: one decision for each round, and what follows from them.
+// What the bot remembers of a pull request: its decisions, and what follows from them.
 
 import { isDeepStrictEqual } from "node:util";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { Considered, Decision, Goal, Replacement, ReviewerPick, Vacancy } from "../types.js";
+import type { Considered, Decision, Goal, Reminder, Replacement, ReviewerPick, Vacancy } from "../types.js";
 
-/** The trigger of a pull request's first round. */
+/** The trigger of a pull request's first decision. */
 export const AUTOMATIC: string = "automatic";
 
 /** `answer` is a ranking shown in reply to a command. */
 export type DecisionMode = "request" | "suggest" | "shadow" | "answer";
 
-/** One go at changing a pull request's reviewers. */
-export interface Round {
+/** Something that the bot is to do on a pull request. Doing it makes a decision. */
+export interface Action {
   /** Unique on its pull request, and the same on a retry: `automatic`, `follow-up:N` or `command:…`. */
   trigger: string;
   mode: DecisionMode;
   goal: Goal;
 }
 
-export interface DecisionRecord extends Round {
+export interface DecisionRecord extends Action {
   madeAt: Time;
   decision: Decision;
 }
@@ -71,9 +71,14 @@ export function emptyDecision(ranker: Decision["ranker"] = "blend"): Decision {
   return { ranker, candidates: [], picks: [], teamPicks: [], assignees: [], warnings: [], filesPartial: false };
 }
 
-/** Such a round picks nobody, and has a comment of its own. */
-export function isReminder(goal: Goal): goal is Extract<Goal, { kind: "remind" | "escalate" }> {
-  return goal.kind === "remind" || goal.kind === "escalate";
+/** Such a decision picks nobody, and has a comment of its own. */
+export function isReminder(goal: Goal): goal is Goal & Reminder {
+  return goal.kind === "remind" || goal.kind === "escalate" || goal.kind === "blocked" || goal.kind === "nobody-left";
+}
+
+/** Whether such a decision ranks people, and so has candidates to show. */
+export function ranksPeople(goal: Goal): boolean {
+  return !isReminder(goal) && goal.kind !== "request-again";
 }
 
 export function pickCount(decision: Decision | undefined): number {
@@ -82,46 +87,48 @@ export function pickCount(decision: Decision | undefined): number {
 
 /** Those whom a decision takes off the pull request, with a substitute or because none is needed. */
 export function replacedIn({ replacements = [] }: Decision): Login[] {
-  return replacements.filter(({ vacancy }) => !vacancy).map(({ login }) => login);
+  return replacements.filter(({ vacancy, stays }) => !vacancy && !stays).map(({ login }) => login);
 }
 
-export interface Unfilled {
-  vacancies: Vacancy[];
-  /** Those for whom no substitute has been found. */
-  replacements: (Replacement & { madeAt: Time })[];
-}
+export type PastReplacement = Replacement & { madeAt: Time };
 
-/** What the decisions, oldest first, have left open. */
-export function unfilledIn(decisions: readonly DecisionRecord[]): Unfilled {
-  const rounds = decisions.filter(({ mode }) => mode !== "answer");
-  const latest = new Map(
-    rounds.flatMap(({ decision, madeAt }) =>
-      (decision.replacements ?? []).map((each) => [each.login, { ...each, madeAt }]),
-    ),
+/** Returns the latest attempt to replace each person. A reroll that found nobody changed nothing, and is left out. */
+export function replacementsIn(decisions: readonly DecisionRecord[]): PastReplacement[] {
+  const all = decisions.flatMap(({ decision, madeAt }) =>
+    (decision.replacements ?? []).map((replacement) => ({ ...replacement, madeAt })),
   );
-  return {
-    vacancies: rounds.findLast(({ decision }) => decision.vacancies)?.decision.vacancies ?? [],
-    replacements: [...latest.values()].filter(({ vacancy }) => vacancy),
-  };
+  const attempts = all.filter(({ reason, vacancy }) => reason !== "reroll" || !vacancy);
+  return [...new Map(attempts.map((replacement) => [replacement.login, replacement])).values()];
 }
 
-/** Whether a follow-up did or found anything that the earlier decisions do not already say. */
+/** Returns the requirements that were short after the last decision that went through all of them. */
+export function vacanciesIn(decisions: readonly DecisionRecord[]): Vacancy[] {
+  return decisions.findLast(({ mode, decision }) => mode !== "answer" && decision.vacancies)?.decision.vacancies ?? [];
+}
+
+/** Whether a later decision did or found anything that the earlier ones do not already say. */
 export function isNews(record: DecisionRecord, earlier: readonly DecisionRecord[]): boolean {
-  const outline = ({ vacancies, replacements }: Unfilled): unknown => [
-    vacancies.map(({ basis, places, isMinor = false }) => [basis, places, isMinor]),
-    replacements.map(({ login, reason, stays = false }) => [login, reason, stays]),
+  const outline = (decisions: readonly DecisionRecord[]): unknown => [
+    vacanciesIn(decisions).map(({ basis, places, isMinor = false, isFull = false }) => [
+      basis,
+      places,
+      isMinor,
+      isFull,
+    ]),
+    replacementsIn(decisions).map(({ login, reason, stays = false, vacancy }) => [login, reason, stays, !vacancy]),
   ];
   const { decision } = record;
-  const isSame = isDeepStrictEqual(outline(unfilledIn(earlier)), outline(unfilledIn([...earlier, record])));
-  return !isSame || pickCount(decision) + replacedIn(decision).length > 0;
+  const isSettled = decision.replacements?.some(({ vacancy }) => !vacancy) ?? false;
+  return isSettled || pickCount(decision) > 0 || !isDeepStrictEqual(outline(earlier), outline([...earlier, record]));
 }
 
-/** Those who are requested on the bot's word alone. Anyone whom a person has asked for too is that person's choice. */
-export function standingPicks(pull: PullSnapshot, decisions: readonly LoggedDecision[]): Login[] {
-  const picks = decisions.filter(({ mode }) => mode === "request").flatMap(({ decision }) => decision.picks);
-  return pull.requested.filter(
-    (login) =>
-      picks.some((pick) => pick.login === login) &&
-      pull.requests.every(({ reviewer, automatic }) => automatic || reviewer !== login),
-  );
+/** Returns the people whom the bot has requested and not replaced since. */
+export function standingPicks(decisions: readonly DecisionRecord[]): ReviewerPick[] {
+  const picks = new Map<Login, ReviewerPick>();
+  for (const { mode, decision } of decisions) {
+    if (mode !== "request") continue;
+    for (const { login, vacancy } of decision.replacements ?? []) if (!vacancy) picks.delete(login);
+    for (const pick of decision.picks) picks.set(pick.login, pick);
+  }
+  return [...picks.values()];
 }

@@ -1,31 +1,32 @@
-// Carries out one round: picks, asks, removes and explains. The decision is recorded before anything is done on GitHub,
-// so a round that was cut off is finished, not repeated.
+// Carries out one action: picks, asks, removes and explains. The decision is recorded before anything is done on GitHub,
+// so an action that was cut off is finished, not repeated.
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
+import { hasEnoughExtras } from "../policy/eligibility.js";
 import type { DecisionInput } from "../policy/facts.js";
 import { type Audience, repositoryAudience } from "../policy/output/audience.js";
 import {
+  type Action,
   type DecisionRecord,
   emptyDecision,
   isReminder,
   type LoggedDecision,
   pickCount,
-  type Round,
   replacedIn,
   withPresentLogins,
-} from "../policy/plan/decision-log.js";
-import { reviewerState, withRequests } from "../policy/plan/reviewer-state.js";
+} from "../policy/review-state/decision-log.js";
+import { involvementIn, withRequests } from "../policy/review-state/involvement.js";
 import type { Decision, ReviewerPick } from "../policy/types.js";
 import { hasSomethingToSay, picksComment, reminderComment } from "./messages/picks-comment.js";
 import type { PullContext } from "./pull-context.js";
 import { automaticRequests, keepOnly, mergeTries, remainingGoal } from "./retries.js";
-import { ReviewerSelection, subjectOf } from "./reviewer-selection.js";
+import { type LiveSubject, ReviewerSelection, subjectOf } from "./reviewer-selection.js";
 
-export interface RoundResult {
-  /** Missing if the round was dropped. */
+export interface ActionResult {
+  /** Missing if the action was dropped. */
   record?: LoggedDecision;
   /** Those who could fill a vacancy once they are available again. */
   waitsFor: Login[];
@@ -45,24 +46,25 @@ export async function audienceOn(context: PullContext, config: Config): Promise<
 }
 
 /** `isWorthKeeping` sees the decision before any comment does. It must keep one that changed something. */
-export async function runRound(
+export async function carryOutAction(
   context: PullContext,
   config: Config,
-  round: Round,
+  action: Action,
   isWorthKeeping: (record: DecisionRecord) => boolean = () => true,
-): Promise<RoundResult> {
+): Promise<ActionResult> {
   const { log, effects } = context;
   const decisions = await decisionsOn(context);
-  const earlier = decisions.find(({ trigger }) => trigger === round.trigger);
+  const earlier = decisions.find(({ trigger }) => trigger === action.trigger);
   if (earlier?.completed) return { record: earlier, waitsFor: [] };
-  const { trigger, mode, goal } = earlier ?? round;
+  const { trigger, mode, goal } = earlier ?? action;
   if (isReminder(goal)) {
     const decision = emptyDecision(config.ranker);
     const record = earlier ?? (await log.save({ trigger, mode, goal, madeAt: context.clock(), decision }));
-    await effects.comment(trigger, reminderComment(goal, context.pull));
+    await effects.comment(trigger, reminderComment(goal, context.pull, config));
     await log.complete(record);
     return { record, waitsFor: [] };
   }
+  if (goal.kind === "request-again") return requestAgain(context, config, { trigger, mode, goal }, earlier);
 
   const finished = decisions.filter(({ completed }) => completed);
   const { record, waitsFor } = await pickAndRequest(context, config, { trigger, mode, goal }, finished, earlier);
@@ -75,47 +77,91 @@ export async function runRound(
     await effects.assign(record.decision.assignees);
   }
   if (config.comment && mode !== "shadow" && hasSomethingToSay(record, finished)) {
-    await effects.comment("picks", picksComment([...finished, record], await audienceOn(context, config), context));
+    await effects.comment(
+      "picks",
+      picksComment([...finished, record], await audienceOn(context, config), { ...context, config }),
+    );
   }
   await log.complete(record);
   return { record, waitsFor };
 }
 
+/** A catch-up leaves out anyone who has had the day's share of extra requests. They are asked on a later day. */
+async function requestAgain(
+  context: PullContext,
+  config: Config,
+  action: Action & { goal: { kind: "request-again" } },
+  earlier: LoggedDecision | undefined,
+): Promise<ActionResult> {
+  const { log, effects, pull, clock } = context;
+  const { people, isExtra } = action.goal;
+  const record =
+    earlier ??
+    (await log.saveExclusively(async (facts) => {
+      const { workloads } = isExtra ? await facts.load(pull, clock()) : {};
+      const goal = { ...action.goal, people: people.filter((login) => !hasEnoughExtras(workloads?.get(login))) };
+      return { ...action, goal, madeAt: clock(), decision: emptyDecision(config.ranker) };
+    }));
+  const asked = (record.goal as typeof action.goal).people;
+  const waitsFor = people.filter((login) => !asked.includes(login));
+  if (asked.length === 0) {
+    await log.discard(record);
+    return { waitsFor };
+  }
+  const missing = asked.filter((login) => !pull.requested.includes(login));
+  const { standing } = await effects.request({ people: missing, teams: [] });
+  if (standing) context.pull = withRequests(pull, standing, clock());
+  await log.complete(record);
+  return { record, waitsFor };
+}
+
+/** Returns the pull request with who is involved in it, as a decision in this mode must see them. */
+export async function subjectOn(
+  context: PullContext,
+  config: Config,
+  decisions: readonly LoggedDecision[],
+  mode?: Action["mode"],
+): Promise<LiveSubject> {
+  const { pull, facts, clock } = context;
+  const input = { pull, config, people: await facts.people(pull), decisions, now: clock() };
+  return subjectOf(pull, involvementIn(input, mode));
+}
+
 async function pickAndRequest(
   context: PullContext,
   config: Config,
-  round: Round,
+  action: Action,
   finished: readonly LoggedDecision[],
   earlier: LoggedDecision | undefined,
-): Promise<Required<RoundResult>> {
+): Promise<Required<ActionResult>> {
   const { log } = context;
   const madeAt = earlier?.madeAt ?? context.clock();
   const selection = await ReviewerSelection.begin(
     context,
     config,
-    subjectOf(context.pull, reviewerState(context.pull, finished, round)),
+    await subjectOn(context, config, finished, action.mode),
   );
   if (finished.some(({ decision }) => decision.takesOneReviewer)) selection.limitToOne();
   let record = earlier;
-  let kept = earlier && keepOnly(earlier.decision, automaticRequests(context.pull));
+  let kept = earlier && keepOnly(earlier.decision, automaticRequests(context.pull, madeAt));
   let latest: Decision | undefined;
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const goal = remainingGoal(round.goal, kept);
+    const goal = remainingGoal(action.goal, kept);
     if (!goal || (kept && (context.pull.closedAt !== undefined || kept.takesOneReviewer))) break;
     record = await log.saveExclusively(async (facts) => {
       const input = await selection.input(goal, facts);
-      latest = { ...decide(input), ...(round.mode === "shadow" && { unconstrainedPicks: unconstrainedPicks(input) }) };
-      return { ...round, madeAt, decision: mergeTries(kept, latest) };
+      latest = { ...decide(input), ...(action.mode === "shadow" && { unconstrainedPicks: unconstrainedPicks(input) }) };
+      return { ...action, madeAt, decision: mergeTries(kept, latest) };
     });
     if (!(await selection.confirm(latest!))) continue;
-    const taken = round.mode === "request" ? await request(context, selection, latest!) : latest!;
+    const taken = action.mode === "request" ? await request(context, selection, latest!) : latest!;
     if (pickCount(taken) === pickCount(latest) && !taken.takesOneReviewer)
       return { record, waitsFor: latest!.waitsFor ?? [] };
     kept = mergeTries(kept, taken);
   }
   const decision = kept ?? keepOnly(record!.decision, { people: [], teams: [] });
-  return { record: await log.save({ ...round, madeAt, decision }), waitsFor: latest?.waitsFor ?? [] };
+  return { record: await log.save({ ...action, madeAt, decision }), waitsFor: latest?.waitsFor ?? [] };
 }
 
 /** Shadow mode is judged on these, since the team has often asked the very people whom the bot ranks first. */

@@ -1,0 +1,226 @@
+// Who is involved in a pull request, and whether each of them can still answer. It adds the bot's own decisions and
+// today's access and absences to the turns that the timeline shows.
+
+import { isPerson } from "../../history/people.js";
+import type { PullSnapshot } from "../../history/snapshot.js";
+import type { Time } from "../../history/time.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { isAgent } from "../authors.js";
+import type { Config } from "../config/schema.js";
+import { Eligibility } from "../eligibility.js";
+import type { PeopleFacts } from "../facts.js";
+import { NameResolver } from "../name-resolver.js";
+import { coversEveryRequirement } from "../reviewer-set.js";
+import { isReviewersTurn, pushesAfter, type Turn, type TurnStatus, turnsOn } from "../turns.js";
+import type { Involvement, Situation } from "../types.js";
+import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
+
+/** An absence with no more of the person's working days left than this hands over nothing. */
+export const SHORT_ABSENCE_DAYS: number = 2;
+
+export interface InvolvementInput {
+  pull: PullSnapshot;
+  config: Config;
+  people: Omit<PeopleFacts, "codeowners">;
+  /** Those that are completed, oldest first. */
+  decisions: readonly DecisionRecord[];
+  now: Time;
+}
+
+export interface Participant extends Omit<Turn, "status"> {
+  /**
+   * `replaced` means that the bot took them off. `withdrawn` means that a person asked them and thought better of it
+   * before the bot's first decision.
+   */
+  status: TurnStatus | "replaced" | "withdrawn";
+  /** `somebody` is a person, GitHub or another bot. `nobody` is for someone who reviewed unasked. */
+  chosenBy: "bot" | "somebody" | "nobody";
+  /** Why they cannot answer, though it is their turn. */
+  obstacle?: "away" | "no-access";
+}
+
+export interface Participants {
+  participants: Participant[];
+  /** The same, in the form that picking takes. */
+  reviewers: Involvement;
+  /** Whether the pull request is a draft, or has a change request that its author has not answered. */
+  isAuthorsTurn: boolean;
+  resolver: NameResolver;
+  eligibility: Eligibility;
+}
+
+/** In `suggest` mode the people who were suggested count as requested, since only a person will request them. */
+export function involvementIn(input: InvolvementInput, mode?: DecisionMode): Involvement {
+  const { reviewers } = participantsIn(input);
+  return mode === "suggest" ? withSuggestions(reviewers, input.decisions) : reviewers;
+}
+
+export function withSuggestions(reviewers: Involvement, decisions: readonly DecisionRecord[]): Involvement {
+  const suggested = decisions.filter(({ mode }) => mode === "suggest").map(({ decision }) => decision);
+  return {
+    ...reviewers,
+    requested: [...reviewers.requested, ...suggested.flatMap(({ picks }) => picks.map(({ login }) => login))],
+    requestedTeams: [...reviewers.requestedTeams, ...suggested.flatMap(({ teamPicks }) => teamPicks)],
+  };
+}
+
+export function participantsIn(input: InvolvementInput): Participants {
+  const { pull, config, people, decisions, now } = input;
+  const listed = listedOn(input);
+  const resolver = new NameResolver(config, people.directory);
+  const standing = { at: now, goal: { kind: "refill" as const }, pull, reviewers: listed, absences: people.absences };
+  const eligibility = new Eligibility(config, standing, resolver);
+  const participants = turnsOn(pull)
+    .map((turn) => withDecisions(turn, input, listed))
+    .filter(({ login, chosenBy }) => {
+      const exclusion = eligibility.standingExclusionOf(login);
+      const isOutsider = exclusion && chosenBy === "nobody" && !people.mayRegainAccess?.includes(login);
+      return exclusion !== "bot" && exclusion !== "author" && !isOutsider;
+    });
+  const lastApproval = people.branchRules?.lastPush ? outdatedApproval(pull, participants) : undefined;
+  if (lastApproval) Object.assign(lastApproval.participant, lastApproval.becomes);
+
+  const isAuthorsTurn = pull.draft || participants.some(({ status }) => status === "changes-requested");
+  // While the author has work to do nobody is waiting, and someone who is away may be back in time.
+  const isSettling = isAuthorsTurn && decisions.length > 0;
+  for (const participant of isSettling ? [] : participants.filter(({ status }) => isReviewersTurn(status))) {
+    const { login, chosenBy } = participant;
+    const exclusion = people.mayRegainAccess?.includes(login) ? undefined : eligibility.standingExclusionOf(login);
+    if (exclusion === "no-access" || (exclusion === "read-only" && chosenBy === "bot"))
+      participant.obstacle = "no-access";
+    else if (eligibility.absences.workingDaysLeftAway(login, now) > SHORT_ABSENCE_DAYS) participant.obstacle = "away";
+  }
+
+  const loginsOf = (test: (participant: Participant) => unknown): Login[] =>
+    participants.filter(test).map(({ login }) => login);
+  // Someone whom the bot took off because their rule stopped applying can be asked again if it applies again.
+  const spared = replacementsIn(decisions).filter(({ reason, stays }) => reason === "unneeded" && !stays);
+  const isSpared = ({ login, status }: Participant): boolean =>
+    status === "replaced" && spared.some((replacement) => replacement.login === login);
+  // A review also takes someone off GitHub's list of requests, but they are not gone.
+  const isGone = ({ login, status }: Participant): boolean =>
+    !pull.requested.includes(login) && (status === "removed" || !pull.reviews.some(({ by }) => by === login));
+  const reviewers: Involvement = {
+    ...listed,
+    removed: loginsOf((participant) => isGone(participant) && !isSpared(participant)),
+    released: loginsOf(({ status, obstacle }) => obstacle || ["declined", "replaced", "withdrawn"].includes(status)),
+    chosenByOthers: loginsOf(({ chosenBy }) => chosenBy === "somebody"),
+    outdated: lastApproval && [lastApproval.participant.login],
+  };
+  return { participants, reviewers, isAuthorsTurn, resolver, eligibility };
+}
+
+/** What GitHub and the decisions list, before anyone's turn is looked at. */
+function listedOn({ pull, config, people, decisions }: InvolvementInput): Involvement {
+  const gone = pull.teamRequests.filter(({ slug }) => !pull.requestedTeams.includes(slug));
+  const candidates = decisions.flatMap(({ mode, decision }) => (mode === "request" ? decision.candidates : []));
+  return {
+    requested: pull.requested,
+    requestedTeams: pull.requestedTeams,
+    answeredTeams: [...new Set(gone.filter(({ removedAt }) => removedAt === undefined).map(({ slug }) => slug))],
+    codeOwnerTeams: pull.codeOwnerRequests.teams,
+    removed: [],
+    removedTeams: [
+      ...pull.removedTeams.filter((slug) => !pull.requestedTeams.includes(slug)),
+      ...gone.map(({ slug }) => slug),
+    ],
+    refused: candidates.filter(({ exclusion }) => exclusion === "refused").map(({ login }) => login),
+    earlierPicks: standingPicks(decisions),
+    mayRegainAccess: people.mayRegainAccess,
+    assignees: pull.assignees,
+    prompter: prompterOf(pull, config),
+    stackedOn: pull.stackedOn,
+  };
+}
+
+function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed: Involvement): Participant {
+  const { login } = turn;
+  const requests = pull.requests.filter(({ reviewer }) => reviewer === login);
+  const reviews = pull.reviews.filter(({ by }) => by === login);
+  // Asking a reviewer to look again is no new choice of reviewer.
+  const isChosenByHand = requests.some(({ automatic, at }) => !automatic && at < (reviews[0]?.at ?? Infinity));
+  const isPick = listed.earlierPicks!.some((pick) => pick.login === login);
+  const wasAsked = requests.length > 0 || pull.requested.includes(login);
+  const chosenBy = isPick && !isChosenByHand ? "bot" : wasAsked ? "somebody" : "nobody";
+
+  const replacement = replacementsIn(decisions).find((each) => each.login === login);
+  const verdictAt = reviews.findLast(({ state }) => state !== "commented")?.at ?? 0;
+  const isRequested = turn.status === "requested" && pull.requested.includes(login);
+  if (
+    replacement &&
+    turn.status !== "approved" &&
+    replacement.madeAt >= Math.max(verdictAt, requests.at(-1)?.at ?? 0)
+  ) {
+    const { reason, stays, madeAt: since } = replacement;
+    if (reason === "declined" && (stays || !isRequested)) return { ...turn, chosenBy, status: "declined", since };
+    if (!stays && !isRequested) return { ...turn, chosenBy, status: "replaced", since };
+  }
+  const firstDecision = decisions.find(({ mode, goal }) => mode !== "answer" && coversEveryRequirement(goal));
+  const isOff = turn.status === "removed" || turn.status === "declined";
+  const isEarly = requests.every(({ automatic }) => !automatic) && turn.since < (firstDecision?.madeAt ?? Infinity);
+  return { ...turn, chosenBy, status: isOff && isEarly ? "withdrawn" : turn.status };
+}
+
+/**
+ * Where the branch's rules demand an approval after the last push, from someone other than who pushed, and only that
+ * is missing, returns the approval that has to be given again or by someone else.
+ */
+function outdatedApproval(
+  pull: PullSnapshot,
+  participants: readonly Participant[],
+): { participant: Participant; becomes: Partial<Participant> } | undefined {
+  const pusher = pull.branchCommits.findLast(({ isBranchUpdate }) => !isBranchUpdate)?.by;
+  const approvals = participants
+    .filter(({ verdict }) => verdict === "approved")
+    .map((participant) => {
+      const review = pull.reviews.findLast(({ by, state }) => by === participant.login && state === "approved")!;
+      return { participant, review, pushes: pushesAfter(pull, review) };
+    })
+    .sort((first, second) => second.review.at - first.review.at);
+  const byOthers = approvals.filter(({ participant }) => participant.login !== pusher);
+  const isPending = ({ status, verdict }: Participant): boolean =>
+    verdict !== "approved" && (isReviewersTurn(status) || status === "changes-requested");
+  if (participants.some(isPending) || byOthers.some(({ pushes }) => pushes.length === 0)) return undefined;
+  const [latest] = byOthers;
+  if (!latest) return approvals[0] && { ...approvals[0], becomes: { status: "withdrawn", verdict: undefined } };
+  const again = latest.participant.status === "approved" && { status: "dismissed" as const, since: latest.pushes[0]! };
+  return { participant: latest.participant, becomes: { ...again, verdict: undefined } };
+}
+
+/** For finding who knows the author's work: that is the prompter's, and not their agent's. */
+export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull" | "reviewers">): PullRequest {
+  return reviewers.prompter ? { ...pull, author: reviewers.prompter } : pull;
+}
+
+/** A coding agent assigns whoever prompted it, and requests them when it is done. */
+export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): Login | undefined {
+  const { author, requests, assignees } = pull;
+  if (!isAgent(config, author)) return undefined;
+  const isAsked = (login: Login): boolean => requests.some(({ reviewer }) => reviewer === login);
+  return (
+    requests.find(({ by }) => by === author)?.reviewer ?? assignees.find((login) => isPerson(login) && !isAsked(login))
+  );
+}
+
+/** Returns the pull request once the bot has made `standing` the whole list of requests, which spares reading it again. */
+export function withRequests(
+  pull: PullSnapshot,
+  standing: { people: readonly Login[]; teams: readonly string[] },
+  at: Time,
+): PullSnapshot {
+  const event = { by: "reviewgraph[bot]", at, automatic: true };
+  const added = standing.people.filter((login) => !pull.requested.includes(login));
+  const gone = pull.requested.filter((login) => !standing.people.includes(login));
+  const addedTeams = standing.teams.filter((slug) => !pull.requestedTeams.includes(slug));
+  const earlier = pull.requests.map((request) =>
+    gone.includes(request.reviewer) ? { removedAt: at, removedBy: event.by, ...request } : request,
+  );
+  return {
+    ...pull,
+    requested: [...standing.people],
+    requestedTeams: [...standing.teams],
+    removed: [...pull.removed, ...gone],
+    requests: [...earlier, ...added.map((reviewer) => ({ ...event, reviewer }))],
+    teamRequests: [...pull.teamRequests, ...addedTeams.map((slug) => ({ ...event, slug }))],
+  };
+}

@@ -1,0 +1,171 @@
+// What the bot will do about each reviewer, and when: request them again, remind them, replace them, or tell the author.
+// Each step is taken once for its cause, which the bot's decisions record.
+
+import { isPersonIn } from "../../history/people.js";
+import { HOUR, type Time } from "../../history/time.js";
+import type { Login } from "../../history/types.js";
+import { isTemporary } from "../eligibility.js";
+import type { ReviewerSet } from "../reviewer-set.js";
+import { isReviewersTurn, pushesAfter } from "../turns.js";
+import type { Goal, ReplacementReason } from "../types.js";
+import { type PastReplacement, replacementsIn } from "./decision-log.js";
+import type { InvolvementInput, Participant, Participants } from "./involvement.js";
+import type { Reviewer, Step } from "./types.js";
+
+/** In working days: how long a silence may last before the dashboard marks it, where the config does not say. */
+export const USUAL_PATIENCE: number = 2;
+/** In working days. Switching reminders on must not stir up every request that was given up on long ago. */
+const OVERDUE_AT_MOST = 5;
+
+interface StepInput extends InvolvementInput, Participants {
+  reviewerSet: ReviewerSet;
+  /** Whether it is closed or in the merge queue. */
+  isOver: boolean;
+  /** No reviewer's wait began before this. */
+  waitsFrom: Time;
+  /** When its head commit was pushed. */
+  pushedAt: Time;
+  /** Whom the bot follows. */
+  scope: "everyone" | "own-picks" | "none";
+}
+
+export function followReviewers(input: StepInput): Reviewer[] {
+  const { config, decisions, now, scope } = input;
+  const { absences } = input.eligibility;
+  const patience = config.remindAfterWorkingDays ?? config.replaceAfterWorkingDays ?? USUAL_PATIENCE;
+  const replacements = replacementsIn(decisions);
+  return input.participants.map((participant) => {
+    const { login, chosenBy } = participant;
+    const isAwaited = isWaitedFor(participant, input);
+    const absence = absences.absenceAt(login, now);
+    const replacement = replacements.find((each) => each.login === login);
+    const reviewer: Reviewer = { ...participant, isAwaited, steps: [] };
+    if (absence) reviewer.awayUntil = absence.to === Infinity ? null : absence.to;
+    if (isAwaited) {
+      reviewer.since = waitBegan(participant, input);
+      const overdueAt = absences.after(login, reviewer.since, patience);
+      if (overdueAt < Infinity) reviewer.overdueAt = overdueAt;
+    }
+    const handOver = handOverReason(reviewer, replacement, input);
+    if (replacement?.vacancy && replacement.reason === handOver) reviewer.vacancy = replacement.vacancy;
+    // The bot follows someone whom it replaced too, since their change request may still block the merge.
+    if (scope === "none" || (scope === "own-picks" && chosenBy !== "bot" && !replacement)) return reviewer;
+    reviewer.steps = [
+      ...(handOver ? [{ kind: "replace" as const, reason: handOver, at: 0 }] : chase(reviewer, input)),
+      ...tellAuthor(reviewer, replacement, input),
+    ].sort((first, second) => first.at - second.at);
+    return reviewer;
+  });
+}
+
+function isWaitedFor({ login, status, verdict }: Participant, input: StepInput): boolean {
+  const { pull, isOver, isAuthorsTurn, reviewerSet } = input;
+  if (isOver || isAuthorsTurn || !isReviewersTurn(status)) return false;
+  // A change request blocks the merge whatever others approve, and a person who asks again wants an answer.
+  const request = pull.requests.findLast(({ reviewer }) => reviewer === login);
+  const isAskedAgain = status === "requested" && !request?.automatic && pull.reviews.some(({ by }) => by === login);
+  return verdict === "changes_requested" || isAskedAgain || reviewerSet.needsReviewFrom(login);
+}
+
+/** A comment or a commit shows that the reviewer has seen the pull request, and starts their wait afresh. */
+function waitBegan({ login, since }: Participant, { pull, waitsFrom }: StepInput): Time {
+  const own = [...pull.reviews, ...pull.comments, ...pull.reviewComments, ...pull.commits].filter(
+    ({ by }) => by === login,
+  );
+  return own.reduce((latest, { at }) => Math.max(latest, at), Math.max(since, waitsFrom));
+}
+
+/** Returns why someone else should take over from this person now, apart from silence. */
+function handOverReason(
+  reviewer: Reviewer,
+  earlier: PastReplacement | undefined,
+  { pull, decisions, now, reviewerSet, eligibility }: StepInput,
+): ReplacementReason | undefined {
+  const { login, status, chosenBy, obstacle, isAwaited, since } = reviewer;
+  const isWanted = (): boolean => reviewerSet.needsReviewFrom(login) && !reviewerSet.isCoveredWithout(login);
+  if (status === "declined") {
+    if (earlier?.reason === "declined" && earlier.madeAt >= since) return earlier.vacancy && "declined";
+    return chosenBy === "bot" || isWanted() ? "declined" : undefined;
+  }
+  if (status === "replaced") return earlier?.vacancy && isWanted() ? "no-access" : undefined;
+  if (obstacle === "no-access" && isAwaited) return "no-access";
+  if (obstacle === "away" && isAwaited) {
+    const isKnown = earlier?.stays && earlier.madeAt >= eligibility.absences.absenceAt(login, now)!.from;
+    return isKnown && !earlier.vacancy && earlier.reason !== "silent" ? undefined : "away";
+  }
+  const isUnanswered = status === "requested" && chosenBy === "bot" && !pull.reviews.some(({ by }) => by === login);
+  // A label that comes and goes must not ask and unask someone each time.
+  const wasSpared = decisions.some(({ decision }) =>
+    decision.replacements?.some((each) => each.login === login && each.reason === "unneeded"),
+  );
+  return isUnanswered && !wasSpared && reviewerSet.isPickedInVain(login) ? "unneeded" : undefined;
+}
+
+/** Returns the steps that get an answer from someone who can give one. */
+function chase(reviewer: Reviewer, input: StepInput): Step[] {
+  if (!reviewer.isAwaited || reviewer.obstacle || input.eligibility.standingExclusionOf(reviewer.login)) return [];
+  const requestAgainAt = timeToRequestAgain(reviewer, input);
+  return requestAgainAt === undefined ? silenceSteps(reviewer, input) : [{ kind: "request-again", at: requestAgainAt }];
+}
+
+/** Each review leads to at most one request, once the author has stopped pushing and the reviewer is not away. */
+function timeToRequestAgain({ login, status, since }: Reviewer, input: StepInput): Time | undefined {
+  const { pull, config, now, pushedAt, eligibility } = input;
+  if (config.requestAgainAfterHours === false || status === "requested" || eligibility.isExcluded(login))
+    return undefined;
+  const askedAt = Math.max(
+    pull.requests.findLast(({ reviewer }) => reviewer === login)?.at ?? 0,
+    lastDone("request-again", login, input) ?? 0,
+  );
+  const reviews = pull.reviews.filter(({ by }) => by === login);
+  const latestFull = reviews.findLastIndex(({ state, isReply }) => state !== "commented" || isReply === false);
+  const unanswered = reviews.slice(Math.max(0, latestFull)).filter(({ at }) => at >= askedAt);
+  const isDue = unanswered.some((review) => status === "dismissed" || pushesAfter(pull, review).length > 0);
+  if (!isDue || (lastDone("request-again", login, input) ?? 0) > reviews.at(-1)!.at) return undefined;
+  const quietAt = Math.max(pushedAt, status === "dismissed" ? since : 0) + config.requestAgainAfterHours * HOUR;
+  const at = eligibility.absences.absenceAt(login, Math.max(now, quietAt))?.to ?? quietAt;
+  return at < Infinity ? at : undefined;
+}
+
+function silenceSteps({ login, since, chosenBy }: Reviewer, input: StepInput): Step[] {
+  const { config, decisions, now } = input;
+  const { absences } = input.eligibility;
+  const { remindAfterWorkingDays: remindAfter, replaceAfterWorkingDays: replaceAfter } = config;
+  const after = (days: number | undefined): Time[] => {
+    if (days === undefined || absences.after(login, since, days + OVERDUE_AT_MOST) < now) return [];
+    const due = absences.after(login, since, days);
+    const at = absences.absenceAt(login, Math.max(now, due))?.to ?? due;
+    return at < Infinity ? [at] : [];
+  };
+  const isReminded = (lastDone("remind", login, input) ?? 0) > since;
+  const steps: Step[] = after(isReminded ? undefined : remindAfter).map((at) => ({ kind: "remind", at }));
+  if (chosenBy !== "bot") return steps;
+
+  const replacements = decisions.flatMap(({ decision }) => decision.replacements ?? []);
+  const tookOver = replacements.find(({ substitutes }) => substitutes.includes(login));
+  // A review changes hands once for silence, or an unwanted pull request would go round the whole team.
+  if (replaceAfter !== undefined && tookOver?.reason !== "silent")
+    return [...steps, ...after(replaceAfter).map((at): Step => ({ kind: "replace", reason: "silent", at }))];
+  if (!tookOver || decisions.some(({ goal }) => goal.kind === "escalate")) return steps;
+  const escalateAfter = replaceAfter ?? (remindAfter && 2 * remindAfter);
+  return [...steps, ...after(escalateAfter).map((at): Step => ({ kind: "escalate", at }))];
+}
+
+/** The author is mentioned only where the pull request cannot move without them. */
+function tellAuthor(reviewer: Reviewer, replacement: PastReplacement | undefined, input: StepInput): Step[] {
+  const { pull, config, decisions, reviewers, reviewerSet, isAuthorsTurn } = input;
+  const { login, status, verdict, obstacle } = reviewer;
+  if (!config.comment || !replacement || !isPersonIn(pull, reviewers.prompter ?? pull.author)) return [];
+  const isOff = status === "replaced" || status === "declined";
+  if (verdict === "changes_requested" && (isOff || obstacle) && lastDone("blocked", login, input) === undefined)
+    return [{ kind: "blocked", at: 0 }];
+  const isHopeless = isOff && reviewer.vacancy !== undefined && !reviewer.vacancy.exclusions.some(isTemporary);
+  const isDeserted = [...reviewerSet.people].every((key) => reviewerSet.approvers.has(key));
+  const wasTold = decisions.some(({ goal }) => goal.kind === "nobody-left");
+  return isHopeless && isDeserted && !isAuthorsTurn && !wasTold ? [{ kind: "nobody-left", at: 0 }] : [];
+}
+
+function lastDone(kind: Goal["kind"], login: Login, { decisions }: StepInput): Time | undefined {
+  return decisions.findLast(({ goal }) => goal.kind === kind && "people" in goal && goal.people.includes(login))
+    ?.madeAt;
+}

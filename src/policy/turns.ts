@@ -1,0 +1,127 @@
+// Where each reviewer stands on a pull request, going by its timeline alone. The review state builds on this, and so
+// does the load of a history file, which has no config and no decisions.
+
+import { GHOST, isPersonIn } from "../history/people.js";
+import type { PullSnapshot, SourcedReview } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
+import type { Login, PullRequest, Review, ReviewRequest } from "../history/types.js";
+
+export type TurnStatus =
+  /** They were asked, and have not reviewed since. */
+  | "requested"
+  /** They have reviewed, but gave no verdict. It is still their turn. */
+  | "commented"
+  /** They asked for changes, so it is the author's turn. */
+  | "changes-requested"
+  /** They asked for changes, and the author has pushed since. */
+  | "addressed"
+  /** Their approval no longer stands. */
+  | "dismissed"
+  | "approved"
+  /** They removed their own request. */
+  | "declined"
+  /** Somebody else removed their request. */
+  | "removed";
+
+export interface Turn {
+  login: Login;
+  status: TurnStatus;
+  /** When this status began. */
+  since: Time;
+  /** Their latest review that is more than a comment, unless it was dismissed. */
+  verdict?: "approved" | "changes_requested";
+}
+
+/** A history file has only the fields of `PullRequest`. The others make the answers exact. */
+export type PullWithTimeline = Omit<PullRequest, "reviews" | "requests"> &
+  Partial<Pick<PullSnapshot, "requested" | "timeline" | "branchCommits">> & {
+    reviews: PastReview[];
+    requests?: (ReviewRequest & { removedBy?: Login })[];
+  };
+
+type PastReview = Review & Partial<Pick<SourcedReview, "id" | "commitSha" | "isReply">>;
+
+/** Returns those who have reviewed. A remark from someone whom nobody asked is no review. */
+export function reviewersOn({ reviews, requests }: Pick<PullRequest, "reviews" | "requests">): Set<Login> {
+  const wasAsked = (login: Login): boolean => requests?.some(({ reviewer }) => reviewer === login) ?? false;
+  return new Set(reviews.filter(({ by, state }) => state !== "commented" || wasAsked(by)).map(({ by }) => by));
+}
+
+/** Returns those whose approval stands. A later comment or request leaves it standing, as on GitHub. */
+export function approversOn({ reviews }: Pick<PullRequest, "reviews">): Login[] {
+  const verdicts = new Map<Login, string>();
+  // Some histories do not record verdicts, and there every review is taken for an approval.
+  for (const { by, state = "approved" } of reviews) if (state !== "commented") verdicts.set(by, state);
+  return [...verdicts.keys()].filter((login) => verdicts.get(login) === "approved");
+}
+
+/** Returns a turn for everyone who was asked or has reviewed, in the order in which they came to the pull request. */
+export function turnsOn(pull: PullWithTimeline): Turn[] {
+  const asked = (pull.requests ?? []).map(({ reviewer }) => reviewer);
+  const everyone = new Set([...asked, ...(pull.requested ?? []), ...reviewersOn(pull)]);
+  return Array.from(everyone, (login) => turnOf(pull, login));
+}
+
+function turnOf(pull: PullWithTimeline, login: Login): Turn {
+  const request = pull.requests?.findLast(({ reviewer }) => reviewer === login);
+  const reviews = pull.reviews.filter(({ by }) => by === login);
+  const [lastReview, lastVerdict] = [reviews.at(-1), reviews.findLast(({ state }) => state !== "commented")];
+  const state = lastVerdict && (lastVerdict.state ?? "approved");
+  const verdict = state === "approved" || state === "changes_requested" ? state : undefined;
+  const turn = (status: TurnStatus, since: Time): Turn => ({ login, status, since, ...(verdict && { verdict }) });
+
+  // An open request can be older than the review that answered it, so the dates decide.
+  const askedAt = request?.at ?? pull.createdAt;
+  const isOpen = pull.requested?.includes(login) ?? (request && !request.removedAt && askedAt !== lastReview?.at);
+  if (isOpen && askedAt >= (lastReview?.at ?? askedAt)) return turn("requested", askedAt);
+  if (verdict === "approved") return turn("approved", lastVerdict!.at);
+  if (request?.removedAt !== undefined && request.removedAt >= (lastVerdict?.at ?? 0))
+    return turn(request.removedBy === login ? "declined" : "removed", request.removedAt);
+  // GitHub drops a request without a trace when its reviewer loses access, or deletes their only comment.
+  if (!lastReview) return turn("requested", askedAt);
+
+  if (verdict === "changes_requested") {
+    // A further full review, with or without a verdict, hands the turn back to the author. A reply does not.
+    const latest = reviews.findLast(({ isReply, state }) => state !== "commented" || isReply === false)!;
+    const respondedAt = responseTo(pull, latest);
+    return respondedAt === undefined ? turn("changes-requested", latest.at) : turn("addressed", respondedAt);
+  }
+  const dismissal = pull.timeline?.findLast(
+    (event) => event.kind === "dismissed" && event.reviewId === lastVerdict?.id,
+  );
+  const wasApproval = dismissal?.kind === "dismissed" && dismissal.previousState === "approved";
+  if (wasApproval && (lastReview === lastVerdict || lastReview.at < dismissal.at))
+    return turn("dismissed", dismissal.at);
+  return turn("commented", Math.max(lastReview.at, dismissal?.at ?? 0));
+}
+
+/** Returns when the author first answered a review, by pushing or by asking its reviewer again. */
+export function responseTo(pull: PullWithTimeline, review: PastReview): Time | undefined {
+  const askedAgain = pull.requests?.find(({ reviewer, at }) => reviewer === review.by && at > review.at)?.at;
+  const responses = [...pushesAfter(pull, review), ...(askedAgain === undefined ? [] : [askedAgain])];
+  return responses.length > 0 ? Math.min(...responses) : undefined;
+}
+
+/**
+ * Returns the times at which new work reached the branch after a review. "Update branch" is not new work, and nor is a
+ * commit by the reviewer or by a bot other than the author. A commit's time can be earlier than its push.
+ */
+export function pushesAfter(pull: PullWithTimeline, review: PastReview): Time[] {
+  const { branchCommits, timeline = [], author } = pull;
+  const isAuthors = (by: Login): boolean => by === author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
+  if (!branchCommits) return pull.commits.filter(({ by, at }) => at > review.at && isAuthors(by)).map(({ at }) => at);
+
+  const reviewed = branchCommits.findIndex(({ sha }) => sha === review.commitSha);
+  const rewrites = timeline.filter(({ kind, at }) => kind === "force-pushed" && at >= review.at);
+  const lastRewriteAt = rewrites.at(-1)?.at ?? review.at;
+  const commits = branchCommits
+    .filter(({ committedAt }, position) => (reviewed < 0 ? committedAt > lastRewriteAt : position > reviewed))
+    .filter(({ isBranchUpdate }) => !isBranchUpdate)
+    .map(({ by, committedAt }) => ({ by, at: Math.max(committedAt, review.at) }));
+  return [...(reviewed < 0 ? rewrites : []), ...commits].filter(({ by }) => isAuthors(by)).map(({ at }) => at);
+}
+
+/** Whether the next move is this reviewer's, unless another has handed the whole pull request to its author. */
+export function isReviewersTurn(status: string): boolean {
+  return status === "requested" || status === "commented" || status === "addressed" || status === "dismissed";
+}

@@ -1,0 +1,220 @@
+// Each open pull request's review state, and all that it is worked out from. The sweep and the dashboard read these
+// rows, so neither calls GitHub for a pull request. `open_reviews`, which load is read from, is kept in step here.
+
+import { GHOST } from "../history/people.js";
+import type { Account, BranchRules, PullSnapshot } from "../history/snapshot.js";
+import type { Time } from "../history/time.js";
+import type { Login } from "../history/types.js";
+import { REVIEW_LAPSES_AFTER } from "../policy/load.js";
+import type { OwnerLines } from "../policy/requirements.js";
+import type { Observations } from "../policy/review-state/activity.js";
+import type { DecisionRecord } from "../policy/review-state/decision-log.js";
+import type { ReviewState } from "../policy/review-state/types.js";
+import type { Sql } from "./database/database.js";
+import { toJson } from "./database/to-json.js";
+import type { PullKey } from "./decisions.js";
+import { withStoredLogins } from "./stored-logins.js";
+
+/** What a review state depends on besides the pull request, the config and the people. */
+export interface StateNotes {
+  observations?: Observations;
+  /** The completed decisions, without the candidates that they passed over. Missing until they are first read. */
+  decisions?: DecisionRecord[];
+  /** What only a reading of this one pull request gives, and the head and base that it holds for. */
+  reading?: { diff: string; ownerLines: OwnerLines; branchRules?: BranchRules; stackBase?: string };
+  /** Set if the last job left actions undone. They are tried again once the signature changes or one of these is free. */
+  attempt?: { signature: string; waitsFor: Login[] };
+}
+
+export interface StateRow extends PullKey {
+  pull: PullSnapshot;
+  notes: StateNotes;
+  accounts: Account[];
+  state: ReviewState | null;
+  revision: number;
+  hasActions: boolean;
+}
+
+/** What the lists of waiting pull requests show. */
+export interface OpenPull extends PullKey {
+  title: string;
+  author: Login;
+  accounts: Account[];
+  state: ReviewState;
+}
+
+const KEY = `repository_id as "repositoryId", number`;
+
+/** Keeps the open ones of these pull requests, and forgets those that have closed. Their states are then out of date. */
+export async function saveOpenPulls(sql: Sql, repositoryId: number, pulls: readonly PullSnapshot[]): Promise<void> {
+  const open = pulls.filter(({ closedAt }) => closedAt === undefined);
+  const rows = await withStoredLogins(
+    sql,
+    open.map(({ accounts, ...pull }) => ({ number: pull.number, pull: { ...pull, accounts: [] }, accounts })),
+  );
+  await sql(
+    `with forgotten as (delete from review_states where repository_id = $1 and number = any($3)),
+       ended as (delete from open_reviews where repository_id = $1 and number = any($3))
+     insert into review_states as stored (repository_id, number, pull, accounts)
+     select distinct on (number) $1::bigint, number, pull, accounts from json_populate_recordset(null::review_states, $2)
+     on conflict (repository_id, number) do update set pull = excluded.pull, revision = stored.revision + 1,
+       accounts = case when stored.notes::text = '{}' then excluded.accounts else (
+         select coalesce(json_agg(distinct account), '[]')
+         from jsonb_array_elements(stored.accounts::jsonb || excluded.accounts::jsonb) account
+       ) end`,
+    [repositoryId, toJson(rows), pulls.filter((pull) => !open.includes(pull)).map(({ number }) => number)],
+  );
+}
+
+/** Replaces a row's pull request and notes. It does nothing if the pull request has closed meanwhile. */
+export async function saveStateInputs(
+  sql: Sql,
+  inputs: Pick<StateRow, keyof PullKey | "pull" | "notes" | "accounts">,
+): Promise<void> {
+  const [row] = await withStoredLogins(sql, [{ ...inputs, pull: { ...inputs.pull, accounts: [] } }]);
+  await sql(
+    `update review_states set pull = $3, notes = $4, accounts = $5, revision = revision + 1
+     where (repository_id, number) = ($1, $2)`,
+    [inputs.repositoryId, inputs.number, toJson(row!.pull), toJson(row!.notes), toJson(row!.accounts)],
+  );
+}
+
+/** Which of a repository's rows to read: these, or a page of those after a number. */
+export type RowSelection = { numbers: readonly number[] } | { after: number; limit: number; withActions: boolean };
+
+/** Returns them in order of number, with everyone under their present login. */
+export async function listStateRows(sql: Sql, repositoryId: number, selection: RowSelection): Promise<StateRow[]> {
+  const [condition, values] =
+    "numbers" in selection
+      ? ["number = any($2) order by number", [selection.numbers]]
+      : [
+          "number > $2 and (has_actions or not $4) order by number limit $3",
+          [selection.after, selection.limit, selection.withActions],
+        ];
+  const rows = await sql<StateRow>(
+    `select ${KEY}, pull, notes, accounts, state, revision, has_actions as "hasActions"
+     from review_states where repository_id = $1 and ${condition}`,
+    [repositoryId, ...values],
+  );
+  return withStoredLogins(sql, rows);
+}
+
+export async function findStateRow(sql: Sql, { repositoryId, number }: PullKey): Promise<StateRow | undefined> {
+  return (await listStateRows(sql, repositoryId, { numbers: [number] }))[0];
+}
+
+/** Stores states that were worked out from these rows, except where a row has been written since it was read. */
+export async function saveStates(sql: Sql, repositoryId: number, rows: readonly StateRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  const reviews = rows.flatMap(({ number, state, accounts }) => {
+    const awaited = state!.reviewers.filter(({ isAwaited }) => isAwaited).map(({ login }) => login);
+    const open_until = new Date(state!.activeAt + REVIEW_LAPSES_AFTER);
+    const ids = new Set(accounts.filter(({ login }) => awaited.includes(login)).map(({ id }) => id));
+    return Array.from(ids, (person_id) => ({ number, person_id, open_until }));
+  });
+  await sql(
+    `with written as (
+       update review_states stored
+       set (pull, notes, accounts, state, has_actions) = (given.pull, given.notes, given.accounts, given.state, given.has_actions)
+       from json_populate_recordset(null::review_states, $2) given
+       where stored.repository_id = $1 and (stored.number, stored.revision) = (given.number, given.revision)
+       returning stored.number
+     ),
+     awaited as (
+       select * from json_populate_recordset(null::open_reviews, $3)
+       where number in (table written) and person_id in (select id from people)
+     ),
+     ended as (
+       delete from open_reviews where repository_id = $1 and number in (table written)
+         and (number, person_id) not in (select number, person_id from awaited)
+     )
+     insert into open_reviews select $1, number, person_id, open_until from awaited
+     on conflict (repository_id, number, person_id) do update set open_until = excluded.open_until`,
+    [repositoryId, toJson(rows.map((row) => ({ ...row, has_actions: row.hasActions }))), JSON.stringify(reviews)],
+  );
+}
+
+/** Returns the open pull requests, drafts aside. With `personId`, only those that name this person. */
+export async function listOpenPulls(
+  sql: Sql,
+  repositoryIds: readonly number[],
+  personId?: number,
+): Promise<OpenPull[]> {
+  const rows = await sql<OpenPull>(
+    `select ${KEY}, title, coalesce((select login from people where id = author_id), '${GHOST}') as author, accounts, state
+     from review_states join pull_requests using (repository_id, number)
+     where repository_id = any($1) and not draft and state is not null
+       and ($2::bigint is null or accounts::jsonb @> jsonb_build_array(jsonb_build_object('id', $2::bigint)))`,
+    [repositoryIds, personId ?? null],
+  );
+  return withStoredLogins(sql, rows);
+}
+
+/** Returns the ids of those of an installation's repositories that have open pull requests, or ones with actions. */
+export async function listRepositoriesToSweep(
+  sql: Sql,
+  installationId: number,
+  withActions: boolean,
+): Promise<number[]> {
+  const rows = await sql<{ id: number }>(
+    `select id from repositories where installation_id = $1
+       and exists (select from review_states where repository_id = id and (has_actions or not $2))`,
+    [installationId, withActions],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Puts pull requests in line for a catch-up. An `order` of null takes one out. */
+export async function saveCatchUpOrder(
+  sql: Sql,
+  pulls: readonly (PullKey & { order: number | null })[],
+): Promise<void> {
+  if (pulls.length === 0) return;
+  await sql(
+    `update review_states set catch_up_order = given."order"
+     from json_to_recordset($1) as given ("repositoryId" bigint, number integer, "order" double precision)
+     where (repository_id, review_states.number) = ("repositoryId", given.number)`,
+    [JSON.stringify(pulls.map(({ repositoryId, number, order }) => ({ repositoryId, number, order })))],
+  );
+}
+
+export async function findNextToCatchUp(sql: Sql, installationId: number): Promise<PullKey | undefined> {
+  const [next] = await sql<PullKey>(
+    `select ${KEY} from review_states where catch_up_order is not null
+       and repository_id in (select id from repositories where installation_id = $1)
+     order by catch_up_order, number desc limit 1`,
+    [installationId],
+  );
+  return next;
+}
+
+/** Marks the start of a periodic sweep. It ends the grace after a change of teams, and dates an upgrade. */
+export async function beginPeriodicSweep(sql: Sql, installationId: number, at: Time): Promise<void> {
+  await sql("update installations set teams_changed = false where id = $1 and teams_changed", [installationId]);
+  await sql("update repositories set upgraded_at = $2 where installation_id = $1 and upgraded_at is null", [
+    installationId,
+    new Date(at),
+  ]);
+}
+
+/** Rewrites the rows that name someone who has just been erased. `sql` must be the transaction that deleted them. */
+export async function eraseFromStates(sql: Sql, person: { id: number; pattern: string }): Promise<void> {
+  const naming = await sql<StateRow>(
+    `select ${KEY}, pull, notes, accounts, state from review_states
+     where concat(pull, notes, accounts, state) ~* $2 or strpos(accounts::text, $1::text) > 0 for update`,
+    [person.id, person.pattern],
+  );
+  // The notes are dropped, since they can name the person without an id. They are read again when next needed.
+  const rows = (await withStoredLogins(sql, naming)).map((row) => ({
+    ...row,
+    repository_id: row.repositoryId,
+    notes: { observations: row.notes.observations },
+  }));
+  await sql(
+    `update review_states stored set revision = stored.revision + 1,
+       (pull, notes, accounts, state) = (given.pull, given.notes, given.accounts, given.state)
+     from json_populate_recordset(null::review_states, $1) given
+     where (stored.repository_id, stored.number) = (given.repository_id, given.number)`,
+    [toJson(rows)],
+  );
+}
