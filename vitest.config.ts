@@ -15,7 +15,19 @@ const EMBEDDED_TOO = [
 ];
 
 function project(name: string, include: string[], serverUrl: string = ""): TestProjectConfiguration {
-  return { extends: true, test: { name, include, env: { TEST_DATABASE_URL: serverUrl } } };
+  return {
+    test: {
+      name,
+      include,
+      env: { TEST_DATABASE_URL: serverUrl },
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      // A worker loads the app and GitHub's schemas once, for all its files. A test must undo any global change it makes.
+      isolate: false,
+      // Optimising the embedded database's WebAssembly takes longer than a test file would gain from it.
+      execArgv: ["--liftoff-only"],
+    },
+  };
 }
 
 const serverUrl = process.env.TEST_DATABASE_URL;
@@ -25,14 +37,8 @@ export default defineConfig({
     projects: serverUrl
       ? [project("server", EVERY_TEST, serverUrl), project("embedded", EMBEDDED_TOO)]
       : [project("embedded", EVERY_TEST)],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
     // Many tests spend their time waiting, so a third worker helps even on two cores.
     maxWorkers: 3,
-    // A worker loads the app and GitHub's schemas once, for all its files. A test must undo any global change it makes.
-    isolate: false,
-    // Optimising the embedded database's WebAssembly takes longer than a test file would gain from it.
-    execArgv: ["--liftoff-only"],
     reporters: ["default", { onTestRunEnd: reportSkipped }],
   },
 });
