@@ -128,8 +128,8 @@ function othersReview(survey: Survey, line: Line): Finding[] {
       suggested,
       cost: telling.filter((change) => !byOwner(change)).length,
       evidence:
-        `Its owners reviewed ${reviewed} of the ${recent.length} changes that they could have since ` +
-        `${formatDay(recent[0]!.pull.createdAt)}. ${whoReviewed(recent, better)}`,
+        `Since ${formatDay(recent[0]!.pull.createdAt)}, its owners reviewed ${reviewed} of ${recent.length} changes. ` +
+        whoReviewed(recent, better),
       fix: `Add ${asOwners(suggested)} to the line.`,
     },
   ];

@@ -64,7 +64,7 @@ describe.skipIf(WITHOUT_BROWSER)("in a browser", () => {
     expect(rows).toHaveLength(PLANTED.length);
     expect(rows[0]).toEqual([
       "/billing/ line 6",
-      expect.stringMatching(/^Others review it Its owners reviewed 2 of the 20/),
+      expect.stringMatching(/^Others review it Since .*, its owners reviewed 2 of 20/),
       "Add @acme/payments to the line.",
     ]);
     expect(await rowsOf(page, "Who reviewed each line's files")).toContainEqual([

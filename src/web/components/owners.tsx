@@ -43,7 +43,7 @@ export function FindingTable({
   const place = ({ repository, line, path }: ListedFinding): Child => [
     repository && [<a href={repository.href}>{repository.name}</a>, " "],
     <Path path={path} />,
-    line !== null && <span class="muted small"> line {line}</span>,
+    line !== null && <span class="muted small"> line&nbsp;{line}</span>,
   ];
   const what = ({ kind, evidence }: Finding): Child => [
     !untitled && [<Badge tone="warn">{TITLES[kind]}</Badge>, " "],
