@@ -81,11 +81,6 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   assignees: Login[];
   /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
   stackedOn?: number;
-  /**
-   * The base branch of GitHub's own stack, whose CODEOWNERS and rules apply. Known only when one pull request is read,
-   * and missing for the lowest in a stack, whose `baseBranch` is that branch.
-   */
-  stackBase?: string;
   /** The pull request in this repository that this one reverts. */
   reverts?: number;
   /** Oldest first. Requests are in `requests` and `teamRequests`. */

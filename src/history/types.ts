@@ -70,7 +70,10 @@ export interface PullRequest {
   renames?: Rename[];
   labels?: string[];
   baseBranch?: string;
-  /** The base of the whole stack, for an upper layer of one of GitHub's own stacks. Only a live reading has it. */
+  /**
+   * The base branch of GitHub's own stack, whose CODEOWNERS and rules apply. Known only when one pull request is read,
+   * and missing for the lowest in a stack, whose `baseBranch` is that branch.
+   */
   stackBase?: string;
   /** Whether it was a draft when it was last read. */
   draft?: boolean;

@@ -60,6 +60,17 @@ describe("a rule", () => {
     expect(commentOn(above)).toMatch(/cy.*the rule for `db\/` and the base branch `release\/1`/);
   });
 
+  it("with only a count asks more people, also when its label comes later", async () => {
+    const rules = 'rules: [{ authors: [app/acme-agent], count: 2 }, { labels: ["risk/*"], count: 3 }]';
+    const { open, settle, pinged } = await scene({ config: ONE + rules });
+    expect((await open({ author: "acme-agent[bot]" })).requested).toHaveLength(2);
+    const pull = await open();
+    expect(pinged(pull)).toHaveLength(1);
+    pull.label("risk/high");
+    await settle();
+    expect(pinged(pull).toSorted()).toEqual(["bob", "cy", "dee"]);
+  });
+
   it("is added to the organisation's, unless the repository opts out", async () => {
     const own = `${ONE}rules: [{ reviewers: [dee] }]\n`;
     const { open, others } = await scene({
