@@ -92,7 +92,8 @@ export interface Ranker {
 export interface Tuner {
   /** Ranks with the model in use, and keeps what it saw to learn from. */
   rank(query: Query): Candidate[];
-  carryOutAction(at: Time): void;
+  /** Learns from the reviews that the index holds by `at`. It is called once a week. */
+  tune(at: Time): void;
   /** The model in use, as JSON. Undefined until there has been enough to learn from. */
   model(): unknown;
 }

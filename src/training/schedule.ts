@@ -55,7 +55,7 @@ export function selfTuningRanker(
   let lastWeek = -Infinity;
   const tunerAt = (at: Time): Tuner => {
     const week = Math.floor(at / TUNE_EVERY);
-    if (week > lastWeek) tuner.carryOutAction(at);
+    if (week > lastWeek) tuner.tune(at);
     lastWeek = week;
     return tuner;
   };

@@ -32,8 +32,8 @@ export class TeamFeaturesTuner {
     return rankRows(rows, this.trained?.model);
   }
 
-  /** Training is slow, so a round keeps the model until it is old, or there is twice as much to learn from. */
-  carryOutAction(at: Time): void {
+  /** Training is slow, so this keeps the model until it is old, or there is twice as much to learn from. */
+  tune(at: Time): void {
     const { trained } = this;
     this.observations = this.observations.filter(({ createdAt }) => createdAt >= at - YEAR).slice(-MAX_OBSERVATIONS);
     if (trained && at - trained.at < RETRAIN_AFTER && this.observations.length < 2 * trained.observations) return;

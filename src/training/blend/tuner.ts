@@ -79,7 +79,7 @@ export class BlendTuner {
     return ranking;
   }
 
-  carryOutAction(at: Time): void {
+  tune(at: Time): void {
     this.ranked = this.ranked.slice(-KEPT_PULLS);
     this.learn(this.readReviews(at), at);
     if (this.advantages.length < FEWEST_TRIAL_PULLS) return;
