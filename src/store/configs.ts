@@ -4,13 +4,20 @@ import type { LinguistMarks } from "../policy/patterns/git-attributes.js";
 import type { Sql } from "./database/database.js";
 
 /** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
-export function readStoredConfig(stored: Config | null | undefined): Config | undefined {
+export function readStoredConfig(
+  stored: Config | null | undefined,
+  linguist?: LinguistMarks | null,
+): Config | undefined {
   if (!stored) return undefined;
   const config = { ...DEFAULT_CONFIG, ...stored };
   const { inheritedNames } = config;
   // Earlier releases stored one name for an absence.
   const absences = config.absences.map((absence) => ({ ...absence, who: [absence.who].flat() }));
-  return { ...withDefaults(asFile({ ...config, absences })), ...(inheritedNames && { inheritedNames }) };
+  return {
+    ...withDefaults(asFile({ ...config, absences })),
+    ...(inheritedNames && { inheritedNames }),
+    ...(linguist && { linguist }),
+  };
 }
 
 /**
@@ -63,6 +70,5 @@ export async function findLastValidConfig(sql: Sql, repositoryId: number): Promi
     "select last_valid_config as config, linguist_marks as linguist from repositories where id = $1",
     [repositoryId],
   );
-  const config = readStoredConfig(row?.config);
-  return row?.linguist ? { ...(config ?? DEFAULT_CONFIG), linguist: row.linguist } : config;
+  return readStoredConfig(row?.config ?? (row?.linguist && DEFAULT_CONFIG), row?.linguist);
 }

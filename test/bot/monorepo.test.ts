@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { HOUR } from "../../src/history/time.js";
 import { findLastValidConfig } from "../../src/store/configs.js";
+import { listConfigStates } from "../../src/store/dashboard/health.js";
 import { CONFIG, changes, USUAL_HISTORY, useScenes } from "./scene.js";
 
 const scene = useScenes();
@@ -25,7 +26,10 @@ describe("files that nobody reads", () => {
 
   it("do not make a change large, also when its files come from the database", async () => {
     const config = `${ONE}rules: [{ minLines: 400, reviewers: [dee] }]`;
-    const { open, settle, pinged } = await scene({ config, files: { ".gitattributes": "sdk/** linguist-vendored" } });
+    const { open, settle, pinged, services, repository } = await scene({
+      config,
+      files: { ".gitattributes": "sdk/** linguist-vendored" },
+    });
     // A rename makes the files be read by REST once, and from the database afterwards.
     const moved = { path: "api/b.ts", previousPath: "api/old.ts", additions: 1 };
     const large = ["yarn.lock", "sdk/a.ts"].map((path) => ({ path, additions: 500 }));
@@ -33,6 +37,9 @@ describe("files that nobody reads", () => {
     pull.label("bug");
     await settle();
     expect(pinged(pull)).toEqual(["bob"]);
+    // The sweep and the waiting lists judge by the stored config, and must agree.
+    const stored = (await listConfigStates(services.database.sql, [repository.id])).get(repository.id);
+    expect(stored.config.linguist.vendored).toEqual([["sdk/**", true]]);
     pull.push({ files: [{ path: "api/c.ts", additions: 397 }] });
     await settle();
     expect(pinged(pull)).toEqual(["bob", "dee"]);

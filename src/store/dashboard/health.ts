@@ -14,12 +14,15 @@ export interface ConfigState {
 
 /** By repository id. */
 export async function listConfigStates(sql: Sql, repositoryIds: readonly number[]): Promise<Map<number, ConfigState>> {
-  const rows = await sql<ConfigState & { id: number }>(
-    `select id, last_valid_config as config, config_problems as problems, private_defaults as "hasPrivateDefaults"
+  const rows = await sql<ConfigState & { id: number; linguist: Config["linguist"] | null }>(
+    `select id, last_valid_config as config, linguist_marks as linguist, config_problems as problems,
+       private_defaults as "hasPrivateDefaults"
      from repositories where id = any($1)`,
     [repositoryIds],
   );
-  return new Map(rows.map((row) => [row.id, { ...row, config: readStoredConfig(row.config) ?? null }]));
+  return new Map(
+    rows.map(({ linguist, ...row }) => [row.id, { ...row, config: readStoredConfig(row.config, linguist) ?? null }]),
+  );
 }
 
 export interface Failure {
