@@ -18,6 +18,7 @@ import { owners } from "./rows/owners.js";
 import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
+import { sweep } from "./rows/sweep.js";
 import { token } from "./rows/token.js";
 import { describe, type Row } from "./support/figures.js";
 import { Fixtures, Missing } from "./support/fixtures.js";
@@ -35,6 +36,7 @@ const ROWS: Record<string, Row> = {
   input,
   requests,
   "follow-ups": followUps,
+  sweep,
   dashboard,
   owners,
   deliveries,

@@ -3,6 +3,7 @@ import { GHOST, isPerson } from "#built/history/people.js";
 import type { PullSnapshot, Sourced } from "#built/history/snapshot.js";
 import { rewriteLogins } from "#built/history/spellings.js";
 import type { Login, PullRequest } from "#built/history/types.js";
+import { emptyDecision } from "#built/policy/review-state/decision-log.js";
 import { saveSnapshots } from "#built/store/history/save-snapshots.js";
 import { saveTuning } from "#built/store/models.js";
 import { finishSync } from "#built/store/repositories.js";
@@ -95,12 +96,12 @@ async function seedDecisions({ database, installationId }: Site, repositoryId: n
   await database.sql(
     `with decided as (
        insert into decisions (repository_id, number, occasion, mode, goal, made_at, decision, completed)
-       select repository_id, number, 'automatic', 'request', '{"kind":"fill"}', created_at, '{}', true
+       select repository_id, number, 'automatic', 'request', '{"kind":"fill"}', created_at, $3, true
        from pull_requests where repository_id = $1 order by created_at
        returning id, number, made_at
      )
      insert into picks select distinct id, person_id, $2::bigint, made_at from decided join events using (number)
      where repository_id = $1 and kind = 'reviews'`,
-    [repositoryId, installationId],
+    [repositoryId, installationId, JSON.stringify(emptyDecision())],
   );
 }

@@ -2,13 +2,16 @@
  * Each release, on its own dependencies, fills a database and is stopped with work under way. Today's app then opens
  * it. `.ci/install-releases` builds the releases from git's history.
  */
+
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished } from "vitest";
+import { DAY } from "../../src/history/time.js";
 import { connect } from "../../src/store/database/database.js";
 import { visitDatabase } from "../../src/store/database/open.js";
 import { countJobs } from "../../src/store/queue/jobs.js";
+import { findStateRow } from "../../src/store/review-states.js";
 import { startStandIn } from "../../stand-in/index.js";
 import { scratchFolder } from "../cli/spawn.js";
 import { freshDatabase, SERVER_URL } from "../support/database.js";
@@ -28,15 +31,15 @@ const FILLED = [
 ];
 /** Every other row and column of every table must still be there, perhaps with more in it. */
 const RESHAPED = {
-  // Decisions hold these links now, which the test checks.
-  tables: ["similarity_edges"],
-  columns: { pull_requests: ["linked"] },
+  // Decisions hold the links now, which the test checks. The rest only said when to look at a pull request again.
+  tables: ["similarity_edges", "follow_ups", "follow_up_people"],
+  columns: { pull_requests: ["linked", "held"], repositories: ["idle_open_read"] },
 };
 
 // On a server, the upgrade from the oldest release runs every migration that the later ones would.
 for (const { commit, command, isInstalled } of SERVER_URL ? RELEASES.slice(0, 1) : RELEASES) {
   it.runIf(isInstalled)(
-    `opens what ${commit} stored, whole, finishes its jobs, and serves nothing again`,
+    `opens what ${commit} stored, whole, finishes its jobs, and wakes no idle pull request`,
     { timeout: 300_000 },
     () => upgradeFrom(command),
   );
@@ -80,7 +83,8 @@ async function expectNothingLost(sql, stored) {
 }
 
 async function upgradeFrom(releasedCommand) {
-  const github = await startStandIn({ hourlyLimit: 1_000_000 });
+  let daysAgo = 0;
+  const github = await startStandIn({ hourlyLimit: 1_000_000, clock: () => Date.now() - daysAgo * DAY });
   const database = await freshDatabase();
   const env = { ...github.env, ...database.env, DATA_DIR: scratchFolder() };
   const settings = { dataDir: env.DATA_DIR, databaseUrl: env.DATABASE_URL };
@@ -96,6 +100,9 @@ async function upgradeFrom(releasedCommand) {
   const suggesting = github.createRepository(`${owner}/suggesting`, configured("mode: suggest"));
   github.importHistory(suggesting, pastPulls(12, Date.now()));
   const open = (where = repository, options = {}) => where.openPull({ author: "ana", files: [pathOf(1)], ...options });
+  daysAgo = 21;
+  const [idlePull, activePull] = [open(), open()];
+  daysAgo = 0;
   const older = open();
   github.install(owner);
 
@@ -109,6 +116,20 @@ async function upgradeFrom(releasedCommand) {
   await run(process.execPath, [releasedCommand, "erase", LEAVER], { env, cwd: env.DATA_DIR });
   older.comment("bob", "/suggest-reviewers away");
   await untilIdle(github, old.sql, { hurrying: true });
+  // On each, a reviewer requested changes and the author pushed. No release requested that reviewer again.
+  const addressed = async (pull, days) => {
+    daysAgo = days + 0.5;
+    pull.comment("ana", "/suggest-reviewers request");
+    await untilIdle(github, old.sql, { hurrying: true });
+    const [reviewer] = pull.requested;
+    daysAgo = days;
+    pull.review(reviewer, "changes_requested");
+    pull.push({ files: [pathOf(1)] });
+    await untilIdle(github, old.sql, { hurrying: true });
+    daysAgo = 0;
+    return reviewer;
+  };
+  const [idleReviewer, activeReviewer] = [await addressed(idlePull, 20), await addressed(activePull, 3)];
   const [served, rerolled, reviewed, suggested] = [open(), open(), open(), open(suggesting)];
   const draft = open(repository, { draft: true });
   repository.push({ by: "cyd", files: ["pushed/before.ts"] });
@@ -154,6 +175,14 @@ async function upgradeFrom(releasedCommand) {
   expect(question.reactions).toEqual(["+1"]);
   expect(served.appComments.at(-1).body).toContain(served.requested[0]);
   before[settled.indexOf(served)].comments++;
+
+  expect(activePull.requested).toContain(activeReviewer);
+  expect(outcomeOf(github, idlePull)).toEqual(SERVED_ONCE);
+  const { state } = await findStateRow(sql, { repositoryId: repository.id, number: idlePull.number });
+  expect(state).toMatchObject({ turn: "reviewers", leftAlone: { kind: "dormant" } });
+  idlePull.comment("ana", "Back on this.");
+  await idle();
+  expect(idlePull.requested).toContain(idleReviewer);
 
   for (const pull of settled) pull.label("touched").push({ files: [pathOf(1)] });
   const skipped = open(repository, { labels: ["wip"] });

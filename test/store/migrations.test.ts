@@ -50,8 +50,8 @@ it("gives the first release's rows the meaning that they had", async () => {
       },
     },
   ]);
-  expect(await rows("select number, person_id, awaited from follow_up_people")).toEqual([
-    { number: 7, person_id: 3, awaited: false },
-  ]);
+  // Every open pull request is read again, and its load stands until then.
+  expect(await rows("select id from repositories where upgraded_at is null and not idle_open_read")).toHaveLength(3);
+  expect(await rows("select number, person_id from open_reviews")).toEqual([{ number: 7, person_id: 3 }]);
   expect(await rows("select id from repositories where private_defaults")).toEqual([{ id: 1 }]);
 });
