@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
+import { foldWeightsPath, TRAINING_HISTORIES } from "../../src/training/blend/training-histories.js";
 import { reviewgraph } from "./run-cli.js";
 
 const HISTORIES = "../shared/history";
@@ -46,22 +47,19 @@ describe.skipIf(!existsSync(HISTORIES))("on real history", () => {
     }
   });
 
-  // A slice of the figures in docs/methods/load.md. This team is the hardest to beat: it was even already.
-  it("leaves a team that obeys better informed, and about as even", { timeout: 120_000 }, () => {
-    const slice = [
-      "meta-rocksdb",
-      "2025-07-01",
-      "2026-07-01",
-      "--weights",
-      "weights/weights-without-fold-1.json",
-    ] as const;
-    const [obeyed] = backtest(...slice, "--protocol", "obeyed");
-    expect(obeyed.expertise).toBeGreaterThan(87);
-    expect(obeyed.depth).toBeGreaterThan(65);
-    expect(obeyed.strangers).toBeLessThan(5);
-    expect(obeyed.silent).toBeLessThan(7);
-    expect(obeyed.gini).toBeLessThan(45);
-    expect(backtest(...slice)[0].pickHit).toBeGreaterThan(49);
+  // These are rows of docs/methods/load.md. A small change alters every later pick, so each figure has some room.
+  it.each([
+    ["bmcweb", { expertise: 94.8, strangers: 3.4, silent: 6.6, gini: 42.4, busiest: 20.9 }],
+    ["khan-perseus", { expertise: 89.5, strangers: 2.2, silent: 0.9, gini: 35.2, busiest: 17.5 }],
+    ["odl-netconf", { expertise: 93.8, strangers: 3.8, silent: 2.9, gini: 25.6, busiest: 22.5 }],
+  ])("keeps the published figures for %s, when it obeys a default installation", { timeout: 120_000 }, (name, said) => {
+    const weights = foldWeightsPath(TRAINING_HISTORIES.find((history) => history.name === name).fold);
+    const [got] = backtest(name, "2024-07-01", "2026-07-01", "--weights", weights, "--protocol", "obeyed");
+    expect(got.expertise).toBeGreaterThan(said.expertise - 1);
+    expect(got.strangers).toBeLessThan(said.strangers + 1);
+    expect(got.silent).toBeLessThan(said.silent + 1.5);
+    expect(got.gini).toBeLessThan(said.gini + 3);
+    expect(got.busiest).toBeLessThan(said.busiest + 2);
   });
 
   // Each floor is one point under the measured top-1 and top-3. Raise it when a ranker improves.
