@@ -1,32 +1,19 @@
 import { describe, expect, it } from "vitest";
-import { DAY, YEAR } from "../../src/history/time.js";
-import { repositoryKnowledge } from "../../src/policy/picking/file-knowledge.js";
+import { DAY } from "../../src/history/time.js";
+import { knowersFrom } from "../../src/policy/picking/file-knowledge.js";
 import { NOW, pull } from "./builders.js";
 
 const merged = { merged: true, closedAt: NOW - DAY };
 const filesOf = (count) => ["api/a.ts", ...Array.from({ length: count - 1 }, (_, nth) => `other/${nth}.ts`)];
-const knowers = (pulls, path = "api/a.ts") =>
-  Object.fromEntries(repositoryKnowledge(pulls, NOW).get(path)?.knowers ?? []);
+const knowers = (pulls) => Object.fromEntries(knowersFrom(pulls));
 
 describe("knowing a file", () => {
-  it("comes from writing or reviewing a change, once for each pull request, and reaches the directories", () => {
+  it("comes from writing or reviewing a change, once for each pull request", () => {
     const pulls = [
       pull(1, { ...merged, files: ["api/a.ts", "api/b.ts"], reviewers: ["Bob", "Bob"] }),
       pull(2, { ...merged, author: "renovate[bot]", reviewers: ["Bob"] }),
     ];
     expect(knowers(pulls)).toEqual({ ana: 1, Bob: 2 });
-    expect(knowers(pulls, "api/")).toEqual({ ana: 1, Bob: 2 });
-    expect(repositoryKnowledge(pulls, NOW).get("api/").changes).toBe(2);
-  });
-
-  it("lasts a year, and never comes from the future", () => {
-    const late = [{ by: "cy", at: NOW + 1 }];
-    const pulls = [
-      pull(1, { ...merged, createdAt: NOW - YEAR - 1, reviewers: ["dee"] }),
-      pull(2, { reviews: [{ by: "Bob", at: NOW - 1 }, ...late], merged: true, closedAt: NOW + 2 }),
-      pull(3, { createdAt: NOW, author: "eve", reviews: late }),
-    ];
-    expect(knowers(pulls)).toEqual({ ana: 1, Bob: 1 });
   });
 
   it("does not come from one codemod, nor from any number of bulk changes", () => {
@@ -42,12 +29,5 @@ describe("knowing a file", () => {
     expect(knowers(reviewed("changes_requested"))).toEqual({});
     expect(knowers([pull(1)])).toEqual({});
     expect(knowers(reviewed("approved"))).toEqual({ ana: 1, Bob: 1 });
-  });
-
-  it("follows a file through its renames", () => {
-    const move = (number, from, to) => pull(number, { ...merged, files: [to], renames: [{ from, to }] });
-    const pulls = [pull(1, { ...merged, reviewers: ["Bob"] }), move(2, "api/a.ts", "b.ts"), move(3, "b.ts", "c.ts")];
-    expect(knowers(pulls, "c.ts")).toEqual({ ana: 3, Bob: 1 });
-    expect(knowers(pulls)).toEqual({});
   });
 });

@@ -2,12 +2,9 @@
 //
 // A person knows a path if, in the past year, they wrote or reviewed a pull request that changed it. Two kinds of pull
 // request count for less: a wide one such as a codemod, and one that was not merged. `lessonOf` has the rules.
-import { pullAsOf } from "../../history/as-of.js";
 import { BULK_FILE_COUNT } from "../../history/clean.js";
-import { byOpening } from "../../history/opening-order.js";
-import { changedPaths, pathAndDirectories } from "../../history/paths.js";
+import { changedPaths } from "../../history/paths.js";
 import { isPersonIn } from "../../history/people.js";
-import { type Time, YEAR } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
 
 /** A pull request with more files than this counts as part of a change to each: with 60 files, as half of one. */
@@ -25,40 +22,6 @@ export function knowersFrom(changes: Iterable<PullRequest>): Knowers {
   }
   for (const [login, changes] of knowers) if (changes < 1) knowers.delete(login);
   return knowers;
-}
-
-/** Who knows one file or directory of a repository. */
-export interface PathKnowledge {
-  /** The number of pull requests that changed it in the past year and taught somebody. */
-  changes: number;
-  /** It is empty if only wide pull requests changed the path. It includes people who have left since. */
-  knowers: Knowers;
-}
-
-/**
- * Returns who knew each path just before `at`, from a repository's cleaned pull requests. Later events are ignored.
- * The keys are the files changed in the year before and the directories above them, which end in "/". A file that was
- * renamed is listed under its new name.
- */
-export function repositoryKnowledge(pulls: readonly PullRequest[], at: Time): Map<string, PathKnowledge> {
-  const recent = pulls.filter(({ createdAt }) => at - YEAR <= createdAt && createdAt < at).sort(byOpening);
-  const changesByPath = new Map<string, Set<PullRequest>>();
-  const presentNames = new Map<string, string>();
-  // The newest come first, so that a rename is known before the changes that used the old name.
-  for (const pull of recent.reverse().map((each) => pullAsOf(each, at))) {
-    for (const { from, to } of pull.merged ? (pull.renames ?? []) : []) {
-      presentNames.set(from, presentNames.get(to) ?? to);
-    }
-    if (lessonOf(pull).people.length === 0) continue;
-    for (const file of changedPaths(pull)) {
-      for (const path of pathAndDirectories(presentNames.get(file) ?? file)) {
-        changesByPath.set(path, (changesByPath.get(path) ?? new Set()).add(pull));
-      }
-    }
-  }
-  return new Map(
-    Array.from(changesByPath, ([path, changes]) => [path, { changes: changes.size, knowers: knowersFrom(changes) }]),
-  );
 }
 
 /** Whom a pull request taught, and how much of a change it counts as for each of its files. */
