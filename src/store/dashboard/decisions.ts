@@ -37,12 +37,12 @@ export function listLatestDecisions(
   );
 }
 
-export type Role = "reviewed" | "wrote" | "commented";
+export type LinkRole = "reviewed" | "wrote" | "commented";
 
-export interface Neighbour extends SimilarPull {
+export interface LinkedPull extends SimilarPull {
   title: string;
   /** Inline comments count as comments, and commits as writing. */
-  members: { login: Login; role: Role }[];
+  members: { login: Login; role: LinkRole }[];
 }
 
 /** Returns the most similar of these pull requests first, each with the people who had worked on it by `at`. */
@@ -52,8 +52,8 @@ export function listNeighbours(
   similarPulls: readonly SimilarPull[],
   at: Time,
   limit: number,
-): Promise<Neighbour[]> {
-  return sql<Neighbour>(
+): Promise<LinkedPull[]> {
+  return sql<LinkedPull>(
     `select pull.number, title, similarity, (
        select coalesce(json_agg(json_build_object('login', login, 'role', role) order by login, role), '[]') from (
          select author_id as person_id, 'wrote' as role

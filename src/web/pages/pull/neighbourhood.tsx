@@ -4,7 +4,7 @@ import { isPerson } from "../../../history/people.js";
 import type { Login } from "../../../history/types.js";
 import { percent } from "../../../policy/output/wording.js";
 import type { Decision } from "../../../policy/types.js";
-import type { Neighbour, Role } from "../../../store/dashboard/decisions.js";
+import type { LinkedPull, LinkRole } from "../../../store/dashboard/decisions.js";
 import type { Repository } from "../../../store/repositories.js";
 import { Empty, Records, Section } from "../../components/blocks.js";
 import { Chart, colourScale, type Series } from "../../components/chart.js";
@@ -15,7 +15,7 @@ import { pullUrl } from "../page.js";
 
 interface NeighbourhoodProps {
   number: number;
-  neighbours: Neighbour[];
+  neighbours: LinkedPull[];
   decision: Decision;
   repository: Repository;
 }
@@ -24,7 +24,7 @@ const MOST_PEOPLE = 10;
 const ROW_HEIGHT = 42;
 const SIMILAR = "similar";
 /** A person's line to a pull request shows the first of these that they had there. */
-const ROLES: Role[] = ["reviewed", "wrote", "commented"];
+const ROLES: LinkRole[] = ["reviewed", "wrote", "commented"];
 const LEGEND: Series[] = [
   { label: SIMILAR, colour: REFERENCE_COLOUR },
   ...ROLES.map((label, position) => ({ label, colour: SERIES_COLOURS[position]! })),
@@ -40,7 +40,7 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
       </Section>
     );
   }
-  const named = ({ members }: Neighbour, role: Role): string =>
+  const named = ({ members }: LinkedPull, role: LinkRole): string =>
     members.flatMap((member) => (member.role === role ? member.login : [])).join(", ");
   return (
     <Section
