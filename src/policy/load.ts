@@ -55,20 +55,21 @@ export function workloadsIn(index: HistoryIndex, at: Time, except: number): Map<
   return index.view(LoadLog).workloads(at, except);
 }
 
-interface Entry {
+interface LoadEntry {
   time: Time;
   number: number;
 }
 
-const byTime = (first: Entry, second: Entry): number => first.time - second.time || first.number - second.number;
+const byTime = (first: LoadEntry, second: LoadEntry): number =>
+  first.time - second.time || first.number - second.number;
 
 /** Each person's requests by when they were made, and open reviews by when they lapse. */
 export class LoadLog implements IndexView {
   /** After this time a person has no load, however their pull requests have changed. */
   private readonly loadedUntil = new Map<Login, Time>();
-  private readonly requests = new OrderedLists<Entry>(byTime);
-  private readonly openReviews = new OrderedLists<Entry>(byTime);
-  private readonly entries = new Map<number, [OrderedLists<Entry>, Login, Entry][]>();
+  private readonly requests = new OrderedLists<LoadEntry>(byTime);
+  private readonly openReviews = new OrderedLists<LoadEntry>(byTime);
+  private readonly entries = new Map<number, [OrderedLists<LoadEntry>, Login, LoadEntry][]>();
 
   apply(pull: PullRequest): void {
     const { number } = pull;
@@ -76,7 +77,7 @@ export class LoadLog implements IndexView {
     const askedAt = new Map<Login, Time>();
     for (const { reviewer, at } of pull.requests ?? [])
       askedAt.set(reviewer, Math.max(at, askedAt.get(reviewer) ?? at));
-    const entries = Array.from(askedAt, ([login, time]): [OrderedLists<Entry>, Login, Entry] => [
+    const entries = Array.from(askedAt, ([login, time]): [OrderedLists<LoadEntry>, Login, LoadEntry] => [
       this.requests,
       login,
       { time, number },
@@ -106,7 +107,7 @@ export class LoadLog implements IndexView {
 }
 
 /** Newest first. */
-function timesAfter(entries: readonly Entry[], after: Time, except: number): Time[] {
+function timesAfter(entries: readonly LoadEntry[], after: Time, except: number): Time[] {
   const times: Time[] = [];
   for (let position = entries.length - 1; position >= 0 && entries[position]!.time > after; position--) {
     if (entries[position]!.number !== except) times.push(entries[position]!.time);

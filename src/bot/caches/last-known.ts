@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { isTooHeavy } from "../../github/client/graphql.js";
 import { DAY, MINUTE, type Time } from "../../history/time.js";
 
-interface Entry<Value> {
+interface KnownValue<Value> {
   value?: Value;
   /** When GitHub last failed to give a newer one, and when it began failing. */
   failure?: { at: Time; since: Time };
@@ -14,7 +14,7 @@ const LONGEST_FALLBACK = DAY;
 
 /** Keeps GitHub's last answer for each key, and gives it, for a day at most, while GitHub fails to give a newer one. */
 export class LastKnown<Value extends object> {
-  private readonly entries: LRUCache<string, Entry<Value>>;
+  private readonly entries: LRUCache<string, KnownValue<Value>>;
 
   constructor(
     max: number,
@@ -33,7 +33,7 @@ export class LastKnown<Value extends object> {
     return result;
   }
 
-  private async refresh(entry: Entry<Value>, update: (last?: Value) => Promise<Value>): Promise<Value> {
+  private async refresh(entry: KnownValue<Value>, update: (last?: Value) => Promise<Value>): Promise<Value> {
     const { value, failure } = entry;
     if (value && failure && this.clock() < failure.at + RETRY_AFTER) return value;
     try {

@@ -20,7 +20,7 @@ export interface StoredAudit extends Audit {
   soleHoldings: Finding[];
 }
 
-interface Entry {
+interface CachedAudit {
   /** An audit on another basis is never shown, since it may name someone who has been erased. */
   basis: string;
   startedAt: Time;
@@ -32,7 +32,7 @@ const QUICK_CHANGES = 1_000;
 const LIFETIME = 15 * MINUTE;
 
 /** The latest audit of each repository. */
-export class OwnerAudits extends LRUCache<number, Entry> {
+export class OwnerAudits extends LRUCache<number, CachedAudit> {
   /** Audits are made one at a time, so that only one year of history is in memory for them. */
   turn: Promise<unknown> = Promise.resolve();
 

@@ -37,7 +37,7 @@ interface StoryProps {
   shown?: ShownRound;
 }
 
-interface Entry {
+interface StoryEntry {
   at: Time;
   text: Child;
   /** Entries in a row that have the same key are told once, with their number. */
@@ -93,7 +93,7 @@ export function Story(props: StoryProps): Markup {
   // The closing comes from the pull request itself, since one that an earlier release stored has no timeline.
   const closing = closedAt === null || merged ? undefined : timeline.findLast(({ kind }) => kind === "closed");
   // Entries with the same time stay in this order, which puts causes before their effects.
-  const entries: Entry[] = [
+  const entries: StoryEntry[] = [
     deed("opened", author, createdAt),
     ...timeline.flatMap((event) =>
       event.kind === "dismissed" || event === closing ? [] : deed(event.kind, event.by, event.at),
@@ -120,13 +120,13 @@ export function Story(props: StoryProps): Markup {
   );
 }
 
-function deed(kind: keyof typeof DEEDS, by: Login | null | undefined, at: Time): Entry {
+function deed(kind: keyof typeof DEEDS, by: Login | null | undefined, at: Time): StoryEntry {
   const [named, unnamed] = DEEDS[kind];
   return { at, text: by ? [<b>{by}</b>, ` ${named}.`] : `${unnamed}.` };
 }
 
 /** Every review, and then every dismissal. */
-function reviewEntries({ reviews, timeline }: PullStory): Entry[] {
+function reviewEntries({ reviews, timeline }: PullStory): StoryEntry[] {
   const given = reviews.map(({ by, at, state }) => ({
     at,
     text: [<b>{by}</b>, ` ${state ? VERDICTS[state] : "reviewed"}.`],
@@ -143,8 +143,8 @@ function reviewEntries({ reviews, timeline }: PullStory): Entry[] {
   return [...given, ...dismissals];
 }
 
-function withoutRepeats(entries: Entry[]): (Entry & { times: number })[] {
-  const told: (Entry & { times: number })[] = [];
+function withoutRepeats(entries: StoryEntry[]): (StoryEntry & { times: number })[] {
+  const told: (StoryEntry & { times: number })[] = [];
   for (const entry of entries) {
     const last = told.at(-1);
     if (entry.repeatKey !== undefined && last?.repeatKey === entry.repeatKey) last.times++;
@@ -154,13 +154,13 @@ function withoutRepeats(entries: Entry[]): (Entry & { times: number })[] {
 }
 
 /** The requests and removals that no round accounts for. */
-function requestEntries({ story, rounds }: StoryProps): Entry[] {
+function requestEntries({ story, rounds }: StoryProps): StoryEntry[] {
   const acted = rounds.filter(({ mode }) => mode === "request").map(({ decision }) => decision);
   const picked = new Set<Login>(acted.flatMap(({ picks }) => picks.map(({ login }) => login)));
   for (const { goal } of rounds) if (goal.kind === "request-again") for (const login of goal.people) picked.add(login);
   const replaced = new Set<Login>(acted.flatMap(replacedIn));
   return story.requests.flatMap(({ reviewer, by, automatic, at, removedAt, removedBy }) => {
-    const entries: Entry[] = [];
+    const entries: StoryEntry[] = [];
     const asker = automatic ? " by an app" : by ? ` by ${by}` : "";
     if (!automatic || !picked.has(reviewer)) entries.push({ at, text: [<b>{reviewer}</b>, ` was requested${asker}.`] });
     // A round tells of the removals that the bot made, and of a reviewer's own, which it calls declining.
