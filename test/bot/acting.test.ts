@@ -195,7 +195,7 @@ describe("availability", () => {
     const { open, settle, catchUp } = await scene({ config: "spreadLoad: 0\nlimits: { default: 1 }" });
     const pull = await open();
     pull.review("bob");
-    pull.review("cy", "changes_requested");
+    pull.review("cy", "commented");
     await settle();
     for (const login of ["bob", "cy"]) pull.inlineComment(login, "Thanks.");
     await settle();
@@ -340,14 +340,15 @@ describe("a silent reviewer", () => {
     const { open, clock, catchUp, pinged, github } = await scene({ config });
     clock.now += 4 * DAY;
     const pull = await open();
-    pull.comment("cy", "I will look on Tuesday.");
     clock.now += 3 * DAY;
+    pull.comment("cy", "I will look tomorrow.");
     await catchUp();
     expect(pull.requested).toEqual(["bob", "cy"]);
     clock.now += DAY;
     await catchUp();
     expect(pull.requested).toEqual(["cy", "dee"]);
     expect(pull.appComments.map(({ body }) => body.match(/(?<=\*\*`)\w+/g))).toEqual([["cy", "dee"]]);
+    pull.review("cy");
     clock.now += 3 * DAY;
     await catchUp();
     expect(github.notifications.pop()).toMatchObject({ kind: "mention", to: "ana" });

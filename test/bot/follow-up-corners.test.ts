@@ -41,7 +41,7 @@ describe("whoever prompted a coding agent", () => {
 
 describe("someone who steps down", () => {
   it("is replaced after a review that settled nothing, but not after an approval", async () => {
-    const { open, settle } = await scene({ config: BEST });
+    const { open, settle, github } = await scene({ config: BEST });
     const pull = await open();
     pull.review("bob", "changes_requested");
     pull.review("cy");
@@ -51,6 +51,8 @@ describe("someone who steps down", () => {
     pull.removeOwnRequest("bob").removeOwnRequest("cy");
     await settle();
     expect(pull.requested).toEqual(["dee"]);
+    expect(github.notifications.pop()).toMatchObject({ kind: "mention", to: "ana" });
+    expect(pull.appComments.at(-1).body).toContain("still blocks the merge");
   });
 
   it("is replaced once, though they have no history and are then renamed", async () => {
@@ -137,7 +139,7 @@ describe("a group", () => {
     const pull = await open({ files: ["api/a.ts", "auth/a.ts"] });
     pull.review("hal", "commented");
     await say(pull, "gus", `${GO} decline`);
-    expect(people(pull)).toEqual(["ivy"]);
+    expect(people(pull)).toEqual(["hal"]);
   });
 
   it("is not served by a member who was withdrawn before the first round", async () => {

@@ -38,12 +38,13 @@ describe("a pick who steps down", () => {
   });
 
   it("is replaced with one reviewer too, and again if the next does the same, until nobody is left", async () => {
-    const { open, settle, pinged } = await scene({ config: ONE });
+    const { open, settle, pinged, github } = await scene({ config: ONE });
     const pull = await open();
     for (const login of ["bob", "cy", "dee", "fay"]) {
       pull.removeOwnRequest(login);
       await settle();
     }
+    expect(github.notifications.pop()).toMatchObject({ kind: "mention", to: "ana" });
     expect([pull.requested, pinged(pull), askedIn(pull)]).toEqual([[], ["bob", "cy", "dee", "fay"], []]);
     expect(commentOn(pull)).toContain("`fay` declined. Nobody else can be asked");
   });
@@ -74,10 +75,10 @@ describe("a pick who steps down", () => {
     expect(pull.requested).toEqual(["cy"]);
   });
 
-  it("cannot be someone who is not requested, and a reviewer's bare reroll never reaches the others", async () => {
+  it("cannot be someone who was never asked or has approved, and a reviewer's bare reroll never reaches the others", async () => {
     const { open, say } = await scene({ config: BEST });
     const pull = await open();
-    pull.review("bob", "commented");
+    pull.review("bob");
     for (const [by, words] of [
       ["fay", "decline"],
       ["bob", "reroll"],
@@ -99,8 +100,8 @@ describe("someone who leaves", () => {
     pulls[2].review("bob", "changes_requested");
     await settle();
     await say(pulls[0], "bob", `${GO} away`);
-    expect(pulls.map(pinged)).toEqual([["bob", "cy"], ["bob", "cy"], ["bob"], []]);
-    expect(pulls.map(({ requested }) => requested)).toEqual([["cy"], ["cy"], [], ["bob"]]);
+    expect(pulls.map(pinged)).toEqual([["bob", "cy"], ["bob", "cy"], ["bob"], ["cy"]]);
+    expect(pulls.map(({ requested }) => requested)).toEqual([["cy"], ["cy"], [], ["bob", "cy"]]);
     expect(commentOn(pulls[0])).toContain("`bob` was away, and was replaced by `cy`.");
     expect(commentOn(pulls[1])).not.toContain("away");
   });
@@ -385,7 +386,7 @@ describe("stalls", () => {
   it("get one reminder for each request, a repeated one included", async () => {
     const stage = await scene({ config: `${BEST}remindAfterWorkingDays: 1` });
     const pull = await stage.open();
-    pull.review("cy", "changes_requested");
+    pull.review("cy");
     expect(await wait(stage, 23 * HOUR)).toEqual([]);
     expect(await wait(stage, 2 * HOUR)).toEqual(["bob"]);
     pull.request("cy");

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
-import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
+import { REVIEW_LAPSES_AFTER, workloadsIn } from "../../src/policy/load.js";
 import { listLoads } from "../../src/store/workloads.js";
 import { changes, useScenes } from "./scene.js";
 
@@ -23,7 +23,7 @@ it("frees someone from their limit while a pull request is a draft or abandoned"
   held.ready();
   await settle();
   expect(await nextPick()).toEqual(["cy"]);
-  clock.now += ABANDONED_AFTER;
+  clock.now += REVIEW_LAPSES_AFTER;
   expect(await nextPick()).toEqual(["bob"]);
   held.comment("ana", "Back on this.");
   await settle();

@@ -257,7 +257,7 @@ describe("GitHub's failures", () => {
 });
 
 describe("gaps", () => {
-  it("catches up after downtime, and asks nobody about old pull requests", async () => {
+  it("catches up after downtime, and asks nobody about pull requests from before the installation", async () => {
     const { github, clock } = rig();
     const { owner, repository } = uninstalled(12);
     const beforeInstalling = openPull(repository);
@@ -281,8 +281,8 @@ describe("gaps", () => {
     });
     await rig().settled();
 
-    expect([beforeInstalling, pulls.old, pulls.merged].map(outcome)).toEqual([LEFT_ALONE, LEFT_ALONE, LEFT_ALONE]);
-    expect(outcome(pulls.unannounced)).toEqual(SERVED_ONCE);
+    expect([beforeInstalling, pulls.merged].map(outcome)).toEqual([LEFT_ALONE, LEFT_ALONE]);
+    expect([pulls.old, pulls.unannounced].map(outcome)).toEqual([SERVED_ONCE, SERVED_ONCE]);
     expect(pulls.command.reactions).toEqual(["+1"]);
     const stored = (await storedPulls(sql, repository.id)).slice(12);
     expect(stored.map(({ reviews }) => reviews.length)).toEqual([1, 1, 0, 0]);

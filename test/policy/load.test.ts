@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { decide } from "../../src/policy/decide.js";
-import { ABANDONED_AFTER, workloadsIn } from "../../src/policy/load.js";
+import { REVIEW_LAPSES_AFTER, workloadsIn } from "../../src/policy/load.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
 import { describeReason } from "../../src/policy/output/pick-reason.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
@@ -99,19 +99,21 @@ describe("load from a history", () => {
     ).toEqual({ openReviews: 1, recentRequests: 1, fadedRequests: expect.closeTo(1.25), freshRequests: 1 });
   });
 
-  it("ends an open review with an approval, until they object or are asked again", () => {
+  it("counts a review only while the pull request is waiting for it", () => {
     const openAfter = (states, ...requests) => {
       const reviews = states.map((state, turn) => ({ by: "Bob", at: createdAt + 10 + turn, state }));
       return loadOf(pull(1, { createdAt, reviews, requests }))?.openReviews ?? 0;
     };
     expect(openAfter(["changes_requested", "approved", "commented"], askedAt(createdAt + 1))).toBe(0);
-    expect(openAfter(["approved", "changes_requested"])).toBe(1);
-    expect(openAfter(["commented"])).toBe(1);
+    expect(openAfter(["approved", "changes_requested"])).toBe(0);
+    expect(openAfter(["changes_requested"], askedAt(createdAt + 99))).toBe(1);
+    expect(openAfter(["commented"])).toBe(0);
+    expect(openAfter(["commented"], askedAt(createdAt + 1))).toBe(1);
     expect(openAfter(["approved"], askedAt(createdAt + 99))).toBe(1);
   });
 
   it("holds no open review on a draft, or on a pull request that is abandoned", () => {
-    const stale = { createdAt: NOW - ABANDONED_AFTER, requests: [askedAt(NOW - ABANDONED_AFTER)] };
+    const stale = { createdAt: NOW - REVIEW_LAPSES_AFTER, requests: [askedAt(NOW - REVIEW_LAPSES_AFTER)] };
     expect(loadOf(pull(1, { createdAt, draft: true, requests: [askedAt(createdAt)] })).openReviews).toBe(0);
     expect(loadOf(pull(1, stale)).openReviews).toBe(0);
     expect(loadOf(pull(1, { ...stale, comments: [{ by: "ana", at: createdAt }] })).openReviews).toBe(1);

@@ -38,7 +38,7 @@ describe("places", () => {
     });
     expect(picked(removedAfter("reviewgraph[bot]"))).toEqual([]);
     expect(picked({ ...removedAfter("reviewgraph[bot]"), goal: { kind: "command" } })).toEqual(["dee"]);
-    expect(picked(removedAfter("ana"))).toEqual(["dee"]);
+    expect(picked({ reviewers: { requested: ["cy"], removed: ["Bob"], released: ["Bob"] } })).toEqual(["dee"]);
     expect(picked({ reviewers: { removed: ["Copilot"] } })).toEqual(["Bob", "cy"]);
   });
 

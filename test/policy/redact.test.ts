@@ -68,7 +68,7 @@ function decideIn({ lines, members, unavailable, isTeamRequested, goal }, how = 
 }
 
 /** Everything that is ever made of a decision, the header that the Action hides in its comment included. */
-function outputs({ decision, goal }, audience) {
+function outputs({ decision, goal, config }, audience) {
   const shown = redact(decision, audience);
   const page = { decision: shown, repository, pickLabel: "Requested" };
   const header = commentBody(
@@ -78,7 +78,7 @@ function outputs({ decision, goal }, audience) {
     audience,
   );
   const [logged] = ownComments([{ isOwn: true, body: header }], { id: 1 })[0].decisions;
-  const place = { repository, pull: { requested: ["Bob"] } };
+  const place = { repository, config, pull: { requested: ["Bob"], reviews: [] } };
   const standing = { picks: shown.picks, reviewing: [], isEarlierWithheld: false };
   return [
     JSON.stringify(shown),

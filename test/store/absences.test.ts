@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
-import { listAbsences, listBookedAbsences, saveAbsence } from "../../src/store/absences.js";
+import { listAbsenceSpans, listBookedAbsences, saveAbsence } from "../../src/store/absences.js";
 import { useRig } from "../support/rig.js";
 
 const rig = useRig();
@@ -62,7 +62,8 @@ it.each([
 
 it("counts someone as away from the first day to the end, and says when `back` cancels a booking", async () => {
   await after([away(1, 10, 20)]);
-  const awayAt = async (day) => (await listAbsences(sql, installation, days(day))).length;
+  const awayAt = async (day) =>
+    (await listAbsenceSpans(sql, installation, days(day))).filter(({ from }) => from <= days(day)).length;
   expect(await Promise.all([9.9, 10, 19.9, 20].map(awayAt))).toEqual([0, 1, 1, 0]);
   expect(await after([away(1, 10, 20), back(2), back(2)])).toEqual({ cancelled: true });
   expect(await after([away(1, 10, 20), back(12)])).toEqual({ cancelled: false });
@@ -76,5 +77,5 @@ it("reads the rows of 0.1, which have no start", async () => {
     CY,
     new Date(DAY),
   ]);
-  expect(await listAbsences(sql, installation, days(2))).toEqual([{ login: "bob", until: null }]);
+  expect(await listAbsenceSpans(sql, installation, days(2))).toEqual([{ login: "bob", from: DAY, to: Infinity }]);
 });

@@ -106,7 +106,7 @@ describe("a pull request's page", () => {
     const path = `/repos/${world.repository.fullName}`;
     expect(withoutTimes((await readSection(world, `${path}/pull/${pull.number}`, STORY)).rows).slice(2)).toEqual([
       "Round 2: bob was away, and was replaced by cy.",
-      "Round 3, to fill a place that came open: requested fay.",
+      "Round 3, for a requirement that was short: requested fay.",
       "A reminder, after a silence: reminded cy, fay.",
     ]);
     expect((await readSection(world, path, "Latest decisions")).rows).toHaveLength(3);
@@ -229,7 +229,7 @@ rules:
     const visitor = await signedInAt(world, login);
     return (await Promise.all(paths.map((page) => visitor.html(page)))).join();
   };
-  const SECRETS = [/secret-project\/\*\*/, /takeover/, /excluded in the config/, /the team&#39;s mean/];
+  const SECRETS = [/secret-project\/\*\*/, /takeover/, /excluded in the config/, /regular reviewers average/];
   const [outsider, insider] = [await everything("contractor"), await everything("ana")];
   expect(SECRETS.filter((secret) => secret.test(insider))).toEqual(SECRETS);
   expect(SECRETS.filter((secret) => secret.test(outsider))).toEqual([]);

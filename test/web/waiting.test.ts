@@ -11,7 +11,7 @@ const overview = (world, title: string) => read(world, `/orgs/${world.owner}`, t
 const WAITING = "Waiting for a reviewer";
 
 describe("what is waiting", () => {
-  it("lists stalled and unassigned pull requests, oldest first, with GitHub and the decision", async () => {
+  it("lists what waits for a reviewer, oldest first, with whose turn it is, why, and the next step", async () => {
     const world = await scene({ config: "count: 1\npool: [bob]\nskip: { labels: [wip] }" });
     const silent = await world.open({ title: "Silent" });
     (await world.open({ title: "Approved", reviewers: ["cy", "dee"] })).review("cy");
@@ -24,12 +24,17 @@ describe("what is waiting", () => {
     await world.open({ title: "Nobody", author: "bob" });
     const { rows, links } = await overview(world, WAITING);
     expect(rows).toEqual([
-      expect.stringMatching(/^Silent.* by ana \| No review from bob \| 2 days \| Decision$/),
-      expect.stringMatching(/^Skipped.*Skipped by the config \| 2 days \| Story$/),
-      expect.stringMatching(/^Nobody.*No person is asked \| 1 minute \| Decision$/),
+      expect.stringMatching(/^Silent.* by ana \| bob Overdue \| 2 days \| bob was requested by the bot.*They review/),
+      expect.stringMatching(/^Skipped.*No reviewer \| 2 days \| .*skipped because it has the label wip/),
+      expect.stringMatching(/^Fresh.* \| bob \| 2 minutes/),
+      expect.stringMatching(/^Nobody.*No reviewer \| 1 minute \| Nobody can be asked.*request a reviewer by hand/),
     ]);
-    const [{ id }] = await world.decisions(silent);
-    expect(links.slice(0, 2)).toEqual([expect.stringMatching(`/api/pull/${silent.number}$`), `/decisions/${id}`]);
+    expect(links.slice(0, 2)).toEqual(
+      ["", "^/repos/.*"].map((start) => expect.stringMatching(`${start}/api/pull/${silent.number}$`)),
+    );
+    expect((await read(world, `/orgs/${world.owner}/waiting`, "Waiting for the author")).rows).toEqual([
+      expect.stringMatching(/^With its author.*The author \| 2 days \| bob requested changes/),
+    ]);
     expect((await read(world, `/repos/${world.repository.fullName}`, WAITING)).rows).toEqual(rows);
   });
 
@@ -38,9 +43,9 @@ describe("what is waiting", () => {
     world.clock.now += 4 * DAY;
     await world.open();
     world.clock.now += 3 * DAY;
-    expect((await overview(world, WAITING)).rows).toEqual([]);
+    expect((await overview(world, WAITING)).rows).toEqual([expect.not.stringContaining("Overdue")]);
     world.clock.now += DAY;
-    expect((await overview(world, WAITING)).rows).toHaveLength(1);
+    expect((await overview(world, WAITING)).rows).toEqual([expect.stringContaining("Overdue")]);
   });
 
   it("pages a long list, and keeps what was given up on apart", async () => {
@@ -60,14 +65,18 @@ describe("what is waiting", () => {
     world.clock.now += 20 * DAY;
     (await world.open({ title: "Begun", reviewers: ["bob"] })).review("bob", "commented");
     (await world.open({ title: "Done", reviewers: ["bob"] })).review("bob");
+    (await world.open({ title: "Sent back", reviewers: ["bob"] })).review("bob", "changes_requested");
     await world.open({ title: "Asked", reviewers: ["bob"] });
     await world.catchUp();
     const counts = await overview(world, "Open reviews");
     expect(counts.rows).toEqual(["bob | 2"]);
     const list = await read(world, counts.links[0], "Open reviews");
     expect(list.rows).toEqual(
-      [/^Asked.*requested/, /^Begun.*not approved/, /^Quiet/].map((row) => expect.stringMatching(row)),
+      [/^Begun.*no verdict/, /^Asked.*requested/, /^Quiet/].map((row) => expect.stringMatching(row)),
     );
+    expect((await read(world, counts.links[0], "Waiting for others")).rows).toEqual([
+      expect.stringMatching(/^Sent back/),
+    ]);
     expect(list.text).toContain("1 more, on which nothing has happened for 14 days");
     expect((await read(world, "/", "Your reviews", "bob")).rows).toEqual(expect.arrayContaining(list.rows));
   });
@@ -76,11 +85,11 @@ describe("what is waiting", () => {
 describe("load", () => {
   it("counts colleagues only: no passer-by, no bot, and nobody who has left", async () => {
     const world = await scene({
-      config: "mode: off",
+      config: "mode: off\npool: [jean-bot]",
       people: ["ana", "bob", "cy", "contractor", "jean-bot", "lint-bot"],
     });
-    const pull = await world.open({ reviewers: ["bob", "jean-bot"] });
-    for (const login of ["passer-by", "cy", "contractor", "lint-bot"]) pull.review(login, "commented");
+    const pull = await world.open({ reviewers: ["bob", "jean-bot", "cy", "contractor", "lint-bot"] });
+    for (const login of ["passer-by", "cy", "contractor", "ana"]) pull.review(login, "commented");
     await world.settle();
     world.repository.removeCollaborator("cy");
     world.organisation.removeMember("cy");
