@@ -99,11 +99,12 @@ describe("a repository", () => {
       return decision.candidates.map(({ login }) => login).sort();
     };
     expect((await candidates()).length).toBeGreaterThan(2);
+    const picked = before.requested.toSorted();
     repository.rename("bought").transfer(buyer.owner);
     await rig().settled();
     expect(await stored(repository)).toMatchObject({ owner: buyer.owner, installationId: buyer.installation.id });
     expect(await storedPulls(sql, repository.id)).toHaveLength(13);
-    expect(await candidates()).toEqual(before.requested.toSorted());
+    expect(await candidates()).toEqual(picked);
     const after = await settledPull(repository, "gus");
     expect(after.requested.filter((login) => TEAM.includes(login))).toEqual([]);
     expect(await listDecisions(sql, { repositoryId: repository.id, number: after.number })).toHaveLength(1);
