@@ -11,7 +11,7 @@ export interface OfflineOptions {
   json?: boolean;
 }
 
-/** The heading in the help for what only a study of the method needs. */
+/** The heading in `--help` for the options that only someone who studies the ranker needs. */
 export const RESEARCH_OPTIONS: string = "Research options:";
 
 export function addOfflineOptions(command: Command): Command {
@@ -23,7 +23,7 @@ export function addOfflineOptions(command: Command): Command {
     .addOption(weights.helpGroup(RESEARCH_OPTIONS));
 }
 
-/** Takes values separated by commas, and may be repeated. */
+/** Returns an option that takes a list. `--ranker a,b` and `--ranker a --ranker b` mean the same. */
 export function listOption<Value>(flags: string, description: string, parse: (text: string) => Value): Option {
   return new Option(flags, description).argParser((text: string, earlier: Value[] = []) => [
     ...earlier,
@@ -37,7 +37,7 @@ export function timeArgument(text: string): Time {
   return time;
 }
 
-/** Also takes `#12`, as GitHub writes it. */
+/** Parses a pull request's number, written as `12` or `#12`. */
 export function pullArgument(text: string): number {
   const number = /^#?([1-9]\d{0,8})$/.exec(text.trim())?.[1];
   if (number === undefined) throw new InvalidArgumentError("Expected a pull request's number, such as 123.");

@@ -2,10 +2,13 @@ import { access, constants, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../history/input-error.js";
 
-/** Paths, by what a message calls each. */
+/** Paths, keyed by what an error message calls each, such as "the --config file". */
 type Files = Record<string, string | undefined>;
 
-/** A run can take minutes, so an output that cannot be written, or would replace another of its files, is refused first. */
+/**
+ * Throws an `InputError` if an output cannot be written, or is the same file as an input or another output. Commands
+ * call it first, since a run can take minutes.
+ */
 export async function checkOutputs(outputs: Files, inputs: Files = {}): Promise<void> {
   const roles = new Map<string | undefined, string>();
   for (const [role, path] of Object.entries(inputs)) if (path) roles.set(await identityOf(path), role);
@@ -24,7 +27,7 @@ export async function checkOutputs(outputs: Files, inputs: Files = {}): Promise<
   }
 }
 
-/** The same through any link or spelling. Undefined if there is no such file. */
+/** Returns the file's device and inode, which are the same through any link or spelling. Undefined if it is missing. */
 async function identityOf(path: string): Promise<string | undefined> {
   const found = await stat(path, { bigint: true }).catch(() => undefined);
   return found && `${found.dev}:${found.ino}`;

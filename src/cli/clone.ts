@@ -18,28 +18,30 @@ export interface Remote extends RepositoryName {
 
 export type BranchChange = Pick<PullRequest, "files" | "renames" | "lines" | "fileLines" | "title">;
 
-/** Best first, as `gh` has them: in a fork's clone, pull requests go to `upstream`. */
+/** The remotes that `gh` prefers, best first. In a fork's clone, pull requests go to `upstream`. */
 const USUAL_REMOTES = ["upstream", "github", "origin"];
 const SCP_LIKE = /^(?:[^@/]+@)?([^:/]{2,}):(?!\/\/)\/?(.*)$/;
 const REPOSITORY_PATH = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/;
-/** Lines added and deleted, then a path, or an empty one and a rename's two. */
+/**
+ * One entry of `git diff --numstat -z`: the lines added and deleted, then the path, or a rename's old and new paths.
+ */
 const NUMSTAT_ENTRY = /([\d-]+)\t([\d-]+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g;
 
 const run = promisify(execFile);
 
 /** The git clone that the command was run in. */
 export class Clone {
-  /** Those that look like a repository on GitHub, the likeliest to take pull requests first. */
+  /** The remotes that look like a repository on GitHub. The one most likely to take pull requests is first. */
   remotes: Remote[] = [];
 
   private constructor(
     /** The top of the working tree, or in a bare clone the folder that the command was run in. */
     private readonly root: string,
-    /** Undefined if nothing is checked out, as after `git clone --bare` or `--no-checkout`. */
+    /** The path of git's index. Undefined if nothing is checked out, as after `git clone --bare` or `--no-checkout`. */
     private readonly index: string | undefined,
   ) {}
 
-  /** `advice` says how to do without a clone. */
+  /** Opens the clone that holds `folder`. If there is none, the error ends with `advice` on how to do without one. */
   static async around(folder: string, advice: string): Promise<Clone> {
     const finding = run("git", ["rev-parse", "--git-path", "index", "--show-cdup"], { cwd: folder });
     const { stdout } = await finding.catch(({ code, stderr = "" }: { code?: unknown; stderr?: string }) => {
@@ -61,11 +63,11 @@ export class Clone {
     ]);
     const chosenAlias = /^remote\.(.*)\.gh-resolved/.exec(chosen)?.[1];
     const order = [chosenAlias, ...USUAL_REMOTES];
-    const place = ({ alias }: Remote): number => (order.includes(alias) ? order.indexOf(alias) : order.length);
+    const position = ({ alias }: Remote): number => (order.includes(alias) ? order.indexOf(alias) : order.length);
     const fetched = Array.from(listed.matchAll(/^(\S+)\t(.*) \(fetch\)/gm), ([, alias, url]) => remoteAt(alias!, url!));
     return (await Promise.all(fetched))
       .flatMap((remote) => (remote ? { ...remote, isChosen: remote.alias === chosenAlias } : []))
-      .sort((first, second) => place(first) - place(second));
+      .sort((first, second) => position(first) - position(second));
   }
 
   /**
@@ -125,7 +127,10 @@ export class Clone {
     return found.trim();
   }
 
-  /** New files are marked in a copy of the index, so that they count, and a file that was moved by hand is a rename. */
+  /**
+   * Returns `git diff --numstat` from `commit` to the working tree. Untracked files are added to a copy of the index
+   * first, so that they count, and so that a file that was moved by hand shows as a rename.
+   */
   private async differenceTo(commit: string): Promise<string> {
     const diff = ["diff", "--numstat", "-z", "--find-renames", "--no-textconv", commit];
     if (!this.index) return this.git([...diff, "HEAD", "--"]);
@@ -159,7 +164,9 @@ async function remoteAt(alias: string, address: string): Promise<Omit<Remote, "i
   return { alias, owner, name, host: host.toLowerCase().replace(/^(ssh|www)\.(?=github\.com$)/, "") };
 }
 
-/** People with two accounts give a host another name in their SSH config. `ssh -G` only prints that config. */
+/**
+ * Returns the real host for an alias in the SSH config, as people with two accounts use. `ssh -G` connects to nothing.
+ */
 async function hostBehind(alias: string): Promise<string> {
   if (alias === "github.com") return alias;
   const settings = await run("ssh", ["-G", "--", alias]).catch(() => undefined);

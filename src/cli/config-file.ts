@@ -35,7 +35,10 @@ function printNotes(path: string, notes: readonly LineProblem[]): void {
   if (notes.length > LISTED_NOTES) console.error(`Note: ${path} has ${notes.length - LISTED_NOTES} more such lines.`);
 }
 
-/** Stops a few bytes past the limit: enough for the parser to refuse the file, even after a byte-order mark. */
+/**
+ * Reads a file up to a few bytes past `limit`, which lets the parser see that it is too long, even with a byte-order
+ * mark.
+ */
 async function readPastLimit(path: string, limit: number): Promise<string> {
   try {
     return await text(createReadStream(path, { end: limit + 3 }));

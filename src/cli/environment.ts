@@ -8,8 +8,10 @@ const ENV_FILE = ".env";
 const OWNER_ONLY = 0o600;
 
 /**
- * The process's variables over those in `.env`, with the network set up by them. An empty one counts as unset, as
- * Compose passes them that way. Only the operator's commands read `.env`: in a clone, anyone may have written it.
+ * Returns the process's variables merged over those in `.env`, and sets up the proxy from them. An empty variable
+ * counts as unset, since Compose passes unset ones that way.
+ *
+ * Only the operator's commands may call this. The others run in clones, where anyone may have written the `.env`.
  */
 export async function loadEnvironment(): Promise<Environment> {
   const saved = existsSync(ENV_FILE) ? parseEnv(new TextDecoder().decode(await readFile(ENV_FILE))) : {};
@@ -18,7 +20,10 @@ export async function loadEnvironment(): Promise<Environment> {
   return environment;
 }
 
-/** Appends, so that nothing the operator wrote is lost: of two lines for one name, the later wins. */
+/**
+ * Appends variables to `.env`, so that nothing the operator wrote is lost. If a name appears twice, the later line
+ * wins.
+ */
 export async function saveToEnvironmentFile(variables: Record<string, string>): Promise<void> {
   const file = await open(ENV_FILE, "a", OWNER_ONLY);
   try {

@@ -7,6 +7,7 @@ import { patiently } from "../github/client/token-client.js";
 import { type ConfigFiles, readConfigFiles } from "../github/config-files.js";
 import { findDefaultCodeowners } from "../github/default-codeowners.js";
 import { HISTORY_SPAN } from "../github/pulls/read-history.js";
+import { listTeams, type OrganisationTeam } from "../github/teams.js";
 import { InputError } from "../history/input-error.js";
 import { withNamedPeople } from "../history/people.js";
 import type { Time } from "../history/time.js";
@@ -17,12 +18,13 @@ import { notesOnTeams } from "../token/blind-spots.js";
 import { configuredHost, connect, PUBLIC_HOST } from "../token/connect.js";
 import { type TeamsReader, TokenFacts } from "../token/facts.js";
 import { readHistory } from "../token/history.js";
+import { listActiveRepositories } from "../token/owner.js";
 import { fullName, openSession, type Reporter, type Session } from "../token/session.js";
 import { followRenames, toHistory } from "../token/to-history.js";
 import { Clone } from "./clone.js";
 import { printable } from "./printable.js";
 import { progressBar } from "./progress.js";
-import { type GivenSettings, repositoryNamed, type Source } from "./source.js";
+import { type GivenSettings, type HistorySource, repositoryNamed } from "./source.js";
 
 export const FINAL_FILES: string = "GitHub's API gives a pull request's final files, not those at opening.";
 
@@ -30,7 +32,7 @@ export const NAME_IT: string = "name the repository as OWNER/REPO";
 
 const PROGRESS_STEPS = 1_000;
 
-/** The repository that `typed` names, or else that of the clone which the command was run in. */
+/** Opens the repository that `typed` names. Without `typed`, it opens the one that this clone's pull requests go to. */
 export async function openRepository(typed: string | undefined, clone?: Clone): Promise<Session> {
   const reporter = terminalReporter();
   if (typed !== undefined) {
@@ -51,7 +53,39 @@ export async function openRepository(typed: string | undefined, clone?: Clone): 
   return session.upstream && !remote.isChosen ? openSession(connection, session.upstream, reporter) : session;
 }
 
-export function terminalReporter(): Reporter {
+interface ActiveRepositories {
+  /** `open` prints a line of progress, such as "acme/api (2 of 7)", and opens the repository. */
+  repositories: { name: string; open(): Promise<Session> }[];
+  /** Reads the owner's teams once for all the repositories. After a failure, the next call tries again. */
+  teams: TeamsReader;
+  tokenName: string;
+}
+
+/** Lists the repositories of an organisation or user that are not archived, and have been active since `since`. */
+export async function activeRepositoriesOf(owner: string, since: Time): Promise<ActiveRepositories> {
+  const reporter = terminalReporter();
+  const connection = await connect(process.env).catch(({ message }: Error) => {
+    throw new InputError(`There is no file ${owner}, so it is taken for an organisation. ${message}`);
+  });
+  const active = await listActiveRepositories(connection, reporter, owner, since);
+  let teamsRead: Promise<OrganisationTeam[]> | undefined;
+  return {
+    repositories: active.map((repository, position) => ({
+      name: fullName(repository),
+      open() {
+        console.error(printable(`${fullName(repository)} (${position + 1} of ${active.length})`));
+        return openSession(connection, repository, reporter);
+      },
+    })),
+    teams() {
+      teamsRead = teamsRead?.catch(() => listTeams(connection.client, owner)) ?? listTeams(connection.client, owner);
+      return teamsRead;
+    },
+    tokenName: connection.tokenName,
+  };
+}
+
+function terminalReporter(): Reporter {
   let bar: ReturnType<typeof progressBar> | undefined;
   const print = (line: string): void => console.error(`${bar ? "\n" : ""}${printable(line)}`);
   return {
@@ -70,7 +104,7 @@ export function terminalReporter(): Reporter {
   };
 }
 
-/** The uncleaned pull requests opened since `from`, oldest first. */
+/** Returns the pull requests opened since `from`, uncleaned and oldest first. */
 export async function readPulls(
   session: Session,
   from: Time,
@@ -81,14 +115,20 @@ export async function readPulls(
   return toHistory(snapshots).filter(({ createdAt }) => createdAt >= from);
 }
 
-/** A repository's past, with today's config, CODEOWNERS and teams. Today's access says nothing about the past. */
+/**
+ * Reads a repository's history, with today's config, CODEOWNERS and teams. It leaves out who has access today, since
+ * that says nothing about who could review in the past.
+ */
 export async function readGitHubSource(
   session: Session,
   given: GivenSettings,
   { from, teams: readTeams }: { from?: Time; teams?: TeamsReader },
-): Promise<Source> {
+): Promise<HistorySource> {
   const facts = new TokenFacts(session, { budget: "whole", teams: readTeams });
-  const [{ config, codeowners }, directory] = await Promise.all([readSettings(facts, given), facts.directory()]);
+  const [{ config, codeowners }, directory] = await Promise.all([
+    readRepositorySettings(facts, given),
+    facts.directory(),
+  ]);
   const named = namedPeople(config);
   const pulls = (await readPulls(session, from ?? Date.now() - HISTORY_SPAN, directory.ids)).map((pull) =>
     withNamedPeople(pull, named),
@@ -104,11 +144,11 @@ export async function readGitHubSource(
   return { name: fullName(session.repository), pulls, settings, notes };
 }
 
-/** What the options do not give comes from the default branch. */
-export async function readSettings(
+/** Returns the config and CODEOWNERS: those that the options gave, or else those on the default branch. */
+export async function readRepositorySettings(
   facts: TokenFacts,
   given: GivenSettings,
-): Promise<Pick<Source["settings"], "config" | "codeowners">> {
+): Promise<Pick<HistorySource["settings"], "config" | "codeowners">> {
   const { client, repository, reporter } = facts.session;
   const read = <Result>(call: () => Promise<Result>): Promise<Result> => patiently(call, reporter.onLimit);
   const [config, codeowners] = await Promise.all([
@@ -119,8 +159,8 @@ export async function readSettings(
 }
 
 /**
- * Whoever runs a command wants its answer, even where the bot is switched off. A `given` config replaces the
- * repository's, and `.gitattributes` still holds.
+ * Returns the config in `files`, with `mode: request`, since a command should answer even where the bot is switched
+ * off. A `given` config replaces the repository's, but `.gitattributes` still applies. Throws if the config is broken.
  */
 export function configIn(repository: RepositoryName, files: ConfigFiles, given?: Config): Config {
   if (given) return { ...given, linguist: linguistMarksIn(files) };

@@ -1,6 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 
-/** V8 lets garbage grow to three times what is in use, and histories in memory make that a lot. */
+/**
+ * Makes V8 collect garbage once the heap has grown by 70%. Its default of 300% wastes much memory with large histories.
+ */
 export function limitHeapGrowth(): void {
   setFlagsFromString("--heap-growing-percent=70");
 }

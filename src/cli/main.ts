@@ -1,18 +1,22 @@
 #!/usr/bin/env node
+// The `reviewgraph` command line. Each command is in commands/: its declare.ts lists the arguments and options, and
+// loads its run.ts only when that command is used, so that start-up stays quick. The files beside this one are what
+// the commands share, such as reading a SOURCE and printing safely.
+
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { InputError } from "../history/input-error.js";
 import { DatabaseSetupError } from "../store/database/setup-error.js";
 import { addAssignCommand } from "./assign.js";
-import { addBacktestCommand } from "./backtest.js";
-import { addCheckConfigCommand } from "./check-config.js";
-import { addExportCommand } from "./export.js";
+import { addBacktestCommand } from "./commands/backtest/declare.js";
+import { addCheckConfigCommand } from "./commands/check-config.js";
+import { addExportCommand } from "./commands/export/declare.js";
+import { addOperatorCommands } from "./commands/operator/declare.js";
+import { addOwnersCommand } from "./commands/owners/declare.js";
+import { addSuggestCommand } from "./commands/suggest/declare.js";
 import { limitHeapGrowth } from "./heap-growth.js";
 import { configureNetwork } from "./network.js";
-import { addOperatorCommands } from "./operator.js";
-import { addOwnersCommand } from "./owners.js";
 import { printable } from "./printable.js";
-import { addSuggestCommand } from "./suggest.js";
 
 limitHeapGrowth();
 const { version } = createRequire(import.meta.url)("../../package.json");
@@ -26,7 +30,7 @@ addCheckConfigCommand(program);
 program.commandsGroup("Running the app:");
 addOperatorCommands(program);
 
-// `console.log` hides a failed write. A reader that has seen enough is no fault, but a full disk loses the result.
+// `console.log` hides a failed write. A closed pipe, as with `| head`, is fine, but a full disk must be reported.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") program.error(`error: the output could not be written: ${error.message}`);
 });

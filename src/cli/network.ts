@@ -19,7 +19,7 @@ export async function configureNetwork(env: Environment): Promise<void> {
   setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, connect: tls, proxyTls: tls }));
 }
 
-/** As for curl, lower case wins and the scheme may be left out. */
+/** Returns the proxy's URL, or "" for none. As in curl, the lower-case variable wins and the scheme may be left out. */
 function proxyIn(env: Environment, name: string): string {
   const given = (env[name.toLowerCase()] || env[name] || "").trim();
   const address = given === "" || given.includes("://") ? given : `http://${given}`;

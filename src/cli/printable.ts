@@ -1,9 +1,11 @@
-/** One line for the terminal. Paths, logins and config come from other people, and must not be able to drive it. */
+/**
+ * Replaces the control characters in a line. Paths, logins and config come from other people, and could hold escapes.
+ */
 export function printable(line: string): string {
   return line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
 }
 
-/** On standard error, so that it is read beside a result and not as part of it. */
+/** Prints a note on standard error, so that it stays out of a result that is piped or saved. */
 export function note(text: string): void {
   console.error(printable(`Note: ${text}`));
 }

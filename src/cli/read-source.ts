@@ -5,10 +5,13 @@ import type { Time } from "../history/time.js";
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
 import { namedPeople } from "../policy/config/team-names.js";
 import type { OfflineOptions } from "./arguments.js";
-import { type GivenSettings, isOnGitHub, type Source } from "./source.js";
+import { type GivenSettings, type HistorySource, isOnGitHub } from "./source.js";
 
-/** Without `typed`, this clone's repository. `from` only spares GitHub some work. */
-export async function readSource(typed: string | undefined, given: GivenSettings, from?: Time): Promise<Source> {
+/**
+ * Reads the history file or repository that `typed` names or, without it, this clone's repository. `from` limits how
+ * far back GitHub is read; a file is always read whole.
+ */
+export async function readSource(typed: string | undefined, given: GivenSettings, from?: Time): Promise<HistorySource> {
   if (typed === undefined || isOnGitHub(typed)) {
     const { openRepository, readGitHubSource } = await import("./github-source.js");
     return readGitHubSource(await openRepository(typed), given, { from });
@@ -30,7 +33,7 @@ export function requireFile(path: string): void {
   throw new InputError(`There is no file ${path}. SOURCE is a history file, or a repository as OWNER/REPO.`);
 }
 
-/** Each reader is loaded only if its file is given. */
+/** Reads the files that `--config`, `--codeowners` and `--weights` name. Each parser is loaded only if it is needed. */
 export async function readGivenSettings({ config, codeowners, weights }: OfflineOptions): Promise<GivenSettings> {
   const given: GivenSettings = {};
   if (config !== undefined) given.config = await (await import("./config-file.js")).readConfigFile(config);

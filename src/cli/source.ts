@@ -1,22 +1,22 @@
-// What `backtest` and `suggest` read: a history file, a repository on GitHub, or the clone that they are run in.
+// A command's SOURCE argument: a history file, OWNER/REPO or OWNER on GitHub, or else the clone that it is run in.
 
 import { existsSync, statSync } from "node:fs";
 import type { RepositoryName } from "../github/client/client.js";
 import type { PullRequest } from "../history/types.js";
 import type { WorldSettings } from "../policy/offline-world.js";
 
-/** What the options name, which takes the place of a repository's own. */
+/** The contents of `--config`, `--codeowners` and `--weights`. Each replaces the repository's own, or the default. */
 export interface GivenSettings extends Partial<Pick<WorldSettings, "config" | "codeowners">> {
   weights?: unknown;
 }
 
-export interface Source {
+export interface HistorySource {
   /** OWNER/REPO, or the file's path. */
   name: string;
   /** Uncleaned, oldest first. */
   pulls: PullRequest[];
   settings: WorldSettings & GivenSettings;
-  /** What could not be read. */
+  /** Notes for the user on what could not be read. */
   notes: string[];
 }
 
@@ -33,7 +33,10 @@ export function ownerNamed(typed: string | undefined): string | undefined {
   return typed === undefined || isFile(typed) ? undefined : OWNER.exec(typed)?.[1];
 }
 
-/** Clones often lie in a folder OWNER/REPO, so a folder of that name is not the source. */
+/**
+ * Whether SOURCE is a repository on GitHub. A file named OWNER/REPO wins, but a folder does not, since it may be a
+ * clone.
+ */
 export function isOnGitHub(typed: string | undefined): boolean {
   return typed === undefined || (repositoryNamed(typed) !== undefined && !isFile(typed));
 }

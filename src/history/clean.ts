@@ -1,12 +1,13 @@
 import { isPersonIn } from "./people.js";
 import type { Activity, Commit, PullRequest } from "./types.js";
 
-/** A commit this wide is a rename or a reformat, and says nothing about what its author knows. */
+/** A commit with this many files is a rename or a reformat, and says nothing about what its author knows. */
 export const BULK_FILE_COUNT: number = 100;
 
 /**
- * MIRRec's cleaning rules. Pull requests that bots open stay, since they need reviewers too.
- * Surviving events keep their identity and come out in time order.
+ * Applies the MIRRec paper's cleaning rules. It drops events after the merge, events by bots and deleted accounts, bulk
+ * commits, and the author's own reviews. The other events are the same objects, oldest first. A pull request that a bot
+ * opened keeps its author, since it needs reviewers too.
  */
 export function cleanPull<Pull extends PullRequest>(pull: Pull): Pull {
   const mergedAt = pull.merged ? (pull.closedAt ?? Infinity) : Infinity;

@@ -1,8 +1,8 @@
-/** Binary search: the length of the leading run of a sorted list for which `isBefore` holds. */
+/** Returns how many items at the start of a sorted list satisfy `isBefore`, by binary search. */
 export function countBefore<Item>(sorted: readonly Item[], isBefore: (item: Item) => boolean): number {
   let low = sorted.length;
   let high = sorted.length;
-  // Most searches end among the newest items, and striding back from there costs no more in a long history.
+  // Most searches end among the newest items, so we first stride back from the end. A long history then costs no more.
   for (let stride = 1; low > 0 && !isBefore(sorted[low - 1]!); stride *= 8) {
     high = low - 1;
     low = Math.max(0, low - stride);

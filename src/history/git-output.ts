@@ -26,14 +26,16 @@ export const ASK_GIT: string = "Use the output of `git diff --name-status main..
 
 const COMMAND = /^(?:.{0,200}[$%>#❯] )?git (?:status|diff|show|log)\b/;
 const PATCH_HEADER = /^diff --(?:git|cc|combined) (.+)/;
-/** The hints are matched by their shape, since git translates them. */
+/**
+ * Recognises plain `git status`. Its hints, such as (use "git add"), are matched by shape, since git translates them.
+ */
 const LONG_STATUS =
   /^(?:On branch |HEAD detached |Changes (?:to be committed|not staged for commit):|Untracked files:|\s+\([^()]{0,99}["«„] ?git [a-z])/;
 /** Git indents with a tab, which a terminal's copy turns into spaces. A label such as "modified:" may follow. */
 const LONG_STATUS_ENTRY = /^(?:\t| {4,})(?![ (])(?:[\p{L} ]{1,40}[:：] +)?(.+)/u;
 const LABELLED = /^\s*(?:modified|new file|deleted|renamed|copied|typechange|both (?:modified|added)): +(\S.*)/;
 const SUBMODULE_STATE = / \((?:new commits|modified content|untracked content)[a-z, ]*\)$/;
-/** `status -s`. A paste can lose the space before its first line. */
+/** A line of `git status -s`. A paste can lose the space before its first line. */
 const SHORT_STATUS = /^(?:[MTADRCU?][ MTADRCU?]| ?[MTADRC]) (\S.*)/;
 const NAME_STATUS = /^[MTADRCU]\d{0,3}(?:\t| {3,})(\S.*)/;
 const NUMSTAT = /^(\d+|-)(?:\t| {2,})(\d+|-)(?:\t| +)(\S.*)/;
@@ -42,7 +44,9 @@ const STAT_TOTAL = /^ *\d+ files? changed\b/;
 /** The branch in `status -sb`, and ignored files. */
 const NOT_A_CHANGE = /^(?:##|!!) /;
 
-/** Throws an `InputError` where the output does not settle which files changed. */
+/**
+ * Returns the changed files in the pasted lines. Throws an `InputError` if the output does not settle which they are.
+ */
 export function readGitOutput(pasted: readonly string[], known: KnownPaths): GitOutput {
   const lines = pasted.filter((line) => line.trim() !== "" && !COMMAND.test(line));
   const output = lines.some((line) => PATCH_HEADER.test(line))
@@ -77,7 +81,9 @@ function readPatch(patch: readonly string[]): GitOutput {
   return { entries, typed: [] };
 }
 
-/** Unless the file was renamed, which later lines say, the header names it twice, with prefixes such as "a/" and "b/". */
+/**
+ * Returns the path in a `diff --git a/x b/x` header. For a rename it is wrong, and the "rename to" line corrects it.
+ */
 function nameInHeader(names: string): string {
   const middle = Math.floor(names.length / 2);
   const [before, after] = [unquoted(names.slice(0, middle)), unquoted(names.slice(middle + 1))];
@@ -140,7 +146,10 @@ function entryOf(names: readonly string[]): GitEntry {
   return { to: unquoted(names.at(-1)!), ...(names.length > 1 && { from: unquoted(names[0]!) }) };
 }
 
-/** `--stat` shortens a long path to "..." and its end. The result restores it if exactly one known file ends like that. */
+/**
+ * Returns a function that restores a path which `--stat` shortened, such as ".../api/a.ts". That function throws unless
+ * exactly one known file ends like that.
+ */
 function pathExpander(known: KnownPaths): (entry: GitEntry) => GitEntry {
   let byName: Map<string, string[]> | undefined;
   const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -172,7 +181,10 @@ function unquoted(name: string): string {
   return /^".*"$/.test(name) ? unescapeGit(name.slice(1, -1)) : name;
 }
 
-/** Git writes each byte beyond ASCII in octal. Any other backslash is left, as Windows quotes its paths too. */
+/**
+ * Undoes git's quoting, in which each byte beyond ASCII is octal. Other backslashes stay, as they may be a Windows
+ * path's.
+ */
 export function unescapeGit(escaped: string): string {
   return escaped.replace(/(?:\\[23][0-7]{2}){2,}|\\(["\\])/g, (bytes, character?: string) => {
     const octals = bytes.split("\\").slice(1);

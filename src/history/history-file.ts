@@ -15,12 +15,12 @@ import type { PullRequest } from "./types.js";
 
 const TIME_FIELDS = new Set(["createdAt", "closedAt", "at", "removedAt"]);
 
-/** A history file's pull requests, cleaned, oldest first. */
+/** Returns a history file's pull requests, cleaned and oldest first. */
 export async function readHistoryFile(path: string): Promise<PullRequest[]> {
   return (await readRawHistory(path)).map(cleanPull);
 }
 
-/** As `readHistoryFile`, before cleaning: a backtest counts even a review after the merge as a review. */
+/** Returns them uncleaned, oldest first. A backtest needs that, since it counts even a review after the merge. */
 export async function readRawHistory(path: string): Promise<PullRequest[]> {
   const found = new Map<number, { pull: PullRequest; lineNumber: number }>();
   let entries = 0;
@@ -47,12 +47,15 @@ export async function readRawHistory(path: string): Promise<PullRequest[]> {
   return pulls;
 }
 
-/** A failure leaves an existing file as it was. */
+/**
+ * Writes one pull request a line, oldest first, gzipped if the name ends in .gz. A failure leaves an existing file
+ * intact.
+ */
 export async function writeHistoryFile(path: string, pulls: readonly PullRequest[]): Promise<void> {
   await replaceFile(path, encoded(pulls, isGzipName(path)));
 }
 
-/** The stream starts only when it is read, so that its errors have a reader. */
+/** This is a generator so that gzip starts only once someone reads from it, and can receive its errors. */
 async function* encoded(pulls: readonly PullRequest[], gzip: boolean): AsyncGenerator<string | Buffer> {
   yield* gzip ? pipeline(Readable.from(linesOf(pulls)), createGzip(), () => {}) : linesOf(pulls);
 }

@@ -6,9 +6,9 @@ export const HISTORY_LIMITS = {
   lineBytes: 4 * MEBIBYTE,
   lines: 2_000_000,
   pulls: 500_000,
-  /** Paths and events, in the whole file. */
+  /** The most paths and events in the whole file. */
   entries: 10_000_000,
-  /** In any one list of a pull request. */
+  /** The most items in any one list of a pull request, such as its files or comments. */
   listLength: 30_000,
   pathLength: 4096,
   pathDepth: 100,

@@ -4,7 +4,7 @@ export const TIME_FORMAT: string = "a date with the year first, such as 2024-03-
 
 const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;
-/** As GitHub writes nearly every time in a history, on a day that its month has in every year. */
+/** GitHub's own format, on a day that its month has in every year. `Date.parse` is safe for these, and much quicker. */
 const PLAIN = /^\d{4}-(?:\d\d-(?:[01]\d|2[0-8])|(?!02)\d\d-(?:29|30)|(?:0[13578]|1[02])-31)T\d\d:\d\d:\d\dZ$/;
 
 /** Reads a year-first date, in UTC unless it has an offset. Other orders are ambiguous, and give undefined. */

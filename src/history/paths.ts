@@ -1,6 +1,6 @@
 import type { PullRequest, Rename } from "./types.js";
 
-/** With its closing slash; "" for a file at the root. */
+/** Returns the directory with its closing slash, such as "src/api/", or "" for a file at the root. */
 export function directoryOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
@@ -16,7 +16,7 @@ export function presentAndFormerPaths({
   return [...files, ...renames.map(({ from }) => from)];
 }
 
-/** A path from a history file, as git writes it. Beside slashes, a backslash is part of a name. */
+/** Returns a history file's path as git writes it. Backslashes are Windows separators only if the path has no slash. */
 export function readSavedPath(saved: string): string {
   return (saved.includes("/") ? saved : saved.replaceAll("\\", "/")).replace(/^\.?\/(?=.)/, "");
 }
@@ -26,7 +26,7 @@ export function changedPaths(pull: PullRequest): readonly string[] {
   return pull.laterFiles.length === 0 ? pull.files : [...new Set([...pull.files, ...pull.laterFiles])];
 }
 
-/** A file, then each directory above it, ending in "/". */
+/** Yields a file and each directory above it: "a/b/c.ts", "a/b/", "a/". */
 export function* pathAndDirectories(path: string): Generator<string> {
   yield path;
   for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) yield path.slice(0, end + 1);

@@ -3,7 +3,7 @@ import type { Activity, Login, PullRequest } from "./types.js";
 /** The login that stands for every deleted account. */
 export const GHOST: Login = "ghost";
 
-// A separator or a capital is required before "bot", and "jenkins" is listed by name, because both end real surnames.
+// "ci-bot" and "ciBot" match, but the surname "talbot" does not. "jenkins" also ends real names, so those are listed.
 const AUTOMATION_SUFFIX = /\[bot\]$|[-_][bB]ot$|[a-z0-9]Bot$/;
 const AUTOMATION_NAMES = new Set([
   "copilot",
@@ -14,7 +14,7 @@ const AUTOMATION_NAMES = new Set([
   "web-flow",
 ]);
 
-/** A GitHub App. No person can have such a login, whereas `isBot` also goes by the look of a name. */
+/** Whether the login is a GitHub App's. This is certain, whereas `isBot` also guesses from the look of a name. */
 export function isApp(login: Login): boolean {
   return login.endsWith("[bot]");
 }
@@ -37,12 +37,12 @@ export function isPersonIn({ namedPeople }: Pick<PullRequest, "namedPeople">, lo
   return isPerson(login) || (namedPeople?.includes(nameKey(login)) ?? false);
 }
 
-/** To be done before cleaning, which drops whatever bots did. */
+/** Marks the logins that the config names as people. Call it before `cleanPull`, which drops whatever bots did. */
 export function withNamedPeople<Pull extends PullRequest>(pull: Pull, namedPeople: readonly string[]): Pull {
   return namedPeople.length > 0 ? { ...pull, namedPeople } : pull;
 }
 
-/** The form in which a login or team name that someone typed is compared. */
+/** Returns a typed login or team name in the form for comparing: " @Ana" becomes "ana". */
 export function nameKey(name: string): string {
   return name.trim().replace(/^@/, "").toLowerCase();
 }

@@ -15,9 +15,13 @@ export interface TypedPaths extends Pick<PullRequest, "renames" | "lines" | "fil
 /** Whether the repository's history has this file, or this directory with its closing slash. */
 type IsKnown = (path: string) => boolean;
 
-/** Marks from git's output, which stand alone only if a shell has split it into words or its lines were joined. */
+/**
+ * Marks such as "M" or "->". We meet one alone only if a shell split git's output into words, or its lines were joined.
+ */
 const GIT_MARK = /^(?:[MADR?]{1,2}|R\d{3}|\||##|[-=]>|@@|modified:)$/;
-/** Quoted as git and shells do, or else up to a space that has no backslash before it. */
+/**
+ * One word: either text in quotes, as git and shells write it, or everything up to a space with no backslash before it.
+ */
 const WORD = /(\s*)(?:"((?:[^"\\]|\\.){1,20000})"[,;]?|['`]([^'`]{1,4096})['`][,;]?(?!\S)|((?:\\ |\S)+))/gy;
 const EXTENSION = /\.[a-z]\w*$/i;
 const FILE_WITHOUT_EXTENSION = /(?:^|\/)(?:[A-Z]\w*file|[A-Z_-]{4,})$/;
@@ -25,9 +29,9 @@ const MOST_WORDS_IN_A_PATH = 20;
 const MOST_WORDS = 20_000;
 
 /**
- * Reads git's output, or paths as people type them: on lines or between spaces or commas, quoted, with "./" or with
- * backslashes. The history settles what is ambiguous, and a typed name that it lacks is taken for a directory unless it
- * looks like a file's. Throws an `InputError` where the text cannot be read with certainty.
+ * Reads git's output, or paths as people type them: on lines, between spaces or commas, quoted, with "./" or with
+ * backslashes. `known` settles what is ambiguous. A typed name that it lacks is taken for a directory, unless it looks
+ * like a file's name. Throws an `InputError` if the text cannot be read with certainty.
  */
 export function readTypedPaths(texts: readonly string[], known: KnownPaths): TypedPaths {
   const isKnown: IsKnown = (path) => known.has(path);
@@ -76,14 +80,17 @@ interface Word {
   quoted: boolean;
 }
 
-/** Git does not quote a path for its spaces, so "docs/Getting started.md" is one path and "a.ts b.ts" is two. */
+/**
+ * Splits a line into paths. Git does not quote spaces, so "docs/Getting started.md" is one path and "a.ts b.ts" is two.
+ */
 function splitLine(line: string, isKnown: IsKnown): string[] {
   const words = Array.from(line.trim().matchAll(WORD), ([, gap, escaped, literal, bare]): Word => {
     const text = escaped === undefined ? (literal ?? bare!.replaceAll("\\ ", " ")) : unescapeGit(escaped);
     return { text, gap: gap!, quoted: bare === undefined };
   });
   const exists = (path: string): boolean => isKnown(fromRoot(path)) || isKnown(`${fromRoot(path)}/`);
-  const joined = (some: Word[]): string => some.map(({ gap, text }, place) => (place > 0 ? gap : "") + text).join("");
+  const joined = (some: Word[]): string =>
+    some.map(({ gap, text }, position) => (position > 0 ? gap : "") + text).join("");
   const paths: string[] = [];
   for (let start = 0; start < words.length; ) {
     const rest = words.slice(start, start + MOST_WORDS_IN_A_PATH);

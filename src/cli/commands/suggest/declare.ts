@@ -1,26 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Time } from "../history/time.js";
-import type { RankerName } from "../ranking/ranker.js";
-import {
-  addOfflineOptions,
-  type OfflineOptions,
-  pullArgument,
-  RESEARCH_OPTIONS,
-  rankerArgument,
-  timeArgument,
-} from "./arguments.js";
-
-export interface SuggestOptions extends OfflineOptions {
-  pr?: number;
-  full?: boolean;
-  author?: string;
-  files?: string[];
-  at?: Time;
-  ranker?: RankerName;
-  title?: string;
-  labels?: string[];
-  base?: string;
-}
+import { addOfflineOptions, pullArgument, RESEARCH_OPTIONS, rankerArgument, timeArgument } from "../../arguments.js";
+import type { SuggestOptions } from "./options.js";
 
 export function addSuggestCommand(program: Command): void {
   const pr = new Option("--pr <number>", "answer for this pull request").argParser(pullArgument);
@@ -45,7 +25,7 @@ export function addSuggestCommand(program: Command): void {
     .option("--at <time>", "decide at this moment, from what happened before it", timeArgument)
     .option("--ranker <name>", "the ranker (default: the config's, else blend)", rankerArgument)
     .action(async (source: string | undefined, options: SuggestOptions) => {
-      const { suggestAction } = await import("./suggest-action.js");
-      await suggestAction(source, options);
+      const { suggestCommand } = await import("./run.js");
+      await suggestCommand(source, options);
     });
 }

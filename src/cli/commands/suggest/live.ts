@@ -1,28 +1,29 @@
-// `suggest` for a repository as it is now: the live engine with a token's facts, stopping short of any effect.
+// Runs `suggest` for a repository as it is now. It uses the bot's own engine with a token, and changes nothing on
+// GitHub.
 
-import { type LiveSubject, ReviewerSelection, subjectOf } from "../engine/reviewer-selection.js";
-import { InputError } from "../history/input-error.js";
-import type { Codeowners } from "../policy/codeowners.js";
-import type { Config } from "../policy/config/schema.js";
-import type { FactsProvider } from "../policy/facts.js";
-import { OPERATOR } from "../policy/output/audience.js";
-import { redact } from "../policy/output/redact.js";
-import { ownersRequested, subjectAtOpening } from "../policy/repository-context.js";
-import { involvementIn } from "../policy/review-state/involvement.js";
-import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../token/blind-spots.js";
-import { TokenFacts } from "../token/facts.js";
-import { readPullAsSeen } from "../token/pull-context.js";
-import { fullName, type Session } from "../token/session.js";
-import { type BranchChange, Clone } from "./clone.js";
-import { configIn, NAME_IT, openRepository, readSettings } from "./github-source.js";
+import { type LiveSubject, ReviewerSelection, subjectOf } from "../../../engine/reviewer-selection.js";
+import { InputError } from "../../../history/input-error.js";
+import type { Codeowners } from "../../../policy/codeowners.js";
+import type { Config } from "../../../policy/config/schema.js";
+import type { FactsProvider } from "../../../policy/facts.js";
+import { OPERATOR } from "../../../policy/output/audience.js";
+import { redact } from "../../../policy/output/redact.js";
+import { ownersRequested, subjectAtOpening } from "../../../policy/repository-context.js";
+import { involvementIn } from "../../../policy/review-state/involvement.js";
+import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../../../token/blind-spots.js";
+import { TokenFacts } from "../../../token/facts.js";
+import { readPullAsSeen } from "../../../token/pull-context.js";
+import { fullName, type Session } from "../../../token/session.js";
+import { type BranchChange, Clone } from "../../clone.js";
+import { configIn, NAME_IT, openRepository, readRepositorySettings } from "../../github-source.js";
+import { note, printable } from "../../printable.js";
+import { readGivenSettings } from "../../read-source.js";
+import type { GivenSettings } from "../../source.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
-import { note, printable } from "./printable.js";
-import { readGivenSettings } from "./read-source.js";
-import type { GivenSettings } from "./source.js";
-import type { SuggestOptions } from "./suggest.js";
-import type { Suggestion } from "./suggest-output.js";
+import type { SuggestOptions } from "./options.js";
+import type { Suggestion } from "./output.js";
 
-interface Question {
+interface LiveInputs {
   config: Config;
   codeowners?: Codeowners;
   provider: FactsProvider;
@@ -37,7 +38,7 @@ export async function suggestLive(source: string | undefined, options: SuggestOp
   const advice = `${source === undefined ? `${NAME_IT} and ` : ""}say what changed with --pr or --files`;
   const clone = isOfBranch ? await Clone.around(".", advice) : undefined;
   const session = await openRepository(source, clone);
-  // The form that scripts use gives the same answer whatever is cached, and whenever it is run.
+  // Scripts pass both SOURCE and --files. That form gives the same answer whatever is cached, and whenever it is run.
   const isRepeatable = source !== undefined && options.files !== undefined;
   const facts = new TokenFacts(session, { ...given, budget: options.full || isRepeatable ? "whole" : "quick" });
   const { provider, subject, ...settings } =
@@ -47,7 +48,7 @@ export async function suggestLive(source: string | undefined, options: SuggestOp
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
   const selection = await ReviewerSelection.begin({ ...session, facts: provider, clock: facts.clock }, config, subject);
   const filled = await selection.preview({ kind: "fill" });
-  // The bot would ask nobody, but the person asking still wants to know who knows these files.
+  // If the bot would skip this pull request, the user still wants to see who knows its files.
   const { candidates } = filled.skip ? await selection.preview({ kind: "command" }) : filled;
 
   const [directory, history] = await Promise.all([facts.directory(), facts.history()]);
@@ -58,7 +59,7 @@ export async function suggestLive(source: string | undefined, options: SuggestOp
   return { decision: redact({ ...filled, candidates }, OPERATOR), present: subject.reviewers };
 }
 
-async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number): Promise<Question> {
+async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number): Promise<LiveInputs> {
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
   if (pull.closedAt !== undefined) note(`#${number} is closed.`);
   const codeowners = given.codeowners ?? (await facts.codeowners(codeownersFile));
@@ -66,7 +67,7 @@ async function askOfPull(facts: TokenFacts, given: GivenSettings, number: number
   const provider = facts.provider(codeowners, config);
   const people = await provider.people(pull);
   const reviewers = involvementIn({ pull, config, people, decisions: [], now: facts.clock() });
-  // A draft is answered for as it will be once it is ready, which is when GitHub asks its code owners.
+  // For a draft, we answer as if it were ready, which is when GitHub requests its code owners.
   if (pull.draft) {
     const owners = ownersRequested(config, people.directory, codeowners, pull);
     reviewers.requested = [...new Set([...reviewers.requested, ...owners.requested])];
@@ -80,12 +81,12 @@ async function askOfChange(
   given: GivenSettings,
   options: SuggestOptions,
   { isRepeatable, clone }: { isRepeatable: boolean; clone?: Clone },
-): Promise<Question> {
+): Promise<LiveInputs> {
   const { session } = facts;
   const base = options.base ?? (isRepeatable ? undefined : session.repository.defaultBranch);
   const change = options.files ?? (await branchChange(clone!, session, base!));
   const [settings, { index }, { access }] = await Promise.all([
-    readSettings(facts, given),
+    readRepositorySettings(facts, given),
     facts.history(),
     facts.directory(),
   ]);

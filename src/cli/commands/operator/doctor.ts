@@ -1,9 +1,9 @@
-import { checkDatabase } from "../bot/doctor/check-database.js";
-import { checkGitHub } from "../bot/doctor/check-github.js";
-import { readSettings } from "../bot/settings.js";
-import { loadEnvironment } from "./environment.js";
+import { checkDatabase } from "../../../bot/doctor/check-database.js";
+import { checkGitHub } from "../../../bot/doctor/check-github.js";
+import { readSettings } from "../../../bot/settings.js";
+import { loadEnvironment } from "../../environment.js";
 
-export async function doctorAction(): Promise<void> {
+export async function doctorCommand(): Promise<void> {
   const settings = readSettings(await loadEnvironment());
   const findings = [...(await checkGitHub(settings)), ...(await checkDatabase(settings))];
   for (const { subject, detail, fix } of findings) {

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
-import type { Span } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
-import type { StudyPart, StudyResult, StudyRow } from "../papers/team-features/study.js";
-import type { RepositoryContext } from "../ranking/ranker.js";
+import type { Span } from "../../../history/time.js";
+import type { PullRequest } from "../../../history/types.js";
+import type { StudyPart, StudyResult, StudyRow } from "../../../papers/team-features/study.js";
+import type { RepositoryContext } from "../../../ranking/ranker.js";
+import { RESEARCH_OPTIONS } from "../../arguments.js";
 
 const TITLES: Record<StudyPart, string> = {
   learners: "each learner with all features, as tuned on the year before",
@@ -22,7 +23,7 @@ export interface TeamStudyOptions {
 
 export function addTeamStudyOptions(command: Command): void {
   const description = "evaluate the team features' participation and feedback models, in place of a ranker";
-  const study = new Option("--study <which>", description).helpGroup("Research options:").choices([...PARTS, "all"]);
+  const study = new Option("--study <which>", description).helpGroup(RESEARCH_OPTIONS).choices([...PARTS, "all"]);
   command.addOption(study.conflicts(["ranker", "protocol", "weights", "predictions", "report"]));
 }
 
@@ -31,7 +32,7 @@ export async function runTeamStudy(
   span: Span,
   { study = "all", json, context = {} }: TeamStudyOptions,
 ): Promise<void> {
-  const { studyTeamFeatures } = await import("../papers/team-features/study.js");
+  const { studyTeamFeatures } = await import("../../../papers/team-features/study.js");
   const parts = study === "all" ? PARTS : [study];
   const onProgress = (step: string): void => console.error(`Study: ${step}`);
   const result = studyTeamFeatures(pulls, span, { parts, context, onProgress });

@@ -1,10 +1,10 @@
 // Prints a backtest's summary, which is what the terminal shows unless an option asks for something else.
 import Table from "cli-table3";
 import { Help } from "commander";
-import { SIMULATION_EXPLAINED, type Summary } from "../backtest/summary.js";
-import { FIGURE_WORDS, LEADING_FIGURES, percent, SHOWN_FIGURES } from "../backtest/verdict.js";
-import type { Span } from "../history/time.js";
-import { describeSpan, TABLE_STYLE } from "./backtest-output.js";
+import { SIMULATION_EXPLAINED, type Summary } from "../../../backtest/summary.js";
+import { FIGURE_WORDS, LEADING_FIGURES, percent, SHOWN_FIGURES } from "../../../backtest/verdict.js";
+import type { Span } from "../../../history/time.js";
+import { describeSpan, TABLE_STYLE } from "./output.js";
 
 const WIDTH = 100;
 const COLUMN_WIDTH = 13;

@@ -1,53 +1,30 @@
-// `backtest OWNER`: each active repository under its own config, in one table and one report.
+// Runs `backtest OWNER`: backtests each active repository under its own config, and gives one table and one report.
 
 import Table from "cli-table3";
-import { type Overview, overviewOf } from "../backtest/overview.js";
-import { listTeams, type OrganisationTeam } from "../github/teams.js";
-import { InputError } from "../history/input-error.js";
-import { formatDay } from "../history/parse-time.js";
-import { replaceFile } from "../history/replace-file.js";
-import { YEAR } from "../history/time.js";
-import { connect } from "../token/connect.js";
-import { listActiveRepositories } from "../token/owner.js";
-import { fullName, openSession } from "../token/session.js";
-import type { BacktestOptions } from "./backtest.js";
-import {
-  asksForDetail,
-  type Backtest,
-  backtestOf,
-  historyStart,
-  predictionsOf,
-  prepareBacktest,
-} from "./backtest-action.js";
-import { backtestObject, NO_FIGURE, TABLE_STYLE } from "./backtest-output.js";
-import { readGitHubSource, terminalReporter } from "./github-source.js";
-import { printable } from "./printable.js";
+import { type Overview, overviewOf } from "../../../backtest/overview.js";
+import { InputError } from "../../../history/input-error.js";
+import { formatDay } from "../../../history/parse-time.js";
+import { replaceFile } from "../../../history/replace-file.js";
+import { YEAR } from "../../../history/time.js";
+import { activeRepositoriesOf, readGitHubSource } from "../../github-source.js";
+import { printable } from "../../printable.js";
+import type { BacktestOptions } from "./options.js";
+import { backtestObject, NO_FIGURE, TABLE_STYLE } from "./output.js";
+import { asksForDetail, type Backtest, backtestOf, historyStart, predictionsOf, prepareBacktest } from "./run.js";
 
 type Row = Pick<Backtest, "result" | "summary" | "notes"> & { name: string };
 
 export async function backtestOwner(owner: string, options: BacktestOptions): Promise<void> {
   if (options.study) throw new InputError("--study takes one repository or history file.");
   const given = await prepareBacktest(undefined, options);
-  const reporter = terminalReporter();
-  const connection = await connect(process.env).catch(({ message }: Error) => {
-    throw new InputError(`There is no file ${owner}, so it is taken for an organisation. ${message}`);
-  });
   const since = options.from ?? (options.to ?? Date.now()) - YEAR;
-  const repositories = await listActiveRepositories(connection, reporter, owner, since);
-  let teamsRead: Promise<OrganisationTeam[]> | undefined;
-  const teams = (): Promise<OrganisationTeam[]> => {
-    teamsRead = teamsRead?.catch(() => listTeams(connection.client, owner)) ?? listTeams(connection.client, owner);
-    return teamsRead;
-  };
+  const { repositories, teams, tokenName } = await activeRepositoriesOf(owner, since);
 
   const rows: Row[] = [];
   const leftOut: { repository: string; reason: string }[] = [];
-  for (const [position, repository] of repositories.entries()) {
-    const name = fullName(repository);
-    console.error(printable(`${name} (${position + 1} of ${repositories.length})`));
+  for (const { name, open } of repositories) {
     try {
-      const session = await openSession(connection, repository, reporter);
-      const source = await readGitHubSource(session, given, { from: historyStart(options), teams });
+      const source = await readGitHubSource(await open(), given, { from: historyStart(options), teams });
       const { result, summary, notes } = await backtestOf(source, options);
       rows.push({ name, result, summary, notes });
     } catch (error) {
@@ -58,7 +35,7 @@ export async function backtestOwner(owner: string, options: BacktestOptions): Pr
   }
   const omissions = leftOut.map(({ repository, reason }) => `${repository} is left out. ${reason}`);
   if (rows.length === 0) {
-    const scope = `that ${connection.tokenName} can see, is not archived, and has been active since ${formatDay(since)}`;
+    const scope = `that ${tokenName} can see, is not archived, and has been active since ${formatDay(since)}`;
     throw new InputError([`${owner} has no repository to backtest ${scope}.`, ...omissions].join("\n"));
   }
   await writeResults(owner, rows, { leftOut, omissions }, options);
@@ -80,7 +57,7 @@ async function writeResults(
     await replaceFile(options.predictions, lines.join(""));
   }
   if (options.report !== undefined) {
-    const { renderOwnerReport } = await import("../web/report/owner-report.js");
+    const { renderOwnerReport } = await import("../../../web/report/owner-report.js");
     await replaceFile(
       options.report,
       renderOwnerReport({ owner, overview, repositories, notes: [...shared, ...omissions] }),

@@ -9,13 +9,13 @@ export function addCheckConfigCommand(program: Command): void {
     .argument("<file>", "the file to check")
     .option("--json", "print the settings that the file results in, defaults included")
     .action(async (file: string, options: { json?: boolean }): Promise<void> => {
-      const { readCodeownersFile, readConfigFile } = await import("./config-file.js");
+      const { readCodeownersFile, readConfigFile } = await import("../config-file.js");
       if (/(^|[\\/])CODEOWNERS$/i.test(file)) {
         await readCodeownersFile(file);
         return console.log(options.json ? "{}" : `${file} can be used.`);
       }
       const config = await readConfigFile(file);
-      const { asFile } = await import("../policy/config/schema.js");
+      const { asFile } = await import("../../policy/config/schema.js");
       console.log(options.json ? JSON.stringify(asFile(config), undefined, 2) : `${file} is valid.`);
     });
 }

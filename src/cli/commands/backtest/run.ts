@@ -1,36 +1,40 @@
 import { basename } from "node:path";
-import { type Assessment, assess } from "../backtest/assessment.js";
-import { notesOnUnpicked } from "../backtest/notes.js";
-import type { BacktestResult, Contestant, ObeyedResult } from "../backtest/result.js";
-import { runBacktest } from "../backtest/run-backtest.js";
-import { runObeyed } from "../backtest/run-obeyed.js";
-import { chooseSpan } from "../backtest/span.js";
-import { type Summary, summarise } from "../backtest/summary.js";
-import type { Trial } from "../backtest/trial.js";
-import { cleanPull } from "../history/clean.js";
-import { monthStart } from "../history/months.js";
-import { nameKey, peopleIn } from "../history/people.js";
-import { replaceFile } from "../history/replace-file.js";
-import type { Time } from "../history/time.js";
-import { loadPapers, loadPapersFor } from "../load-papers.js";
-import { namesIn } from "../policy/config/team-names.js";
-import { OPERATOR } from "../policy/output/audience.js";
-import { redactWarnings } from "../policy/output/redact.js";
-import { describeWarning } from "../policy/output/wording.js";
-import { repositoryContextOf } from "../policy/repository-context.js";
-import { warningsAboutNames } from "../policy/warnings.js";
-import { isInMirrecPaper } from "../ranking/papers.js";
-import type { RankerName } from "../ranking/ranker.js";
-import { foldWeightsPath, type TrainingHistory, trainingHistoryOf } from "../training/blend/training-histories.js";
-import type { BacktestOptions } from "./backtest.js";
-import { backtestObject, backtestTable } from "./backtest-output.js";
-import { summaryText } from "./backtest-summary.js";
-import { checkOutputs } from "./check-outputs.js";
+import { type Assessment, assess } from "../../../backtest/assessment.js";
+import { notesOnUnpicked } from "../../../backtest/notes.js";
+import type { BacktestResult, Contestant, ObeyedResult } from "../../../backtest/result.js";
+import { runBacktest } from "../../../backtest/run-backtest.js";
+import { runObeyed } from "../../../backtest/run-obeyed.js";
+import { chooseSpan } from "../../../backtest/span.js";
+import { type Summary, summarise } from "../../../backtest/summary.js";
+import type { Trial } from "../../../backtest/trial.js";
+import { cleanPull } from "../../../history/clean.js";
+import { monthStart } from "../../../history/months.js";
+import { nameKey, peopleIn } from "../../../history/people.js";
+import { replaceFile } from "../../../history/replace-file.js";
+import type { Time } from "../../../history/time.js";
+import { loadPapers, loadPapersFor } from "../../../load-papers.js";
+import { namesIn } from "../../../policy/config/team-names.js";
+import { OPERATOR } from "../../../policy/output/audience.js";
+import { redactWarnings } from "../../../policy/output/redact.js";
+import { describeWarning } from "../../../policy/output/wording.js";
+import { repositoryContextOf } from "../../../policy/repository-context.js";
+import { warningsAboutNames } from "../../../policy/warnings.js";
+import { isInMirrecPaper } from "../../../ranking/papers.js";
+import type { RankerName } from "../../../ranking/ranker.js";
+import {
+  foldWeightsPath,
+  type TrainingHistory,
+  trainingHistoryOf,
+} from "../../../training/blend/training-histories.js";
+import { checkOutputs } from "../../check-outputs.js";
+import { printable } from "../../printable.js";
+import { progressBar } from "../../progress.js";
+import { readGivenSettings, readSource } from "../../read-source.js";
+import type { GivenSettings, HistorySource } from "../../source.js";
 import { contestantsFor, isStudy } from "./experiments.js";
-import { printable } from "./printable.js";
-import { progressBar } from "./progress.js";
-import { readGivenSettings, readSource } from "./read-source.js";
-import type { GivenSettings, Source } from "./source.js";
+import type { BacktestOptions } from "./options.js";
+import { backtestObject, backtestTable } from "./output.js";
+import { summaryText } from "./summary.js";
 import { runTeamStudy } from "./team-study.js";
 
 const PAPER_BASELINES = ["hypergraph", "chrev", "revfinder", "cn"] as const;
@@ -44,7 +48,7 @@ export interface Backtest {
   notes: string[];
 }
 
-export async function backtestAction(typed: string | undefined, options: BacktestOptions): Promise<void> {
+export async function backtestCommand(typed: string | undefined, options: BacktestOptions): Promise<void> {
   const source = await readSource(typed, await prepareBacktest(typed, options), historyStart(options));
   const { name, pulls, settings } = source;
   if (options.study) {
@@ -63,7 +67,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
   }
   const isDetailed = asksForDetail(options);
   if (options.report !== undefined && replay && summary) {
-    const { renderReport } = await import("../web/report/report.js");
+    const { renderReport } = await import("../../../web/report/report.js");
     const report = renderReport({
       name: shortName(name),
       replay,
@@ -80,7 +84,7 @@ export async function backtestAction(typed: string | undefined, options: Backtes
   else console.log(backtestTable(result, notes.map(printable), isDetailed));
 }
 
-/** Whoever names a ranker, a protocol or a study gets the researcher's figures, such as MRR and calibration. */
+/** Whether the user named a ranker, a protocol or a study, and so gets research figures such as MRR and calibration. */
 export function asksForDetail(options: BacktestOptions): boolean {
   return options.ranker !== undefined || options.protocol !== undefined || isStudy(options);
 }
@@ -90,7 +94,7 @@ function needsSummary(options: BacktestOptions): boolean {
   return options.report !== undefined || !(options.json || options.predictions !== undefined || asksForDetail(options));
 }
 
-/** Reads and checks the files that the options name, before a history that can take minutes. */
+/** Reads and checks the files that the options name. Call it first, since reading the history can take minutes. */
 export async function prepareBacktest(source: string | undefined, options: BacktestOptions): Promise<GivenSettings> {
   const given = await readGivenSettings(options);
   await checkOutputs(
@@ -105,17 +109,17 @@ export async function prepareBacktest(source: string | undefined, options: Backt
   return given;
 }
 
-/** Rankers learn from the year before the span. */
+/** Returns where the history must start: a year before the span, for rankers to learn from. Undefined without dates. */
 export function historyStart({ from, to }: BacktestOptions): Time | undefined {
   const start = from ?? (to && monthStart(to, -12));
   return start && monthStart(start, -12);
 }
 
 export async function backtestOf(
-  { name, pulls, settings, notes }: Source,
+  { name, pulls, settings, notes }: HistorySource,
   options: BacktestOptions,
 ): Promise<Backtest> {
-  // The question is how the bot would do if it were on.
+  // A backtest shows how the bot would do if it were switched on, whatever the config's mode is.
   const config = { ...settings.config, mode: "request" as const };
   const contestants = contestantsFor(options.ranker, config.ranker, options);
   const rankers = [...contestants.map(({ ranker }) => ranker), ...baselinesFor(options)];
@@ -132,12 +136,14 @@ export async function backtestOf(
   };
 }
 
-/** A report is sent to other people, who have no use for the folders on this machine. */
+/** Returns the source's name without folders or extension, since a report is sent to people on other machines. */
 function shortName(source: string): string {
   return basename(source).replace(/(\.jsonl|\.ndjson)?(\.gz)?$/i, "");
 }
 
-/** The protocol that the options name and, for a summary, all else that goes into one. */
+/**
+ * Runs the protocol that the options name. If a summary is needed, it also returns the `assessment` to make one from.
+ */
 function runTrial(
   trial: Trial,
   options: BacktestOptions,
@@ -150,7 +156,7 @@ function runTrial(
   };
   if (!needsSummary(options)) return { result: isObeyed ? runObeyed(trial) : runBacktest(plan) };
   const assessment = assess(plan, isObeyed ? trial.contestants : undefined);
-  // Without a team, `runObeyed` refuses with the reason.
+  // `assessment.obeyed` is missing when there are too few reviewers to simulate. `runObeyed` then throws the reason.
   return { result: isObeyed ? (assessment.obeyed ?? runObeyed(trial)) : assessment.replay, assessment };
 }
 
@@ -164,7 +170,7 @@ function withBaselines(contestants: readonly Contestant[], baselines: readonly R
   return [...contestants, ...missing.map((ranker) => ({ label: ranker, ranker }))];
 }
 
-/** The bar shows only on a terminal. */
+/** Calls `run` with a progress bar, which shows only on a terminal. */
 function withProgress<Result>(run: (onProgress: Trial["onProgress"]) => Result): Result {
   const bar = progressBar("Replaying {bar} {percentage}%{left}", { clearOnComplete: true });
   bar.start(1, 0);
@@ -185,7 +191,7 @@ export function predictionsOf(result: BacktestResult | ObeyedResult): object[] {
   }));
 }
 
-/** Teams have notes of their own, which say what the token could read. */
+/** Returns a note for each login in the config that looks wrong. Team names are checked by `notesOnTeams`. */
 function notesOnLogins({ config, directory, pulls }: Trial): string[] {
   if (Object.values(namesIn(config)).flat().length === 0) return [];
   const spellings = new Map<string, string>();

@@ -1,12 +1,12 @@
-import { readSettings } from "../bot/settings.js";
-import { InputError } from "../history/input-error.js";
-import { nameKey } from "../history/people.js";
-import { visitDatabase } from "../store/database/open.js";
-import { clearTraces } from "../store/database/tidy.js";
-import { erasePerson, findAccount, findAccountById } from "../store/people.js";
-import { loadEnvironment } from "./environment.js";
+import { readSettings } from "../../../bot/settings.js";
+import { InputError } from "../../../history/input-error.js";
+import { nameKey } from "../../../history/people.js";
+import { visitDatabase } from "../../../store/database/open.js";
+import { clearTraces } from "../../../store/database/tidy.js";
+import { erasePerson, findAccount, findAccountById } from "../../../store/people.js";
+import { loadEnvironment } from "../../environment.js";
 
-export async function eraseAction(person: string): Promise<void> {
+export async function eraseCommand(person: string): Promise<void> {
   const settings = readSettings(await loadEnvironment());
   const database = await visitDatabase(settings, () => {});
   try {

@@ -1,24 +1,24 @@
-// The pull request that `suggest` answers for when there is none yet. A slip in a date, a path or a login would look
-// like a result, so each gets a note.
+// Builds the pull request that `suggest` answers for when there is none yet. A mistyped date, path or login would still
+// give a plausible answer, so each prints a note.
 
-import { lastChangeAt } from "../history/as-of.js";
-import { InputError } from "../history/input-error.js";
-import { formatDay } from "../history/parse-time.js";
-import { nameKey } from "../history/people.js";
-import type { Time } from "../history/time.js";
-import type { Login, PullRequest } from "../history/types.js";
-import { likelyMeant } from "../policy/config/problems.js";
-import { readTypedChange } from "../policy/typed-change.js";
-import type { HistoryIndex } from "../ranking/history-index.js";
-import type { BranchChange } from "./clone.js";
-import { note } from "./printable.js";
-import type { SuggestOptions } from "./suggest.js";
+import { lastChangeAt } from "../../../history/as-of.js";
+import { InputError } from "../../../history/input-error.js";
+import { formatDay } from "../../../history/parse-time.js";
+import { nameKey } from "../../../history/people.js";
+import type { Time } from "../../../history/time.js";
+import type { Login, PullRequest } from "../../../history/types.js";
+import { likelyMeant } from "../../../policy/config/problems.js";
+import { readTypedChange } from "../../../policy/typed-change.js";
+import type { HistoryIndex } from "../../../ranking/history-index.js";
+import type { BranchChange } from "../../clone.js";
+import { note } from "../../printable.js";
+import type { SuggestOptions } from "./options.js";
 
 interface Description extends Pick<SuggestOptions, "title" | "labels" | "base"> {
   author: string;
-  /** Paths as they were typed, or what git says. */
+  /** The paths that were typed after `--files`, or the change that git found on this branch. */
   change: string[] | BranchChange;
-  /** Those who exist, whether or not the history knows them. */
+  /** Logins that are known to exist, even if the history does not have them. */
   people?: Iterable<Login>;
 }
 
@@ -53,7 +53,10 @@ function typedChange(index: HistoryIndex, typed: readonly string[], at: Time): B
   return change;
 }
 
-/** Someone unknown may be a newcomer, and so is not refused. A misspelt author, though, could be picked. */
+/**
+ * Returns the author's login as the history spells it. An unknown login is accepted, since it may be a newcomer's. If
+ * it is close to a known one, a note says so, because the real author could otherwise be picked to review.
+ */
 function authorIn({ pulls }: HistoryIndex, { author, people = [] }: Description): Login {
   const key = nameKey(author);
   if (key === "") throw new InputError("--author is empty. Give the GitHub login of whoever wrote the change.");
@@ -70,13 +73,15 @@ function authorIn({ pulls }: HistoryIndex, { author, people = [] }: Description)
   return known ?? author.trim().replace(/^@/, "");
 }
 
-/** An empty history has no last event, and only its config and CODEOWNERS can answer: the present serves. */
+/** Returns the moment just after the history's last event, or the present time if the history is empty. */
 export function justAfter(history: readonly PullRequest[]): Time {
   if (history.length === 0) return Date.now();
   return history.reduce((latest, pull) => Math.max(latest, lastChangeAt(pull)), -Infinity) + 1;
 }
 
-/** `known` is the part of `history` that can be learned from at `at`. */
+/**
+ * Returns a note if there is nothing to learn from. `known` is the part of `history` that the ranker may use at `at`.
+ */
 export function noteOnSpan(known: readonly PullRequest[], history: readonly PullRequest[], at: Time): string[] {
   if (known.length > 0) return [];
   if (history.length === 0) {

@@ -1,14 +1,20 @@
-import { describeReason } from "../policy/output/pick-reason.js";
-import type { RedactedDecision, RedactedPerson } from "../policy/output/redact.js";
-import { describeEvidence, describeRole, describeSkip, describeWarning, percent } from "../policy/output/wording.js";
-import type { Involvement } from "../policy/types.js";
-import { printable } from "./printable.js";
+import { describeReason } from "../../../policy/output/pick-reason.js";
+import type { RedactedDecision, RedactedPerson } from "../../../policy/output/redact.js";
+import {
+  describeEvidence,
+  describeRole,
+  describeSkip,
+  describeWarning,
+  percent,
+} from "../../../policy/output/wording.js";
+import type { Involvement } from "../../../policy/types.js";
+import { printable } from "../../printable.js";
 
-const SHOWN_PLACES = 10;
+const SHOWN_CANDIDATES = 10;
 
 export interface Suggestion {
   decision: RedactedDecision;
-  /** Those who hold places already, or whom GitHub will ask as code owners. */
+  /** The people and teams that are requested already, or that GitHub will request as code owners. */
   present: Pick<Involvement, "requested" | "requestedTeams">;
 }
 
@@ -39,26 +45,26 @@ export function suggestionText({ decision, present }: Suggestion): string {
   const why = decision.skip ? `: skipped because ${describeSkip(decision.skip)}` : "";
   const lines = [picked ? `Picked: ${picked}` : `Nobody is picked${why}.`];
   if (requested) lines.push(`Requested already, or by CODEOWNERS: ${requested}`);
-  shown(decision).forEach((candidate, place) => {
+  shown(decision).forEach((candidate, position) => {
     const chance = candidate.chance === undefined ? "" : ` (${percent(candidate.chance)} likely to review)`;
-    lines.push("", `${place + 1}. ${candidate.login}${chance}`);
+    lines.push("", `${position + 1}. ${candidate.login}${chance}`);
     lines.push(...reasonsFor(candidate, decision).map((reason) => `   ${reason}`));
   });
   lines.push(...decision.warnings.map((warning) => describeWarning(warning)));
   return lines.map(printable).join("\n");
 }
 
-/** The best who could be asked, and every pick. */
+/** Returns the ten best candidates who can be requested, and any pick who ranks lower. */
 function shown({ candidates, picks }: RedactedDecision): RedactedPerson[] {
   return candidates
     .filter(({ exclusion }) => !exclusion)
-    .filter(({ login }, place) => place < SHOWN_PLACES || picks.some((pick) => pick.login === login));
+    .filter(({ login }, position) => position < SHOWN_CANDIDATES || picks.some((pick) => pick.login === login));
 }
 
 function reasonsFor({ login, evidence, reason }: RedactedPerson, { picks }: RedactedDecision): string[] {
   const reasons = evidence.map((fact) => describeEvidence(fact));
   const role = describeRole(picks.find((pick) => pick.login === login)?.basis, evidence);
-  // It says why the picks are not simply the first in the list.
+  // This sentence explains why the picks are not simply the first people in the list.
   const choice = reason && reason.factor !== "rank" ? describeReason(reason) : undefined;
   return [...reasons, ...[role, choice].filter((text) => text !== undefined)];
 }

@@ -1,18 +1,11 @@
 import { type Command, Option } from "commander";
-import { PROTOCOLS, type Protocol } from "../backtest/result.js";
-import type { Span } from "../history/time.js";
-import { RANKER_NAMES, type RankerName } from "../ranking/ranker.js";
-import { addOfflineOptions, listOption, type OfflineOptions, rankerArgument, timeArgument } from "./arguments.js";
-import { addExperimentOptions, type ExperimentOptions } from "./experiments.js";
-import { ownerNamed } from "./source.js";
-import { addTeamStudyOptions, type TeamStudyOptions } from "./team-study.js";
-
-export interface BacktestOptions extends OfflineOptions, ExperimentOptions, TeamStudyOptions, Partial<Span> {
-  ranker?: RankerName[];
-  protocol?: Protocol;
-  predictions?: string;
-  report?: string;
-}
+import { PROTOCOLS } from "../../../backtest/result.js";
+import { RANKER_NAMES } from "../../../ranking/ranker.js";
+import { addOfflineOptions, listOption, rankerArgument, timeArgument } from "../../arguments.js";
+import { ownerNamed } from "../../source.js";
+import { addExperimentOptions } from "./experiments.js";
+import type { BacktestOptions } from "./options.js";
+import { addTeamStudyOptions } from "./team-study.js";
 
 export function addBacktestCommand(program: Command): void {
   const rankerHelp = `one or more of ${RANKER_NAMES.join(", ")} (default: the config's, else blend)`;
@@ -32,9 +25,9 @@ export function addBacktestCommand(program: Command): void {
     .option("--report <file>", "write a verdict, and the settings to choose, as one HTML page")
     .action(async (source: string | undefined, options: BacktestOptions) => {
       const owner = ownerNamed(source);
-      if (owner) return (await import("./backtest-owner.js")).backtestOwner(owner, options);
-      const { backtestAction } = await import("./backtest-action.js");
-      await backtestAction(source, options);
+      if (owner) return (await import("./run-owner.js")).backtestOwner(owner, options);
+      const { backtestCommand } = await import("./run.js");
+      await backtestCommand(source, options);
     });
   addTeamStudyOptions(command);
   addExperimentOptions(command);

@@ -1,5 +1,5 @@
 import Table from "cli-table3";
-import { marginOf } from "../backtest/metrics.js";
+import { marginOf } from "../../../backtest/metrics.js";
 import {
   type BacktestResult,
   type ObeyedResult,
@@ -7,9 +7,9 @@ import {
   type Rate,
   TEAM_FIGURES,
   type TeamFigure,
-} from "../backtest/result.js";
-import { formatTime } from "../history/parse-time.js";
-import type { Span, Time } from "../history/time.js";
+} from "../../../backtest/result.js";
+import { formatTime } from "../../../history/parse-time.js";
+import type { Span, Time } from "../../../history/time.js";
 
 const COLUMNS: [Rate, string][] = [
   ["top1", "Top-1"],
@@ -34,7 +34,7 @@ export const NO_FIGURE: string = "–";
 
 export const TABLE_STYLE: Table.TableConstructorOptions["style"] = { head: [], border: [], compact: true };
 
-/** What `--json` prints. */
+/** Returns the object that `--json` prints. */
 export function backtestObject(result: BacktestResult | ObeyedResult, notes: readonly string[]): object {
   const { protocol, span } = result;
   return { protocol, from: dateOf(span.from), to: dateOf(span.to), notes, ...rowsOf(result) };
@@ -51,7 +51,7 @@ function rowsOf(result: BacktestResult | ObeyedResult): object {
   return { rankers, real: real.figures, rotation: rotation.figures, ownersRotation: ownersRotation?.figures };
 }
 
-/** The table for an option that asks for one. `isDetailed` adds MRR and calibration to a replay's. */
+/** Returns one protocol's table, followed by the notes. `isDetailed` adds MRR and calibration to a replay's table. */
 export function backtestTable(result: BacktestResult | ObeyedResult, notes: string[], isDetailed: boolean): string {
   const lines = result.protocol === "obeyed" ? obeyedTable(result) : replayTable(result, isDetailed);
   return [...lines, ...notes].join("\n");

@@ -1,33 +1,28 @@
 // The `owners` command: reads its source, audits each repository, and writes what the options ask for.
+
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { lastChangeAt } from "../history/as-of.js";
-import { InputError } from "../history/input-error.js";
-import { nameKey } from "../history/people.js";
-import { replaceFile } from "../history/replace-file.js";
-import type { Time } from "../history/time.js";
-import type { Login, PullRequest } from "../history/types.js";
-import { auditOwners, type NamedAudit } from "../owners/audit.js";
-import { correctCodeowners } from "../owners/correct.js";
-import { draftLines, draftText } from "../owners/draft.js";
-import { type OwnersFacts, Survey } from "../owners/survey.js";
-import { likelyMeant } from "../policy/config/problems.js";
-import type { Team } from "../policy/types.js";
-import { checkOutputs } from "./check-outputs.js";
-import type { OwnersOptions } from "./owners.js";
-import { auditObject, auditText, diffText, ownerObject, ownerText } from "./owners-output.js";
-import { note } from "./printable.js";
-import { readGivenSettings, readSource } from "./read-source.js";
-import { type GivenSettings, isOnGitHub, ownerNamed } from "./source.js";
+import { lastChangeAt } from "../../../history/as-of.js";
+import { InputError } from "../../../history/input-error.js";
+import { nameKey } from "../../../history/people.js";
+import { replaceFile } from "../../../history/replace-file.js";
+import type { Time } from "../../../history/time.js";
+import type { Login, PullRequest } from "../../../history/types.js";
+import { auditOwners, type NamedAudit } from "../../../owners/audit.js";
+import { correctCodeowners } from "../../../owners/correct.js";
+import { draftLines, draftText } from "../../../owners/draft.js";
+import { Survey } from "../../../owners/survey.js";
+import { likelyMeant } from "../../../policy/config/problems.js";
+import type { Team } from "../../../policy/types.js";
+import { checkOutputs } from "../../check-outputs.js";
+import { note } from "../../printable.js";
+import { readGivenSettings, readSource } from "../../read-source.js";
+import { type GivenSettings, isOnGitHub, ownerNamed } from "../../source.js";
+import type { NamedFacts } from "./github.js";
+import type { OwnersOptions } from "./options.js";
+import { auditObject, auditText, diffText, ownerObject, ownerText } from "./output.js";
 
-export interface NamedFacts {
-  /** OWNER/REPO, or the history file's name. */
-  name: string;
-  facts: OwnersFacts;
-  notes: string[];
-}
-
-export async function runOwners(typed: string | undefined, options: OwnersOptions): Promise<void> {
+export async function ownersCommand(typed: string | undefined, options: OwnersOptions): Promise<void> {
   const owner = ownerNamed(typed);
   if (owner) return runOnOwner(owner, options);
   const { write, report } = options;
@@ -39,8 +34,8 @@ export async function runOwners(typed: string | undefined, options: OwnersOption
   await checkOutputs({ "the --report file": report }, { "the --codeowners file": codeowners });
   const given = await readGivenSettings({ codeowners, config: options.config });
   const source = isOnGitHub(typed)
-    ? await (await import("./owners-github.js")).readRepository(typed, given, options.to)
-    : await readHistoryFile(typed!, given, options.to);
+    ? await (await import("./github.js")).readRepository(typed, given, options.to)
+    : await readFileFacts(typed!, given, options.to);
 
   const survey = new Survey(source.facts);
   const leavers = logins?.map((login) => findLeaver(survey, login));
@@ -54,7 +49,10 @@ export async function runOwners(typed: string | undefined, options: OwnersOption
   if (write !== undefined) console.log(`\n${await diffText(write, before, after!, audit)}`);
 }
 
-/** A CODEOWNERS file that is about to be replaced may hold edits that GitHub has not seen, so it is the one to correct. */
+/**
+ * Returns the `--write` path if it is an existing CODEOWNERS file. That file may hold edits that GitHub has not seen,
+ * so it is the one to correct.
+ */
 function localCodeowners(write: string | undefined): string | undefined {
   if (write === undefined || basename(write) !== "CODEOWNERS" || !existsSync(write)) return undefined;
   note(`${write} exists, so that is the file which is checked and corrected.`);
@@ -70,7 +68,7 @@ async function runOnOwner(owner: string, options: OwnersOptions): Promise<void> 
   const unseen = new Set(logins);
   const audits: NamedAudit[] = [];
   const leftOut: string[] = [];
-  for await (const source of (await import("./owners-github.js")).readOwner(owner, given, options.to)) {
+  for await (const source of (await import("./github.js")).readOwner(owner, given, options.to)) {
     if ("problem" in source) {
       leftOut.push(`${source.name} is left out. ${source.problem.replaceAll("\n", " ")}`);
       continue;
@@ -101,8 +99,11 @@ function audited({ name, notes }: NamedFacts, survey: Survey, leavers?: Login[])
   return { ...audit, name, notes: [...audit.notes, ...notes] };
 }
 
-/** A history file is judged as of its last event, however long ago that was. */
-async function readHistoryFile(path: string, given: GivenSettings, to: Time = Infinity): Promise<NamedFacts> {
+/**
+ * Reads the facts from a history file. They are as of its last event, however long ago that was, or as of `to` if
+ * earlier.
+ */
+async function readFileFacts(path: string, given: GivenSettings, to: Time = Infinity): Promise<NamedFacts> {
   const { pulls, settings } = await readSource(path, given);
   const at = Math.min(to, 1 + pulls.reduce((latest, pull) => Math.max(latest, lastChangeAt(pull)), 0));
   const directory = { teams: teamsIn(pulls.filter(({ createdAt }) => createdAt < at)) };
@@ -110,7 +111,7 @@ async function readHistoryFile(path: string, given: GivenSettings, to: Time = In
   return { name: basename(path), facts: { at, pulls, config, codeowners, directory }, notes: [] };
 }
 
-/** The teams that a history file's `people` fields last gave. */
+/** Returns the teams as the history file's `people` fields last gave them. */
 function teamsIn(pulls: readonly PullRequest[]): Team[] {
   const teams = new Map<string, Team>();
   for (const [login, profile] of new Map(pulls.flatMap(({ people }) => (people ? Object.entries(people) : [])))) {
@@ -135,7 +136,9 @@ function everyoneIn({ roster, lines, facts }: Survey): Login[] {
   return [...new Set([...roster.lastSeen.keys(), ...(facts.directory.access?.keys() ?? []), ...owners])];
 }
 
-/** A slip would otherwise be answered with "nothing is lost". */
+/**
+ * Returns the login's usual spelling. Throws for an unknown one, since a typo would otherwise get "nothing is lost".
+ */
 function findLeaver(survey: Survey, key: string): Login {
   const known = everyoneIn(survey).filter((name) => !name.includes("/"));
   if (known.some((login) => nameKey(login) === key)) return survey.roster.spell(key);
@@ -160,6 +163,6 @@ async function writeReport(
   notes: string[],
 ): Promise<void> {
   if (path === undefined) return;
-  const { renderOwnersReport } = await import("../web/components/owners.js");
+  const { renderOwnersReport } = await import("../../../web/components/owners.js");
   await replaceFile(path, renderOwnersReport(name, audits, notes));
 }

@@ -1,16 +1,6 @@
 import type { Command } from "commander";
-import type { Time } from "../history/time.js";
-import { timeArgument } from "./arguments.js";
-
-export interface OwnersOptions {
-  codeowners?: string;
-  config?: string;
-  to?: Time;
-  without?: string[];
-  write?: string;
-  report?: string;
-  json?: boolean;
-}
+import { timeArgument } from "../../arguments.js";
+import type { OwnersOptions } from "./options.js";
 
 export function addOwnersCommand(program: Command): void {
   program
@@ -25,6 +15,6 @@ export function addOwnersCommand(program: Command): void {
     .option("--report <file>", "write the findings as one HTML page")
     .option("--json", "print JSON")
     .action(async (source: string | undefined, options: OwnersOptions) => {
-      await (await import("./owners-run.js")).runOwners(source, options);
+      await (await import("./run.js")).ownersCommand(source, options);
     });
 }

@@ -1,13 +1,13 @@
-import { writeHistoryFile } from "../history/history-file.js";
-import { InputError } from "../history/input-error.js";
-import { HISTORY_LIMITS } from "../history/limits.js";
-import type { Time } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
-import { checkOutputs } from "./check-outputs.js";
-import { FINAL_FILES, openRepository, readPulls } from "./github-source.js";
-import { note } from "./printable.js";
+import { writeHistoryFile } from "../../../history/history-file.js";
+import { InputError } from "../../../history/input-error.js";
+import { HISTORY_LIMITS } from "../../../history/limits.js";
+import type { Time } from "../../../history/time.js";
+import type { PullRequest } from "../../../history/types.js";
+import { checkOutputs } from "../../check-outputs.js";
+import { FINAL_FILES, openRepository, readPulls } from "../../github-source.js";
+import { note } from "../../printable.js";
 
-export async function exportAction(repository: string, file: string, options: { from?: Time }): Promise<void> {
+export async function exportCommand(repository: string, file: string, options: { from?: Time }): Promise<void> {
   await checkOutputs({ "the history file": file });
   const pulls = await readPulls(await openRepository(repository), options.from ?? 0);
   if (pulls.length === 0)
@@ -17,7 +17,7 @@ export async function exportAction(repository: string, file: string, options: { 
   console.error(`Wrote ${pulls.length} pull requests to ${file}.`);
 }
 
-/** Anyone can open a pull request with a path that a history file may not hold, and the file must still open. */
+/** Drops the paths that are too long or deep for a history file. Anyone can push one, and the file must still open. */
 function withinLimits(pull: PullRequest): PullRequest {
   const fits = (path: string): boolean =>
     path.length <= HISTORY_LIMITS.pathLength && path.split("/").length <= HISTORY_LIMITS.pathDepth;

@@ -1,35 +1,35 @@
-import { pullAsOf } from "../history/as-of.js";
-import { cleanPull } from "../history/clean.js";
-import { InputError } from "../history/input-error.js";
-import type { Time } from "../history/time.js";
-import type { PullRequest } from "../history/types.js";
-import { loadPapersFor } from "../load-papers.js";
-import { decide } from "../policy/decide.js";
-import { OfflineWorld } from "../policy/offline-world.js";
-import { OPERATOR } from "../policy/output/audience.js";
-import { redact } from "../policy/output/redact.js";
-import { HistoryIndex, MEMORY, reachOf } from "../ranking/history-index.js";
+import { pullAsOf } from "../../../history/as-of.js";
+import { cleanPull } from "../../../history/clean.js";
+import { InputError } from "../../../history/input-error.js";
+import type { Time } from "../../../history/time.js";
+import type { PullRequest } from "../../../history/types.js";
+import { loadPapersFor } from "../../../load-papers.js";
+import { decide } from "../../../policy/decide.js";
+import { OfflineWorld } from "../../../policy/offline-world.js";
+import { OPERATOR } from "../../../policy/output/audience.js";
+import { redact } from "../../../policy/output/redact.js";
+import { HistoryIndex, MEMORY, reachOf } from "../../../ranking/history-index.js";
+import { note } from "../../printable.js";
+import { readGivenSettings, readSource, requireFile } from "../../read-source.js";
+import { type HistorySource, isOnGitHub } from "../../source.js";
 import { imaginedPull, justAfter, noteOnSpan } from "./imagined-pull.js";
-import { note } from "./printable.js";
-import { readGivenSettings, readSource, requireFile } from "./read-source.js";
-import { isOnGitHub, type Source } from "./source.js";
-import type { SuggestOptions } from "./suggest.js";
-import { type Suggestion, suggestionJson, suggestionText } from "./suggest-output.js";
+import type { SuggestOptions } from "./options.js";
+import { type Suggestion, suggestionJson, suggestionText } from "./output.js";
 
-export async function suggestAction(source: string | undefined, options: SuggestOptions): Promise<void> {
+export async function suggestCommand(source: string | undefined, options: SuggestOptions): Promise<void> {
   const suggestion =
     isOnGitHub(source) && options.at === undefined
-      ? await (await import("./suggest-live.js")).suggestLive(source, options)
+      ? await (await import("./live.js")).suggestLive(source, options)
       : await suggestOffline(await readScene(source, options), options);
   console.log(options.json ? suggestionJson(suggestion) : suggestionText(suggestion));
 }
 
-interface Scene extends Pick<Source, "settings"> {
+interface Scene extends Pick<HistorySource, "settings"> {
   index: HistoryIndex;
   pull: PullRequest;
 }
 
-/** From a record alone: a history file, or a repository's past. */
+/** Decides from a history alone: a history file, or a repository's past with `--at`. */
 async function suggestOffline({ index, pull, settings }: Scene, options: SuggestOptions): Promise<Suggestion> {
   const config = { ...settings.config, ranker: options.ranker ?? settings.config.ranker };
   const world = new OfflineWorld(index, { ...settings, config, papers: await loadPapersFor(config.ranker) });
@@ -38,7 +38,9 @@ async function suggestOffline({ index, pull, settings }: Scene, options: Suggest
   return { decision: redact(decision, OPERATOR), present: situation.reviewers };
 }
 
-/** Apart from the decision, so that the uncleaned history can be freed before the rankers build theirs. */
+/**
+ * Reads the history. It is a function of its own so that the uncleaned pull requests are freed before ranking starts.
+ */
 async function readScene(source: string | undefined, options: SuggestOptions): Promise<Scene> {
   const { author, files } = options;
   if (!isOnGitHub(source)) requireFile(source!);

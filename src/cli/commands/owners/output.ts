@@ -1,12 +1,12 @@
 // What `owners` prints: text for a terminal, and JSON for scripts.
-import { formatDay } from "../history/parse-time.js";
-import type { LineSummary, NamedAudit } from "../owners/audit.js";
-import type { Finding } from "../owners/finding.js";
-import { learningConfig } from "../owners/reliance.js";
-import { asOwners, changeCount, headline } from "../owners/wording.js";
-import { printable } from "./printable.js";
+import { formatDay } from "../../../history/parse-time.js";
+import type { LineSummary, NamedAudit } from "../../../owners/audit.js";
+import type { Finding } from "../../../owners/finding.js";
+import { learningConfig } from "../../../owners/reliance.js";
+import { asOwners, changeCount, headline } from "../../../owners/wording.js";
+import { printable } from "../../printable.js";
 
-/** A terminal gets this many findings and this many lines. JSON and the report have all. */
+/** The terminal shows at most this many findings, and this many CODEOWNERS lines. JSON and the report have them all. */
 const MOST_LISTED = 50;
 const REVIEWERS_SHOWN = 3;
 const SEE_THE_REST = "--json and --report list them all.";
@@ -42,7 +42,7 @@ export function auditText(audit: NamedAudit, { isWritten }: { isWritten: boolean
   ]);
 }
 
-/** A note that holds for every repository is printed once. */
+/** Returns the text for all of an owner's repositories. A note that holds for every repository appears once. */
 export function ownerText(audits: readonly NamedAudit[], leftOut: readonly string[]): string {
   const shared = audits[0]!.notes.filter((text) => audits.every(({ notes }) => notes.includes(text)));
   const own = audits.flatMap(({ name, notes }) =>

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Time } from "../history/time.js";
-import { timeArgument } from "./arguments.js";
+import type { Time } from "../../../history/time.js";
+import { timeArgument } from "../../arguments.js";
 
 export function addExportCommand(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function addExportCommand(program: Command): void {
     .argument("<file>", "the file to write; a name that ends in .gz is compressed")
     .option("--from <date>", "leave out pull requests opened before this day", timeArgument)
     .action(async (repository: string, file: string, options: { from?: Time }) => {
-      const { exportAction } = await import("./export-action.js");
-      await exportAction(repository, file, options);
+      const { exportCommand } = await import("./run.js");
+      await exportCommand(repository, file, options);
     });
 }

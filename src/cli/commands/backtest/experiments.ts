@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Contestant } from "../backtest/result.js";
-import { InputError } from "../history/input-error.js";
-import { type HypergraphOptions, SCORED_ROLES, type ScoredRole } from "../ranking/hypergraph/options.js";
-import type { RankerName } from "../ranking/ranker.js";
-import { listOption } from "./arguments.js";
+import type { Contestant } from "../../../backtest/result.js";
+import { InputError } from "../../../history/input-error.js";
+import { type HypergraphOptions, SCORED_ROLES, type ScoredRole } from "../../../ranking/hypergraph/options.js";
+import type { RankerName } from "../../../ranking/ranker.js";
+import { listOption, RESEARCH_OPTIONS } from "../../arguments.js";
 
 const MAX_SETTINGS = 50;
 const MAX_NEIGHBOURS = 100;
-/** The paper's abbreviations. */
+/** The paper's abbreviations for the roles, as `--relations` takes them. */
 const RELATIONS = new Map<string, ScoredRole>([
   ["re", "reviewer"],
   ["ct", "committer"],
@@ -15,7 +15,7 @@ const RELATIONS = new Map<string, ScoredRole>([
   ["ic", "commenter"],
 ]);
 
-/** Each option's name is that of the setting which it varies. */
+/** The options that vary the hypergraph ranker, keyed by the field of `HypergraphOptions` that each one sets. */
 const EXPERIMENTS = {
   mu: { flag: "mu", help: "μ, how far relevance spreads, from 0 to 0.99", parse: (text) => decimal(text, 0.99) },
   neighbours: { flag: "neighbours", help: "K, the links to similar pull requests", parse: neighbourCount },
@@ -26,21 +26,19 @@ const EXPERIMENTS = {
   [Key in keyof HypergraphOptions]?: { flag: string; help: string; parse(text: string): HypergraphOptions[Key] };
 };
 
-/** One value of one setting, and how the user wrote it. */
-interface Setting {
+/** One value to try for one hypergraph option. `label` shows it as the user wrote it, such as "mu=0.9". */
+interface OptionValue {
   label: string;
   change: Partial<HypergraphOptions>;
 }
 
-export type ExperimentOptions = Partial<Record<keyof typeof EXPERIMENTS, Setting[]>>;
+export type ExperimentOptions = Partial<Record<keyof typeof EXPERIMENTS, OptionValue[]>>;
 
 export function addExperimentOptions(command: Command): void {
   for (const [key, { flag, help, parse }] of Object.entries(EXPERIMENTS)) {
-    const setting = (text: string): Setting => ({ label: `${flag}=${text}`, change: { [key]: parse(text) } });
+    const setting = (text: string): OptionValue => ({ label: `${flag}=${text}`, change: { [key]: parse(text) } });
     command.addOption(
-      listOption(`--${flag} <a,b,c>`, `hypergraph settings to compare: ${help}`, setting).helpGroup(
-        "Research options:",
-      ),
+      listOption(`--${flag} <a,b,c>`, `hypergraph settings to compare: ${help}`, setting).helpGroup(RESEARCH_OPTIONS),
     );
   }
 }
@@ -49,7 +47,10 @@ export function isStudy(options: ExperimentOptions): boolean {
   return Object.keys(EXPERIMENTS).some((key) => options[key as keyof ExperimentOptions]);
 }
 
-/** The rankers named, with `hypergraph` once for each combination of settings. */
+/**
+ * Returns the rankers to compare. `hypergraph` appears once for each combination of the values given, such as for
+ * `--mu`.
+ */
 export function contestantsFor(
   named: readonly RankerName[] | undefined,
   configured: RankerName,
@@ -96,7 +97,10 @@ function roleWeights(text: string): Record<ScoredRole, number> {
   if (weights.length !== SCORED_ROLES.length) {
     throw new InvalidArgumentError("Expected reviewer:committer:review commenter:commenter, such as 4:3:1:1.");
   }
-  return Object.fromEntries(SCORED_ROLES.map((role, place) => [role, weights[place]])) as Record<ScoredRole, number>;
+  return Object.fromEntries(SCORED_ROLES.map((role, position) => [role, weights[position]])) as Record<
+    ScoredRole,
+    number
+  >;
 }
 
 function relations(text: string): ScoredRole[] {
