@@ -152,12 +152,14 @@ export class ReviewerSet {
     return !this.isApproved || this.requirementsOf(login).some((requirement) => !this.isMet(requirement));
   }
 
-  /** Whether nobody need be asked in this person's stead. The bot's own pick is replaced unless a person has done so. */
+  /** Whether nobody need be asked in this person's stead. The bot's own pick is replaced unless somebody else has done so. */
   isCoveredWithout(login: Login): boolean {
     const requests = this.source.situation.pull.requests ?? [];
     const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
-    const isReplacedByHand = requests.slice(theirs + 1).some(({ by }) => !isBot(by));
-    if (this.basisOf(login) && !isReplacedByHand && !this.isPickedInVain(login)) return false;
+    const isReplacedByOthers = requests
+      .slice(theirs + 1)
+      .some(({ by, reviewer }) => !isBot(by) || (!this.basisOf(reviewer) && this.has(reviewer)));
+    if (this.basisOf(login) && !isReplacedByOthers && !this.isPickedInVain(login)) return false;
     const others = this.people.size - Number(this.has(login));
     return others >= this.count && this.shortWithout(login).length === 0;
   }

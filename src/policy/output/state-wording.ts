@@ -31,6 +31,12 @@ const LEFT_ALONE: Record<Exclude<LeftAlone["kind"], "skipped">, string> = {
   "other-mode": "The bot only recorded or suggested its picks here, and asks nobody.",
 };
 
+export function describeLeftAlone(leftAlone: LeftAlone, { seesConfig }: Audience): string {
+  if (leftAlone.kind !== "skipped") return LEFT_ALONE[leftAlone.kind];
+  const { skip } = leftAlone;
+  return seesConfig || skip.kind === "draft" ? `It is skipped because ${describeSkip(skip)}.` : "The config skips it.";
+}
+
 /** With `only`, the words are about that one reviewer. It says only what the audience may know. */
 export function describeWait(
   state: ReviewState,
@@ -57,12 +63,7 @@ export function describeWait(
     ...vacancies.filter(({ isFull }) => !isFull).map((vacancy) => describeVacancy(vacancy, PLAIN)),
     ...(full > 0 ? [`${full} more of its requirements will get a reviewer as approvals arrive.`] : []),
   ];
-  if (leftAlone)
-    why.push(
-      leftAlone.kind === "skipped"
-        ? `It is skipped because ${describeSkip(leftAlone.skip)}.`
-        : LEFT_ALONE[leftAlone.kind],
-    );
+  if (leftAlone) why.push(describeLeftAlone(leftAlone, audience));
   else if (turn === "nobody") why.push("It has its approvals.");
   if (turn === "unassigned" && why.length === Number(leftAlone !== undefined)) {
     const { approvalsNeeded, approvedBy } = requirements.find((requirement) => !isMet(requirement))!;

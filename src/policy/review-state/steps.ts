@@ -159,7 +159,9 @@ function tellAuthor(reviewer: Reviewer, replacement: PastReplacement | undefined
   const isOff = status === "replaced" || status === "declined";
   if (verdict === "changes_requested" && (isOff || obstacle) && lastDone("blocked", login, input) === undefined)
     return [{ kind: "blocked", at: 0 }];
-  const isHopeless = isOff && reviewer.vacancy !== undefined && !reviewer.vacancy.exclusions.some(isTemporary);
+  // A public comment's header withholds why people could not be asked, and they may only be away.
+  const mayReturn = reviewer.vacancy?.exclusions.some((why) => isTemporary(why) || why === "unavailable") ?? true;
+  const isHopeless = isOff && !mayReturn;
   const isDeserted = [...reviewerSet.people].every((key) => reviewerSet.approvers.has(key));
   const wasTold = decisions.some(({ goal }) => goal.kind === "nobody-left");
   return isHopeless && isDeserted && !isAuthorsTurn && !wasTold ? [{ kind: "nobody-left", at: 0 }] : [];
