@@ -6,19 +6,21 @@ import { commandIn } from "../engine/syntax/parse.js";
 import { readPermission } from "../github/people.js";
 import { readCommentText } from "../github/webhook-events.js";
 import { InputError } from "../history/input-error.js";
-import { DAY } from "../history/time.js";
-import { ABANDONED_AFTER } from "../policy/review-state/review-state.js";
+import type { Observations } from "../policy/review-state/activity.js";
 import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
-import { NoSuchPull } from "../token/pull-context.js";
+import { saveNotes } from "../token/notes.js";
 import { type ServeOptions, servePull, WriteRefused } from "../token/serve-pull.js";
 import type { Session } from "../token/session.js";
+import { readInstalledAt } from "./installed-at.js";
 import type { JobReport } from "./job-report.js";
+import { sweep } from "./schedule.js";
 
 /** What a `pull_request` payload says has just changed. */
 interface PullEvent {
   action?: string;
+  pull_request: { head?: { sha: string }; updated_at?: string };
 }
 
 export type Task =
@@ -30,9 +32,6 @@ const UPKEEP_EVENTS = ["schedule", "workflow_dispatch", "push"];
 const INVITATIONS = ["opened", "reopened", "ready_for_review"];
 /** Of the hour's quota, so that new pull requests always find some left. */
 const SHARE_FOR_HISTORY = 0.4;
-const SHARE_FOR_OPEN_PULLS = 0.3;
-const POINTS_TO_LOOK_AT_A_PULL = 3;
-const MAX_FAILURES = 3;
 
 /** The task, or why there is none. */
 export async function readTask(event: string, path: string): Promise<Task | string> {
@@ -56,9 +55,17 @@ export async function readTask(event: string, path: string): Promise<Task | stri
 export async function runTask(session: Session, task: Task, isDry: boolean, report: JobReport): Promise<void> {
   const { remaining } = session.quota;
   const budget = task.kind === "upkeep" ? { points: SHARE_FOR_HISTORY * remaining } : budgetForOnePull(session);
-  const facts = new TokenFacts(session, { budget });
+  const facts = new TokenFacts(session, { budget, isForEvent: task.kind !== "upkeep" });
+  if (task.kind === "command" && isDry) return report.say("Nothing to do: a dry run carries out no commands.");
+  if (task.kind === "command" && !(await isAdmitted(session, task.command)))
+    return report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
+  const [notes, installedAt] = await Promise.all([
+    facts.notes(),
+    readInstalledAt(facts, process.env.GITHUB_WORKFLOW_REF),
+    facts.directory(),
+  ]);
   const serve = async (number: number, given: Pick<ServeOptions, "command" | "observations"> = {}): Promise<void> => {
-    const options = { ...given, installedAt: Date.now() - 2 * DAY };
+    const options = { ...given, installedAt };
     const served = await servePull(facts, number, { ...options, isDry }).catch((error) => {
       if (!(error instanceof WriteRefused)) throw error;
       report.note(
@@ -70,17 +77,17 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     if (task.kind !== "upkeep" || served.steps.length > 0) report.add(served);
   };
 
-  if (task.kind === "pull")
-    await serve(task.number, {
-      observations: INVITATIONS.includes(task.event.action ?? "") ? { invitedAt: Date.now() } : {},
-    });
-  else if (task.kind === "upkeep") await keepUp(facts, serve, report);
-  else if (isDry) report.say("Nothing to do: a dry run carries out no commands.");
-  else if (await isAdmitted(session, task.command)) {
-    const { command } = task.command;
-    if (command.kind === "why") await (await facts.directory()).partial?.check([command.login]);
-    await serve(task.number, { command: task.command });
-  } else report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
+  try {
+    if (task.kind === "pull") await serve(task.number, { observations: observationsIn(task.event) });
+    else if (task.kind === "upkeep") await sweep(facts, installedAt, serve, report);
+    else {
+      const { command } = task.command;
+      if (command.kind === "why") await (await facts.directory()).partial?.check([command.login]);
+      await serve(task.number, { command: task.command });
+    }
+  } finally {
+    await saveNotes(session, notes);
+  }
   const history = await facts.historySoFar;
   if (!history) return;
   const more = history.partialBefore === undefined ? "" : " Scheduled runs read further back, and cache it.";
@@ -98,22 +105,10 @@ async function isAdmitted({ client, repository, quota }: Session, { person }: Co
   return quota.remaining >= quota.limit / 2 || (await readPermission(client, repository, person)) === "write";
 }
 
-/** Brings the cache up to date, then gives each open pull request what it is owed: a missed round, or a stall's. */
-async function keepUp(facts: TokenFacts, serve: (number: number) => Promise<void>, report: JobReport): Promise<void> {
-  const { snapshots } = await facts.history();
-  const open = snapshots
-    .filter(({ closedAt, updatedAt }) => closedAt === undefined && updatedAt > Date.now() - ABANDONED_AFTER)
-    .sort((first, second) => second.readyAt - first.readyAt);
-  const affordable = open.slice(0, (SHARE_FOR_OPEN_PULLS * facts.session.quota.remaining) / POINTS_TO_LOOK_AT_A_PULL);
-  let failures = 0;
-  for (const { number } of affordable) {
-    await serve(number).catch((error) => {
-      // The cache never learns that a pull request was deleted.
-      if (error instanceof NoSuchPull) return;
-      // One that GitHub cannot give must not strand the others, but a broken config would fail them all.
-      if (!(error instanceof InputError) || ++failures === MAX_FAILURES) throw error;
-      report.fail(error.message);
-    });
-  }
-  report.say(`Looked at ${affordable.length} of ${open.length} active pull requests.`);
+/** Returns what only the event can tell. */
+function observationsIn({ action = "", pull_request: { head, updated_at } }: PullEvent): Observations {
+  if (INVITATIONS.includes(action)) return { invitedAt: Date.now() };
+  return action === "synchronize" && head && updated_at
+    ? { head: { sha: head.sha, pushedAt: Date.parse(updated_at) } }
+    : {};
 }

@@ -1,6 +1,7 @@
 import { describeReading, NO_ACCESS_LIST } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
+import { saveNotes } from "../token/notes.js";
 import { describeServed, servePull } from "../token/serve-pull.js";
 import type { AssignOptions } from "./assign.js";
 import { openRepository } from "./github-source.js";
@@ -13,6 +14,7 @@ export async function assignAction(
   const session = await openRepository(repository);
   const facts = new TokenFacts(session, { budget: budgetForOnePull(session) });
   const served = await servePull(facts, pr, { installedAt: 0, observations: { invitedAt: Date.now() }, isDry: dryRun });
+  await saveNotes(session, await facts.notes());
   const history = await facts.historySoFar;
   if (history) console.error(describeReading(history));
   if (!(await facts.directory()).access) note(NO_ACCESS_LIST);

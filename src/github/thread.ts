@@ -9,6 +9,7 @@ export interface ThreadComment {
   at: Time;
   body: string;
   isOwn: boolean;
+  isByApp: boolean;
   /** The id of whoever edited it last. Anyone with write access can edit any comment. */
   editorId?: number;
   hasOwnReaction: boolean;
@@ -19,6 +20,7 @@ interface CommentNode {
   createdAt: string;
   body: string;
   viewerDidAuthor: boolean;
+  author: { __typename: string } | null;
   editor: { databaseId?: number } | null;
   reactionGroups: { viewerHasReacted: boolean }[] | null;
 }
@@ -27,7 +29,7 @@ const QUERY = `query($owner: String!, $name: String!, $number: Int!, $size: Int!
   repository(owner: $owner, name: $name) { pullRequest(number: $number) { comments(first: $size, after: $after) {
     ${PAGE_INFO} nodes {
       fullDatabaseId createdAt body viewerDidAuthor reactionGroups { viewerHasReacted }
-      editor { ... on User { databaseId } ... on Bot { databaseId } }
+      author { __typename } editor { ... on User { databaseId } ... on Bot { databaseId } }
     }
   } } }
 }`;
@@ -44,6 +46,7 @@ export async function readThread(client: Client, { owner, name, number }: PullNa
     at: Date.parse(node.createdAt),
     body: node.body,
     isOwn: node.viewerDidAuthor,
+    isByApp: node.author?.__typename === "Bot",
     editorId: node.editor ? (node.editor.databaseId ?? 0) : undefined,
     hasOwnReaction: node.reactionGroups?.some(({ viewerHasReacted }) => viewerHasReacted) ?? false,
   }));

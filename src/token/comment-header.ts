@@ -7,23 +7,36 @@ import type { Account } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import type { Audience } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
+import type { Observations } from "../policy/review-state/activity.js";
 import {
   type DecisionRecord,
   emptyDecision,
+  isNews,
   type LoggedDecision,
   ranksPeople,
 } from "../policy/review-state/decision-log.js";
+import type { Goal } from "../policy/types.js";
 
-export interface OwnComment {
+/** A pending decision was written down before GitHub was asked, and the run that made it may have been cancelled. */
+export type WrittenDecision = DecisionRecord & { isPending?: boolean };
+
+export interface Header {
+  decisions: WrittenDecision[];
+  /** Missing in the headers of releases that did not follow pull requests until they can merge. */
+  head?: Observations["head"];
+}
+
+export interface OwnComment extends Header {
   id: number;
   slot: string;
   /** What readers see. */
   text: string;
-  decisions: DecisionRecord[];
+  /** Whether someone else edited it last. Its header then counts as empty. */
+  isEdited: boolean;
 }
 
-/** Only the very start of a comment is read, and the bot always writes both lines, so no quoted text can stand there. */
-const HEADER = /^<!-- reviewgraph (\S+) -->\r?\n(?:<!-- log ([\w+/=]*) -->\r?\n)?/;
+/** Only the very start of a comment is read, and the bot always writes all lines, so no quoted text can stand there. */
+const HEADER = /^<!-- reviewgraph (\S+) -->\r?\n(?:<!-- log ([\w+/=]*) -->\r?\n(?:<!-- head (\w+) (\d+) -->\r?\n)?)?/;
 /** Half of what GitHub allows a comment. */
 const MAX_LOG_LENGTH = 32_000;
 const MAX_LOG_BYTES = 4 * 2 ** 20;
@@ -38,22 +51,28 @@ const logSchema = z.array(
   }),
 );
 
-/** Anyone who can read the comment can read its header, so `audience` is the comment's. */
-export function commentBody(
-  slot: string,
-  text: string,
-  decisions: readonly LoggedDecision[],
-  audience: Audience,
-): string {
-  const kept = decisions.map((decision) => forReaders(decision, audience));
+/** The decisions must come from `forReaders`. */
+export function commentBody(slot: string, text: string, { decisions, head }: Required<Header>): string {
+  const kept = [...decisions];
   const encode = (): string => (kept.length > 0 ? deflateRawSync(JSON.stringify(kept)).toString("base64") : "");
-  // The first round and the latest matter most, and the timeline still has the requests of the others.
+  // The first decision and the latest matter most. The picks of those that are dropped become somebody's choice.
   while (encode().length > MAX_LOG_LENGTH) kept.splice(Math.min(1, kept.length - 1), 1);
-  return `<!-- reviewgraph ${slot} -->\n<!-- log ${encode()} -->\n${text}`;
+  return `<!-- reviewgraph ${slot} -->\n<!-- log ${encode()} -->\n<!-- head ${head.sha} ${head.pushedAt} -->\n${text}`;
 }
 
-/** Only what later runs need, and only what the comment's readers may know. */
-function forReaders({ trigger, mode, goal, madeAt, decision }: LoggedDecision, audience: Audience): DecisionRecord {
+/** Returns what later runs need of the decisions, as far as the audience may know it. */
+export function forReaders(decisions: readonly LoggedDecision[], audience: Audience): WrittenDecision[] {
+  const kept: WrittenDecision[] = [];
+  for (const decision of decisions.filter(({ mode }) => mode !== "answer")) {
+    const told = redacted(decision, audience);
+    // A search that finds nobody again can differ from its redacted record, and would lengthen the log at every run.
+    if (!told.trigger.startsWith("follow-up:") || !ranksPeople(told.goal) || isNews(told, kept)) kept.push(told);
+  }
+  return kept;
+}
+
+function redacted(logged: LoggedDecision, audience: Audience): WrittenDecision {
+  const { trigger, mode, goal, madeAt, decision, completed } = logged;
   const told = redact(decision, audience);
   const idOf = (login: Login): number | undefined => decision.candidates.find((other) => other.login === login)?.id;
   const candidates = told.candidates
@@ -69,29 +88,41 @@ function forReaders({ trigger, mode, goal, madeAt, decision }: LoggedDecision, a
   const picks = told.picks.map((pick) => ({ ...pick, id: idOf(pick.login) }));
   const { ranker, teamPicks, vacancies, replacements, takesOneReviewer } = told;
   const kept = { ranker, candidates, picks, teamPicks, vacancies, replacements, takesOneReviewer };
-  // Only a reminder's goal is read again, and the others can say why someone was replaced.
+  // The goal must not give away a reason that the replacements withhold.
+  const reason = replacements?.[0]?.reason ?? "unavailable";
   return {
     trigger,
     mode,
-    goal: ranksPeople(goal) ? { kind: "fill" } : goal,
+    goal: goal.kind === "replace" ? ({ ...goal, reason } as Goal) : goal,
     madeAt,
     decision: { ...emptyDecision(), ...kept },
+    ...(!completed && { isPending: true }),
   };
 }
 
-/** Oldest first. A log that someone else has edited, or that cannot be read, counts as empty. */
+/** Oldest first. A log that cannot be read counts as empty. */
 export function ownComments(thread: readonly ThreadComment[], viewer: Account): OwnComment[] {
-  return thread.flatMap(({ id, body, isOwn, editorId = viewer.id }) => {
-    const [header, slot, log] = (isOwn && HEADER.exec(body)) || [];
+  return thread.flatMap(({ id, body, isOwn, editorId = viewer.id }): OwnComment | [] => {
+    const [header, slot, log, sha, pushedAt] = (isOwn && HEADER.exec(body)) || [];
     if (!header || !slot) return [];
-    return { id, slot, text: body.slice(header.length), decisions: log && editorId === viewer.id ? readLog(log) : [] };
+    const comment = { id, slot, text: body.slice(header.length), isEdited: editorId !== viewer.id, decisions: [] };
+    if (comment.isEdited) return comment;
+    return { ...comment, decisions: readLog(log), head: sha ? { sha, pushedAt: Number(pushedAt) } : undefined };
   });
 }
 
-function readLog(log: string): DecisionRecord[] {
+/** Whether the app has commented. Its comments have the first line of a header and no log, since it has a database. */
+export function hasAppComment(thread: readonly ThreadComment[]): boolean {
+  return thread.some(({ body, isOwn, isByApp }) => {
+    const header = isByApp && !isOwn && HEADER.exec(body);
+    return header && header[2] === undefined;
+  });
+}
+
+function readLog(log: string = ""): WrittenDecision[] {
   try {
     const json = inflateRawSync(Buffer.from(log, "base64"), { maxOutputLength: MAX_LOG_BYTES }).toString();
-    return logSchema.parse(JSON.parse(json)) as unknown as DecisionRecord[];
+    return logSchema.parse(JSON.parse(json)) as unknown as WrittenDecision[];
   } catch {
     return [];
   }

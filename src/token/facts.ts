@@ -28,9 +28,11 @@ import type { Directory } from "../policy/types.js";
 import { createRanker } from "../ranking/create-ranker.js";
 import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
 import { type Budget, type History, readHistory } from "./history.js";
+import { type Notes, readNotes } from "./notes.js";
 import { likelyCollaborators, PartialAccess, reviewersOf } from "./partial-access.js";
 import { isRefusal, type Session } from "./session.js";
 import { followRenames } from "./to-history.js";
+import { Workloads } from "./workloads.js";
 
 /** The account that every workflow's GITHUB_TOKEN acts as. */
 const WORKFLOW_ACCOUNT = "github-actions[bot]";
@@ -45,25 +47,37 @@ export interface SeenDirectory extends Directory {
 export interface IndexedHistory extends History {
   index: HistoryIndex;
   loads: LoadLog;
+  /** The cleaned pull requests that are recent enough to be anybody's load, by number. */
+  recent: Map<number, PullSnapshot>;
 }
 
 /** For a run over several repositories, which reads their organisation's teams only once. */
 export type TeamsReader = () => Promise<OrganisationTeam[]>;
 
+interface FactsOptions {
+  budget: Budget;
+  weights?: unknown;
+  teams?: TeamsReader;
+  /** Set for a run that an event started. Others may be running beside it, and a scheduled one will follow. */
+  isForEvent?: boolean;
+}
+
 export class TokenFacts {
   /** The moment to decide at. */
   clock: () => Time = Date.now;
+  readonly workloads: Workloads = new Workloads(this);
   private readonly codeownersCache = new CodeownersCache();
   private directoryRead?: Promise<SeenDirectory>;
   private hasNamedPeople = false;
   private historyRead?: Promise<IndexedHistory>;
-  /** Read since the history was, or about to be. */
+  private notesRead?: Promise<Notes>;
   private readonly branchRules = new Map<string, Promise<BranchRules | undefined>>();
-  private readonly newer = new Map<number, PullRequest>();
+  /** Read since the history was, or about to be. */
+  private readonly newer = new Map<number, PullSnapshot>();
 
   constructor(
     readonly session: Session,
-    private readonly options: { budget: Budget; weights?: unknown; teams?: TeamsReader },
+    private readonly options: FactsOptions,
   ) {}
 
   /** Without `access` if the token may not list collaborators, which takes write access. */
@@ -85,9 +99,20 @@ export class TokenFacts {
     return orElse(findLoginsByEmail(this.session.client, ownerEmails(codeowners, files)), new Map());
   }
 
-  history(): Promise<IndexedHistory> {
+  /** The history can be read before the config is, and then lacks the people who only look like bots. */
+  history(config?: Config): Promise<IndexedHistory> {
+    const named = config ? namedPeople(config) : [];
+    if (named.length > 0 && !this.hasNamedPeople) {
+      this.hasNamedPeople = true;
+      this.historyRead = this.readIndexedHistory(named, this.historyRead);
+    }
     this.historyRead ??= this.readIndexedHistory([]);
     return this.historyRead;
+  }
+
+  notes(): Promise<Notes> {
+    this.notesRead ??= readNotes(this.session, this.clock());
+    return this.notesRead;
   }
 
   /** The history, if anything has needed it. */
@@ -103,7 +128,7 @@ export class TokenFacts {
   /** For pull requests into a branch that has this CODEOWNERS file. `config` is missing if it is broken. */
   provider(codeowners: Codeowners | undefined, config: Config | undefined): FactsProvider {
     let emails: Promise<Map<string, Login>> | undefined;
-    return {
+    const provider: FactsProvider = {
       people: async (pull, { fresh = false } = {}) => {
         emails ??= this.ownersByEmail(codeowners, pull.files);
         const [directory, byEmail] = await Promise.all([this.directory(fresh), emails]);
@@ -115,15 +140,32 @@ export class TokenFacts {
         }
         const spellings = directory.access ? undefined : await this.spellings();
         const branchRules = await this.branchRulesFor(pull);
-        return { codeowners, branchRules, directory: { ...directory, spellings, emails: byEmail } };
+        const mayRegainAccess = await this.mayRegainAccess(pull, directory);
+        return { codeowners, branchRules, mayRegainAccess, directory: { ...directory, spellings, emails: byEmail } };
       },
       history: async (pull, rankedBy) => {
         const history = await this.historyFacts(pull, rankedBy);
         await this.checkBestCandidates(pull, rankedBy, codeowners, history);
+        if (this.options.isForEvent)
+          await this.workloads.foreseePicks(pull, rankedBy, { ...(await provider.people(pull)), ...history });
         return history;
       },
-      load: async (pull, at) => ({ workloads: (await this.history()).loads.workloads(at, pull.number) }),
+      load: async (pull, at) => ({ workloads: await this.workloads.at(at, pull.number, config) }),
     };
+    return provider;
+  }
+
+  /** Returns the rules of a pull request's base branch if this run has read them, at no cost. */
+  async knownBranchRules({ baseBranch }: PullSnapshot): Promise<BranchRules | undefined> {
+    return this.branchRules.get(baseBranch);
+  }
+
+  /** A token cannot tell whether someone lost access through a team, so in an organisation every loss awaits a sweep. */
+  private async mayRegainAccess({ requests = [] }: PullRequest, { access }: Directory): Promise<Login[]> {
+    if (!this.options.isForEvent || !this.session.repository.isOrganisation || !access) return [];
+    const { withoutAccess } = await this.notes();
+    const asked = requests.map(({ reviewer }) => reviewer);
+    return asked.filter((login) => (access.get(login) ?? "read") === "read" && !withoutAccess.includes(login));
   }
 
   private branchRulesFor({ baseBranch, stackBase: branch = baseBranch }: Branches): Promise<BranchRules | undefined> {
@@ -154,16 +196,11 @@ export class TokenFacts {
   }
 
   private async historyFacts(pull: PullRequest, config: Config): Promise<HistoryFacts> {
-    const named = namedPeople(config);
-    // The history can be read before the config is, and then lacks those who only look like bots.
-    if (named.length > 0 && !this.hasNamedPeople) {
-      this.hasNamedPeople = true;
-      this.historyRead = this.readIndexedHistory(named, this.historyRead);
-    }
-    const { index, loads } = await this.history();
+    const { index, loads, recent } = await this.history(config);
     for (const newer of this.newer.values()) {
       if (newer.createdAt >= this.clock() - MEMORY) index.upsert(newer);
       loads.apply(newer);
+      recent.set(newer.number, newer);
     }
     this.newer.clear();
     const model = config.ranker === "blend" ? this.options.weights : undefined;
@@ -195,8 +232,12 @@ export class TokenFacts {
     );
     // A pull request that is too old to learn from can still be waiting for someone.
     const loads = new LoadLog();
-    for (const pull of pulls) if (pull.updatedAt > now - LOAD_MEMORY) loads.apply(pull);
-    return { ...history, loads, index: new HistoryIndex(pulls.filter(({ createdAt }) => createdAt >= now - MEMORY)) };
+    const recent = new Map(
+      pulls.filter(({ updatedAt }) => updatedAt > now - LOAD_MEMORY).map((pull) => [pull.number, pull]),
+    );
+    for (const pull of recent.values()) loads.apply(pull);
+    const index = new HistoryIndex(pulls.filter(({ createdAt }) => createdAt >= now - MEMORY));
+    return { ...history, loads, recent, index };
   }
 }
 

@@ -1,6 +1,7 @@
 // What the engine acts through when there is only a token: one pull request, its log, and the writes to it.
 
 import { parseConfigFiles } from "../engine/config-in-force.js";
+import type { EnsureOptions } from "../engine/ensure-reviewers.js";
 import type { PullContext } from "../engine/pull-context.js";
 import { patiently } from "../github/client/token-client.js";
 import type { CodeownersFile } from "../github/codeowners-file.js";
@@ -14,16 +15,28 @@ import { withNamedPeople } from "../history/people.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Codeowners } from "../policy/codeowners.js";
 import { namedPeople } from "../policy/config/team-names.js";
-import { ownComments } from "./comment-header.js";
-import { recall, runLog } from "./decision-log.js";
+import { ownerLinesOf } from "../policy/requirements.js";
+import { type Observations, observe } from "../policy/review-state/activity.js";
+import { reviewState } from "../policy/review-state/review-state.js";
+import { hasAppComment, type OwnComment, ownComments } from "./comment-header.js";
+import { Comments } from "./comments.js";
+import { markOwnRequests, recall, runLog } from "./decision-log.js";
 import type { TokenFacts } from "./facts.js";
 import { type Run, readRequested, tokenEffects } from "./pull-effects.js";
 import { fullName } from "./session.js";
+import { decisionsWithoutComments, emptyFirstDecision } from "./unwritten-decisions.js";
 
 export interface TokenPullContext extends PullContext {
   thread: readonly ThreadComment[];
   codeowners?: Codeowners;
+  comments: Comments;
+  /** Whether the app looks after this pull request. */
+  isApps: boolean;
+  /** What the review state needs to know of the time before this run. */
+  past: Past;
 }
+
+export type Past = Pick<EnsureOptions, "installedAt" | "upgradedAt" | "observations">;
 
 export class NoSuchPull extends InputError {}
 
@@ -50,23 +63,75 @@ export async function readPullAsSeen(
   return { pull, configFiles: reading.configFiles, codeownersFile: reading.codeowners };
 }
 
-export async function readPullContext(facts: TokenFacts, number: number, run: Run): Promise<TokenPullContext> {
+/** Takes one fresh look. `given` has what the event that started the run says. */
+export async function lookAtPull(facts: TokenFacts, number: number, run: Run, given: Past): Promise<TokenPullContext> {
   const { session, clock } = facts;
-  const { client, repository } = session;
-  const address = { ...repository, number };
+  const { client, repository, viewer } = session;
+  const notes = await facts.notes();
+  const noted = notes.pulls.get(number);
   // The thread is read last, since a run that overlaps this one comments last.
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
-  const [thread, codeowners] = await Promise.all([readThread(client, address), facts.codeowners(codeownersFile)]);
+  const [thread, codeowners] = await Promise.all([
+    readThread(client, { ...repository, number }),
+    facts.codeowners(codeownersFile),
+  ]);
   const inForce = parseConfigFiles(configFiles);
-  const provider = facts.provider(codeowners, inForce.config);
-  const comments = ownComments(thread, session.viewer);
-  const decisions = recall(pull, { ...session, thread, comments, run, isQuiet: inForce.config?.comment === false });
+  const { config } = inForce;
+  const provider = facts.provider(codeowners, config);
+  const own = ownComments(thread, viewer);
+  if (own.some(({ decisions }) => decisions.length > 0) && own.every(({ head }) => !head)) notes.upgradedAt ??= clock();
+
+  const written = [...(noted?.decisions ?? []), ...own.flatMap(({ decisions }) => decisions)];
+  const recorded = recall(pull, written, run.decisions);
+  markOwnRequests(pull, viewer.login, recorded);
+  const { installedAt } = given;
+  if (config?.comment === false) {
+    const commandTimes = thread.flatMap(({ at, hasOwnReaction }) => (hasOwnReaction ? at : []));
+    written.push(...decisionsWithoutComments(pull, recorded, { viewer: viewer.login, installedAt, commandTimes }));
+  }
+  const decisions = recall(pull, written, run.decisions).filter(({ completed }) => completed);
+  const observations = {
+    ...noted?.observations,
+    ...given.observations,
+    head: headAmong(pull, given.observations, own, noted?.observations),
+    handledUpTo: decisions.at(-1)?.madeAt ?? 0,
+  };
+  const past = { installedAt, upgradedAt: notes.upgradedAt, observations };
+  const plain = {
+    ...past,
+    pull,
+    config,
+    decisions,
+    now: clock(),
+    people: { directory: { teams: [] } },
+    ownerLines: [],
+  };
+  if (reviewState(plain).state.search?.kind === "fill") {
+    const ownerLines = ownerLinesOf(codeowners, pull.files);
+    written.push(...emptyFirstDecision({ ...plain, people: await provider.people(pull), ownerLines }));
+  }
+
+  // The engine replaces `pull` as it goes, so the comments and the effects must share this one object.
   const context = {
     ...inForce,
-    ...{ client, repository, clock, pull, thread, codeowners },
+    ...{ client, repository, clock, pull, thread, codeowners, past },
+    isApps: hasAppComment(thread),
     facts: provider,
-    log: runLog(run, decisions, provider, async () => (await facts.directory()).ids),
-  };
-  // One object, since the engine replaces its `pull` as it goes.
-  return Object.assign(context, { effects: tokenEffects({ session, context, address, run, comments }) });
+    log: runLog(run, recall(pull, written, run.decisions), facts, provider),
+  } as Omit<TokenPullContext, "comments" | "effects"> as TokenPullContext;
+  const head = observe(pull, false, observations).head!;
+  context.comments = new Comments(session, context, own, { isDry: run.isDry, head });
+  context.effects = tokenEffects(session, context, run, context.comments);
+  return context;
+}
+
+/** Returns the best word on when the head was pushed. Knowing only an earlier head still shows that it came since. */
+function headAmong(
+  { headSha }: PullSnapshot,
+  event: Observations | undefined,
+  comments: readonly OwnComment[],
+  noted: Observations | undefined,
+): Observations["head"] {
+  const heads = [event, ...comments, noted].flatMap((source) => source?.head ?? []);
+  return heads.find(({ sha }) => sha === headSha) ?? heads[0];
 }

@@ -3,24 +3,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandComment } from "../engine/commands/call.js";
 import { runCommand } from "../engine/commands/run.js";
-import { type EnsureOptions, ensureReviewers, type Progress, USUAL_WAITS } from "../engine/ensure-reviewers.js";
+import type { FileProblem } from "../engine/config-in-force.js";
+import { ensureReviewers, USUAL_WAITS } from "../engine/ensure-reviewers.js";
 import { listProblems } from "../engine/messages/config-check.js";
 import { statusOf } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
 import { InputError } from "../history/input-error.js";
-import type { PullSnapshot } from "../history/snapshot.js";
 import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import { type Audience, OPERATOR, repositoryAudience } from "../policy/output/audience.js";
 import { redact } from "../policy/output/redact.js";
-import { describeSkip } from "../policy/output/wording.js";
+import { describeLeftAlone, describeWait } from "../policy/output/state-wording.js";
+import type { ReviewState } from "../policy/review-state/types.js";
 import { notesOnTeams, STRONGER_TOKEN, unseenExclusions } from "./blind-spots.js";
 import type { TokenFacts } from "./facts.js";
-import { readPullContext, type TokenPullContext } from "./pull-context.js";
+import { notesAfter } from "./noted-state.js";
+import { versionOf } from "./notes.js";
+import { lookAtPull, type Past, type TokenPullContext } from "./pull-context.js";
 import { PlanOutdated, type Run, type Step } from "./pull-effects.js";
 import { fullName } from "./session.js";
 
-export interface ServeOptions extends Pick<EnsureOptions, "installedAt" | "observations"> {
+export interface ServeOptions extends Omit<Past, "upgradedAt"> {
   isDry: boolean;
   /** Carried out first, unless an earlier run has. */
   command?: CommandComment;
@@ -33,14 +36,22 @@ export interface Served {
   steps: Step[];
   /** Those made now, in any mode. */
   picks: { people: Login[]; teams: string[] };
-  /** Why there are no steps, if that is so. */
+  /** Whole sentences on why there are no steps, if that is so. */
   idleReason: string;
 }
 
 /** The token may read, but not write. */
 export class WriteRefused extends InputError {}
 
+export class BrokenConfig extends InputError {
+  constructor(problems: readonly FileProblem[]) {
+    super(`The config is broken, so nobody was requested.\n${listProblems(problems)}`);
+  }
+}
+
 const MAX_REPLANS = 3;
+const STANDS_DOWN =
+  "The Reviewgraph app has commented there and looks after it. Use the app or the Action on a repository, not both.";
 
 export async function servePull(facts: TokenFacts, number: number, options: ServeOptions): Promise<Served> {
   const { repository, reporter, tokenName } = facts.session;
@@ -48,7 +59,7 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
   const refusal = new WriteRefused(
     `${tokenName} may not write to the pull requests of ${fullName(repository)}, so nobody was requested.`,
   );
-  if (repository.archived) return served(number, run, OPERATOR, "the repository is archived");
+  if (repository.archived) return served(number, run, OPERATOR, "The repository is archived.");
   const directory = await facts.directory();
   if (!run.isDry && !directory.access) {
     throw new WriteRefused(
@@ -60,8 +71,14 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
   let { command } = options;
   let [isFirstLook, hasWaited] = [true, run.isDry];
   const look = async (): Promise<Served | undefined> => {
-    const context = await readPullContext(facts, number, run);
+    const stepsBefore = run.steps.length;
+    const context = await lookAtPull(facts, number, run, options);
     const { pull, config, thread } = context;
+    const notes = (await facts.notes()).pulls;
+    if (context.isApps) {
+      notes.set(number, { decisions: [], version: versionOf(pull), isApps: true });
+      return served(number, { ...run, decisions: [] }, OPERATOR, STANDS_DOWN);
+    }
     // The reaction is the record that a command was answered. One that was deleted is withdrawn.
     const isOpen = thread.some(({ id, hasOwnReaction }) => id === command?.commentId && !hasOwnReaction);
     if (isFirstLook && !isOpen) command = undefined;
@@ -69,17 +86,24 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
     if (config) await guardExclusions(facts, context, config, command);
     if (command) await runCommand(context, command);
     command = undefined;
-    if (!config)
-      throw new InputError(`The config is broken, so nobody was requested.\n${listProblems(context.problems)}`);
+    if (!config) throw new BrokenConfig(context.problems);
 
     const waits = hasWaited ? undefined : { ...USUAL_WAITS, waited: Math.max(0, facts.clock() - pull.updatedAt) };
-    const progress = await ensureReviewers(context, config, { ...options, waits });
+    const progress = await ensureReviewers(context, config, { ...context.past, waits });
+    const { state, untried } = progress;
     facts.update(context.pull);
+    if (typeof untried === "object") {
+      hasWaited = true;
+      return sleep(untried.wait, undefined);
+    }
+    const willRequestAgain = state.reviewers.some(({ steps }) => steps.some(({ kind }) => kind === "request-again"));
+    await context.comments.saveLog({ withHead: willRequestAgain });
     const audience = repositoryAudience(context, config, directory);
-    if (typeof progress.untried !== "object")
-      return served(number, run, audience, idleReason(context.pull, config, audience, progress));
-    hasWaited = true;
-    return sleep(progress.untried.wait, undefined);
+    if (!run.isDry) notes.set(number, notesAfter(context, config, audience, progress));
+    // A run that overlaps this one may have chosen the same person, or written over the header. Another look mends that.
+    const hasChanged = run.steps.slice(stepsBefore).some(({ kind }) => kind === "request" || kind === "remove");
+    if (hasChanged && !run.isDry && run.replansLeft-- > 0) return undefined;
+    return served(number, run, audience, idleReason(state, audience));
   };
   for (;;) {
     // A look that fails is taken again whole, which finishes what it began and repeats nothing.
@@ -138,13 +162,9 @@ function served(number: number, run: Run, audience: Audience, reason: string): S
   return { number, isDry: run.isDry, steps, picks: { people, teams }, idleReason: reason };
 }
 
-function idleReason(pull: PullSnapshot, config: Config, { seesConfig }: Audience, { state }: Progress): string {
-  const skip = state.leftAlone?.kind === "skipped" && state.leftAlone.skip;
-  const isShort = state.requirements.some((requirement) => requirement.isShort);
-  if (pull.closedAt !== undefined) return "it is closed";
-  if (config.mode === "off" || config.mode === "shadow") return `the config has \`mode: ${config.mode}\``;
-  if (skip) return seesConfig ? `it is skipped because ${describeSkip(skip)}` : "the config skips it";
-  return isShort ? "nobody else can be asked" : "it is owed nothing more";
+function idleReason(state: ReviewState, audience: Audience): string {
+  if (state.leftAlone) return describeLeftAlone(state.leftAlone, audience);
+  return describeWait(state, audience, (time) => new Date(time).toISOString().slice(0, 10)).why.join(" ");
 }
 
 /** One line for each step, without the comments' text. */
@@ -159,7 +179,8 @@ export function describeServed({ number, isDry, steps, picks, idleReason: reason
   const picked = listed(picks.people, picks.teams);
   if (picked && !steps.some(({ kind }) => kind === "request"))
     lines.unshift(`Picked ${picked} for #${number}, without requesting them.`);
-  return lines.length > 0 ? lines : [`Nothing to do for #${number}: ${reason}.`];
+  const clause = reason.replace(/^(It|The|Nobody) /, (word) => word.toLowerCase());
+  return lines.length > 0 ? lines : [`Nothing to do for #${number}: ${clause}`];
 }
 
 const VERBS: Record<Step["kind"], [done: string, planned: string]> = {

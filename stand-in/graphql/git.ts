@@ -43,7 +43,17 @@ export function commitSource(viewer: Viewer, commit: Commit): Source {
     file: ({ path }: { path: string }) => {
       const text = commit.tree.get(path);
       if (text === undefined) return typedError("NOT_FOUND", `Could not resolve file for path '${path}'.`);
-      return { path, oid: blobSha(text), size: Buffer.byteLength(text) };
+      return { path, oid: blobSha(text), size: Buffer.byteLength(text), object: () => blobSource(text) };
+    },
+    // For a commit on the default branch, GitHub lists the merged pull request that brought it there.
+    associatedPullRequests: (paging: Paging) => {
+      const pulls = [...viewer.world.repositories].flatMap(({ commits, pulls: all }) =>
+        commits.has(commit.sha) ? [...all.values()] : [],
+      );
+      const merged = pulls.filter(
+        (pull) => pull.merged && (pull.mergeCommit === commit || pull.commits.includes(commit)),
+      );
+      return connection(merged, paging, ({ number, closedAt }) => ({ number, mergedAt: timestamp(closedAt) }));
     },
     oid: commit.sha,
     message: () => messageOf(commit),
@@ -73,7 +83,10 @@ export function objectSource(viewer: Viewer, repository: Repository, expression:
   const commit = resolveRef(repository, ref);
   if (commit && path.length === 0) return commitSource(viewer, commit);
   const text = commit?.tree.get(path.join(":"));
-  if (text === undefined) return null;
+  return text === undefined ? null : blobSource(text);
+}
+
+function blobSource(text: string): Source {
   const bytes = Buffer.from(text);
   return {
     __typename: "Blob",

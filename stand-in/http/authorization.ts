@@ -6,7 +6,7 @@ import type { Caller } from "./tokens.js";
 export const NOT_ACCESSIBLE = "Resource not accessible by integration";
 
 export function actorOf(world: World, caller: Caller): Account {
-  if (caller.kind === "workflow") return world.user(ACTIONS_BOT.login, ACTIONS_BOT.id);
+  if (caller.kind === "workflow") return world.user(ACTIONS_BOT.login);
   return caller.kind === "user" ? caller.user : world.bot;
 }
 

@@ -125,6 +125,7 @@ export class World {
     if (login === GHOST.login) return GHOST;
     const known = this.findAccount(login);
     if (known) return known;
+    if (login === ACTIONS_BOT.login) id = ACTIONS_BOT.id;
     const type = login.endsWith("[bot]") ? "Bot" : "User";
     const emails = [`${login.replace(/[^\w-]/g, "")}@example.com`];
     return this.claimLogin(

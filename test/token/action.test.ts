@@ -2,7 +2,6 @@ import { inflateRawSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { DAY, MINUTE } from "../../src/history/time.js";
-import { OPERATOR } from "../../src/policy/output/audience.js";
 import { emptyDecision } from "../../src/policy/review-state/decision-log.js";
 import { commentBody } from "../../src/token/comment-header.js";
 import { scratchFolder } from "../cli/spawn.js";
@@ -33,13 +32,11 @@ describe("a pull request", () => {
   it("that is old is served once an edit ends its skip, and not after any other edit", async () => {
     const { open, action, clock } = await startScene({ config: ONE });
     clock.lag = 5 * DAY;
-    const pull = open({ title: "Cache" });
-    const edited = (from) => {
-      const { name, payload } = pullEvent(pull, "edited");
-      return action({ name, payload: { ...payload, changes: { title: { from } } } });
-    };
-    expect((await edited("Cahce")).outputs.reviewers).toEqual([]);
-    expect((await edited("WIP: cache")).outputs.reviewers).toEqual(["bob"]);
+    const [typo, unfinished] = [open({ title: "Cahce" }), open({ title: "WIP: cache" })];
+    clock.lag = 10 * MINUTE;
+    const edited = (pull) => action(pullEvent(pull.edit({ title: "Cache" }), "edited"));
+    expect((await edited(typo)).outputs.reviewers).toEqual([]);
+    expect((await edited(unfinished)).outputs.reviewers).toEqual(["bob"]);
   });
 
   it("from Dependabot, with a read-only token, is only reported, and the schedule then serves it", async () => {
@@ -199,17 +196,19 @@ describe("commands", () => {
 });
 
 describe("what it remembers", () => {
+  // The bot asks nobody where its first decision was only a suggestion.
   const served = [
-    { trigger: "automatic", mode: "request", goal: { kind: "fill" }, madeAt: 1, decision: emptyDecision() },
+    { trigger: "automatic", mode: "suggest", goal: { kind: "fill" }, madeAt: 1, decision: emptyDecision() },
   ];
-  const forged = commentBody("picks", "Done.", served, OPERATOR);
+  const head = { sha: "abc", pushedAt: 1 };
+  const forged = commentBody("picks", "Done.", { decisions: served, head });
 
   it("cannot be forged by a stranger, an editor or a quotation", async () => {
     const { open, action } = await startScene();
     const pull = open();
     const strangers = pull.comment("stranger", forged);
     pull.comment("github-actions[bot]", `You wrote:\n${forged}`);
-    pull.comment("github-actions[bot]", commentBody("guests", forged, [], OPERATOR));
+    pull.comment("github-actions[bot]", commentBody("guests", forged, { decisions: [], head }));
     pull.comment("github-actions[bot]", "Build passed.").edit(forged.replace("picks", "other"), "bob");
     await action(pullEvent(pull));
     expect([pull.requested, strangers.body]).toEqual([["bob", "cy"], forged]);

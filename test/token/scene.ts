@@ -31,7 +31,7 @@ export function changes(files, reviewsBy, first = 1) {
  * so that no run waits for requests to settle.
  */
 export async function startScene({ config, files = {}, teams = {}, history, people = WRITERS, ...options } = {}) {
-  const clock = { lag: 10 * MINUTE };
+  const clock = { lag: options.lag ?? 10 * MINUTE };
   const github = await startStandIn({ validate: true, clock: () => Date.now() - clock.lag });
   onTestFinished(async () => {
     await github.close();

@@ -1,0 +1,104 @@
+// A scheduled run is the Action's sweep. It works out each open pull request's review state from the cache, and reads
+// from GitHub only those that have something due or have changed since the last sweep.
+
+import { parseConfigFiles } from "../engine/config-in-force.js";
+import { patiently } from "../github/client/token-client.js";
+import { readConfigFiles } from "../github/config-files.js";
+import { InputError } from "../history/input-error.js";
+import type { PullSnapshot } from "../history/snapshot.js";
+import { DAY, type Time } from "../history/time.js";
+import type { Config } from "../policy/config/schema.js";
+import { nextActions, priorityOf } from "../policy/review-state/next-actions.js";
+import { ABANDONED_AFTER, reviewState } from "../policy/review-state/review-state.js";
+import type { TokenFacts } from "../token/facts.js";
+import { notedInput, signatureOf } from "../token/noted-state.js";
+import { versionOf } from "../token/notes.js";
+import { reviewersOf } from "../token/partial-access.js";
+import { NoSuchPull } from "../token/pull-context.js";
+import { BrokenConfig } from "../token/serve-pull.js";
+import { emptyFirstDecision } from "../token/unwritten-decisions.js";
+import type { JobReport } from "./job-report.js";
+
+/** Of the hour's quota, so that new pull requests always find some left. */
+const SHARE_FOR_OPEN_PULLS = 0.3;
+const POINTS_TO_LOOK_AT_A_PULL = 3;
+const MAX_FAILURES = 3;
+/** Why a pull request is read. If the quota does not stretch to all, the lowest go first. */
+const NEED = { due: 0, retry: 1, changed: 2 };
+
+interface Wanted {
+  number: number;
+  need: number;
+  priority: number;
+}
+
+export async function sweep(
+  facts: TokenFacts,
+  installedAt: Time,
+  serve: (number: number) => Promise<void>,
+  report: JobReport,
+): Promise<void> {
+  const { client, repository, reporter, quota } = facts.session;
+  const files = await patiently(() => readConfigFiles(client, repository), reporter.onLimit);
+  const { config, problems } = parseConfigFiles(files ?? {});
+  const [{ recent }, notes, directory] = await Promise.all([facts.history(config), facts.notes(), facts.directory()]);
+  if (!config) throw new BrokenConfig(problems);
+  for (const number of notes.pulls.keys()) {
+    // A closed pull request's extra requests still count for a day.
+    const pull = recent.get(number);
+    if (!pull || (pull.closedAt ?? Infinity) < facts.clock() - DAY) notes.pulls.delete(number);
+  }
+  const open = [...recent.values()].filter(
+    ({ closedAt, updatedAt }) => closedAt === undefined && updatedAt > facts.clock() - ABANDONED_AFTER,
+  );
+  const wanted: Wanted[] = [];
+  for (const pull of open) wanted.push(...(await wantedOf(facts, pull, config, installedAt)));
+  const reviewers = new Set(open.flatMap(reviewersOf));
+  notes.withoutAccess = [...reviewers].filter((login) => (directory.access?.get(login) ?? "read") === "read");
+
+  const affordable = wanted
+    .sort((first, second) => first.need - second.need || first.priority - second.priority)
+    .slice(0, (SHARE_FOR_OPEN_PULLS * quota.remaining) / POINTS_TO_LOOK_AT_A_PULL)
+    // Reviewers' limits may not stretch to all, so the most important pull requests pick first.
+    .sort((first, second) => first.priority - second.priority || second.number - first.number);
+  let failures = 0;
+  for (const { number } of affordable) {
+    await serve(number).catch((error) => {
+      // The cache never learns that a pull request was deleted.
+      if (error instanceof NoSuchPull) return;
+      // One that GitHub cannot give must not strand the others.
+      if (!(error instanceof InputError) || ++failures === MAX_FAILURES) throw error;
+      report.fail(error.message);
+    });
+  }
+  const left = wanted.length - affordable.length;
+  report.say(
+    `Looked at ${affordable.length} of ${open.length} active pull requests. ` +
+      (left > 0 ? `For lack of quota, ${left} more wait for the next run.` : "The others need nothing."),
+  );
+}
+
+/** Returns the pull request if it must be read, and otherwise nothing. */
+async function wantedOf(facts: TokenFacts, pull: PullSnapshot, config: Config, installedAt: Time): Promise<Wanted[]> {
+  const [{ pulls }, { partial }] = await Promise.all([facts.notes(), facts.directory()]);
+  const noted = pulls.get(pull.number);
+  const isCurrent = noted?.version === versionOf(pull);
+  if (isCurrent && noted.isApps) return [];
+  const input = await notedInput(facts, pull, config, installedAt);
+  const plain = reviewState(input);
+  pulls.set(pull.number, { decisions: [], ...noted, observations: plain.observations });
+  // A command may have made the bot follow a pull request from before the installation. Only its header can tell.
+  const mayHaveHeader = !isCurrent && pull.requests.some(({ by }) => by === facts.session.viewer.login);
+  const { leftAlone } = plain.state;
+  if (leftAlone && !(leftAlone.kind === "before-installation" && mayHaveHeader)) return [];
+
+  await partial?.check(reviewersOf(pull));
+  const { state } = reviewState({ ...input, decisions: [...emptyFirstDecision(input), ...input.decisions] });
+  const as = (need: number): Wanted[] => [{ number: pull.number, need, priority: priorityOf(state) }];
+  const hasActions = nextActions(state, input.now).length > 0;
+  if (!isCurrent || !noted.reading) return as(hasActions ? NEED.due : NEED.changed);
+  if (!hasActions) return [];
+  if (noted.attempt?.signature !== signatureOf(state, config, input.now)) return as(NEED.due);
+  // Somebody may have gained access since nobody could be found.
+  return noted.attempt.at < input.now - DAY ? as(NEED.retry) : [];
+}
