@@ -1,7 +1,7 @@
 // The formula that says how good a choice each person is as the next reviewer:
 //
 //   presence × (0.15 + √coverage + 0.35 × √rank)
-//     + spreadLoad × (0.6 × regular × idle² + 0.16 × (1 − load²) − 0.06 × justAsked)
+//     + spreadLoad × (0.6 × regular × idle² + 0.16 × (1 − load²) − 0.4 × justAsked × √nextRank)
 //     − 0.15 × offWork
 //
 // docs/guide/policy.md explains it with an example. `scripts/load-figures.ts` measures a change to it.
@@ -29,8 +29,8 @@ export const WEIGHTS: Record<"base" | "coverage" | "rank" | "idle" | "busy" | "t
   idle: 0.6,
   /** The cost of carrying the mean load. Twice that load costs four times as much. */
   busy: 0.16,
-  /** The cost of having been asked minutes ago. It is small, so that only near equals take turns. */
-  turn: 0.06,
+  /** The cost of having been asked minutes ago, if the next in turn is ranked as well as the best. */
+  turn: 0.4,
   /** The cost of starting work `LONGEST_WAIT` or more after the earliest candidate. */
   hours: 0.15,
 };
@@ -68,6 +68,8 @@ export function weigh(setting: Setting, people: readonly Login[], reviewing: Gro
   // These two are measured from the best placed, so that a rush or a weekend counts against nobody.
   const justAsked = aboveLeast(people.map((login) => loadOf(setting, login).freshRequests));
   const waits = aboveLeast(people.map((login) => timeUntilAtWork(situation.at, resolver.settingsOf(login))));
+  // A turn is given up only as far as someone who was not just asked ranks as well.
+  const nextInTurn = Math.sqrt(Math.max(...people.map((login, seat) => ranks.get(login)! * (1 - justAsked[seat]!))));
 
   return new Map(
     people.map((login, position) => {
@@ -83,7 +85,7 @@ export function weigh(setting: Setting, people: readonly Login[], reviewing: Gro
         knowledge,
         activity: presences.get(login)! * (WEIGHTS.base + knowledge + rank) - knowledge - rank,
         load: firmness * (WEIGHTS.idle * idle + WEIGHTS.busy * (1 - load ** 2)),
-        turn: -config.spreadLoad * WEIGHTS.turn * Math.min(1, justAsked[position]!),
+        turn: -config.spreadLoad * WEIGHTS.turn * Math.min(1, justAsked[position]!) * nextInTurn,
         hours: -WEIGHTS.hours * Math.min(1, waits[position]! / LONGEST_WAIT),
       };
       return [login, merit];
