@@ -6,11 +6,24 @@ import { GENERATED_BY_DEFAULT, VENDORED_BY_DEFAULT } from "../../src/policy/igno
 
 const PAGE = "docs/reference/configuration.md";
 
+/** The page has one table for each topic. A key that no topic lists appears in the first table, `keys`. */
+const TOPICS: Record<string, string[]> = {
+  who: ["pool", "fallback", "exclude", "allowReadOnly", "teams", "bots", "agents"],
+  rules: ["rules", "inheritRules"],
+  skip: ["skip", "urgent"],
+  "follow-ups": ["requestAgainAfterHours", "remindAfterWorkingDays", "replaceAfterWorkingDays"],
+  people: ["people", "absences", "limits"],
+  picking: ["spreadLoad", "learner", "modules", "locations", "ignoreFiles", "ranker"],
+  assign: ["assign"],
+};
+
 /** The up-to-date content of each generated file. On the page, only the marked sections are generated. */
 export async function referenceFiles(): Promise<Record<string, string>> {
   const schema = z.toJSONSchema(configFileSchema, { io: "input", target: "draft-7" }) as Shape;
+  const listed = Object.values(TOPICS).flat();
+  const topics = { keys: Object.keys(schema.properties!).filter((key) => !listed.includes(key)), ...TOPICS };
   const sections = {
-    keys: tableOf(["Key", "Value", "Default", "Meaning"], rowsOf(schema, "")),
+    ...Object.fromEntries(Object.entries(topics).map(([topic, keys]) => [topic, tableOfKeys(schema, keys)])),
     ignored: [...GENERATED_BY_DEFAULT, ...VENDORED_BY_DEFAULT].map(code).join(", "),
   };
   let page = await readFile(PAGE, "utf8");
@@ -20,6 +33,11 @@ export async function referenceFiles(): Promise<Record<string, string>> {
     page = `${before}\n${content}\n${after}`;
   }
   return { [PAGE]: page, "reviewgraph.schema.json": `${JSON.stringify(schema, undefined, 2)}\n` };
+}
+
+function tableOfKeys(schema: Shape, keys: readonly string[]): string {
+  const properties = Object.fromEntries(keys.map((key) => [key, schema.properties![key]!]));
+  return tableOf(["Key", "Value", "Default", "Meaning"], rowsOf({ ...schema, properties }, ""));
 }
 
 /** Aligned as the formatter would leave it. */
