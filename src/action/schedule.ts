@@ -17,6 +17,7 @@ import { reviewersOf } from "../token/partial-access.js";
 import { NoSuchPull } from "../token/pull-context.js";
 import { BrokenConfig } from "../token/serve-pull.js";
 import { emptyFirstDecision } from "../token/unwritten-decisions.js";
+import { noticeUpgrade } from "./installed-at.js";
 import type { JobReport } from "./job-report.js";
 
 /** Of the hour's quota, so that new pull requests always find some left. */
@@ -43,6 +44,7 @@ export async function sweep(
   const { config, problems } = parseConfigFiles(files ?? {});
   const [{ recent }, notes, directory] = await Promise.all([facts.history(config), facts.notes(), facts.directory()]);
   if (!config) throw new BrokenConfig(problems);
+  if (notes.pulls.size === 0 && notes.upgradedAt === undefined) await noticeUpgrade(facts);
   for (const number of notes.pulls.keys()) {
     // A closed pull request's extra requests still count for a day.
     const pull = recent.get(number);

@@ -61,7 +61,7 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     return report.say("Nothing to do: the rest of this hour's quota is kept for those with write access.");
   const [notes, installedAt] = await Promise.all([
     facts.notes(),
-    readInstalledAt(facts, process.env.GITHUB_WORKFLOW_REF),
+    readInstalledAt(facts, task.kind === "upkeep"),
     facts.directory(),
   ]);
   const serve = async (number: number, given: Pick<ServeOptions, "command" | "observations"> = {}): Promise<void> => {

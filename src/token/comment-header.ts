@@ -53,11 +53,12 @@ const logSchema = z.array(
 
 /** The decisions must come from `forReaders`. */
 export function commentBody(slot: string, text: string, { decisions, head }: Required<Header>): string {
-  const kept = [...decisions];
-  const encode = (): string => (kept.length > 0 ? deflateRawSync(JSON.stringify(kept)).toString("base64") : "");
-  // The first decision and the latest matter most. The picks of those that are dropped become somebody's choice.
-  while (encode().length > MAX_LOG_LENGTH) kept.splice(Math.min(1, kept.length - 1), 1);
-  return `<!-- reviewgraph ${slot} -->\n<!-- log ${encode()} -->\n<!-- head ${head.sha} ${head.pushedAt} -->\n${text}`;
+  const lines = [`reviewgraph ${slot}`, `log ${encode(decisions)}`, `head ${head.sha} ${head.pushedAt}`];
+  return lines.map((line) => `<!-- ${line} -->\n`).join("") + text;
+}
+
+function encode(decisions: readonly WrittenDecision[]): string {
+  return decisions.length > 0 ? deflateRawSync(JSON.stringify(decisions)).toString("base64") : "";
 }
 
 /** Returns what later runs need of the decisions, as far as the audience may know it. */
@@ -68,6 +69,8 @@ export function forReaders(decisions: readonly LoggedDecision[], audience: Audie
     // A search that finds nobody again can differ from its redacted record, and would lengthen the log at every run.
     if (!told.trigger.startsWith("follow-up:") || !ranksPeople(told.goal) || isNews(told, kept)) kept.push(told);
   }
+  // The first decision and the latest matter most. The picks of those that are dropped become somebody's choice.
+  while (encode(kept).length > MAX_LOG_LENGTH) kept.splice(Math.min(1, kept.length - 1), 1);
   return kept;
 }
 
@@ -109,6 +112,11 @@ export function ownComments(thread: readonly ThreadComment[], viewer: Account): 
     if (comment.isEdited) return comment;
     return { ...comment, decisions: readLog(log), head: sha ? { sha, pushedAt: Number(pushedAt) } : undefined };
   });
+}
+
+/** Whether only a release that did not follow pull requests until they can merge has recorded decisions here. */
+export function areFromOldRelease(comments: readonly OwnComment[]): boolean {
+  return comments.some(({ decisions }) => decisions.length > 0) && comments.every(({ head }) => !head);
 }
 
 /** Whether the app has commented. Its comments have the first line of a header and no log, since it has a database. */

@@ -33,6 +33,8 @@ export interface PullNotes {
 interface Header {
   format: number;
   firstRunAt: Time;
+  /** When the Action's workflow arrived, if that is known. */
+  installedAt?: Time;
   /** When a run first met the cache or a header of a release that did not follow pull requests until they can merge. */
   upgradedAt?: Time;
   /** The reviewers whom the last scheduled run found to have no write access. */

@@ -18,7 +18,7 @@ import { namedPeople } from "../policy/config/team-names.js";
 import { ownerLinesOf } from "../policy/requirements.js";
 import { type Observations, observe } from "../policy/review-state/activity.js";
 import { reviewState } from "../policy/review-state/review-state.js";
-import { hasAppComment, type OwnComment, ownComments } from "./comment-header.js";
+import { areFromOldRelease, hasAppComment, type OwnComment, ownComments } from "./comment-header.js";
 import { Comments } from "./comments.js";
 import { markOwnRequests, recall, runLog } from "./decision-log.js";
 import type { TokenFacts } from "./facts.js";
@@ -79,7 +79,7 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
   const { config } = inForce;
   const provider = facts.provider(codeowners, config);
   const own = ownComments(thread, viewer);
-  if (own.some(({ decisions }) => decisions.length > 0) && own.every(({ head }) => !head)) notes.upgradedAt ??= clock();
+  if (areFromOldRelease(own)) notes.upgradedAt ??= clock();
 
   const written = [...(noted?.decisions ?? []), ...own.flatMap(({ decisions }) => decisions)];
   const recorded = recall(pull, written, run.decisions);
@@ -106,7 +106,9 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
     people: { directory: { teams: [] } },
     ownerLines: [],
   };
-  if (reviewState(plain).state.search?.kind === "fill") {
+  // `assign` has no time of installation. It followed no pull request before, unless one of its runs left no comment.
+  const wasFollowed = installedAt > 0 || config?.comment === false;
+  if (wasFollowed && reviewState(plain).state.search?.kind === "fill") {
     const ownerLines = ownerLinesOf(codeowners, pull.files);
     written.push(...emptyFirstDecision({ ...plain, people: await provider.people(pull), ownerLines }));
   }

@@ -44,7 +44,9 @@ export function emptyFirstDecision(input: ReviewStateInput): DecisionRecord[] {
     decision: emptyDecision(),
   };
   const isComplete =
-    now - madeAt > PROMPT_WITHIN && !reviewState({ ...input, decisions: [first, ...decisions] }).state.search;
+    installedAt > 0 &&
+    now - madeAt > PROMPT_WITHIN &&
+    !reviewState({ ...input, decisions: [first, ...decisions] }).state.search;
   if (isComplete) return [first];
   return decisions.some(({ trigger }) => trigger === OPENING) ? [] : [{ ...first, trigger: OPENING }];
 }

@@ -210,6 +210,22 @@ describe("runs that overlap or are cancelled", () => {
     expect(Math.max(...people.map((login) => asked.filter((other) => other === login).length))).toBeLessThanOrEqual(6);
   });
 
+  it("ask nobody more after a run that was cut off before its first comment", async () => {
+    const { open, run, days, pinged, mentioned } = await startTimeline({ config: REMINDS });
+    const pull = open().request("bob", ANY_WORKFLOW);
+    await run(pullEvent(pull));
+    await days(2);
+    expect([pinged(pull), mentioned(pull)]).toEqual([["bob"], ["bob"]]);
+  });
+
+  it("keep one substitute when another run wrote over the record of it", async () => {
+    const { opened, run, pass, pinged } = await startTimeline({ config: ONE });
+    const pull = (await opened()).removeOwnRequest("bob");
+    pass(MINUTE);
+    await run(pullEvent(pull.request("fay", ANY_WORKFLOW), "review_request_removed"));
+    expect(pinged(pull)).toEqual(["bob", "fay"]);
+  });
+
   it("finish a replacement that was cut off after its request", async () => {
     const { github, opened, pass, schedule, loseCache, pinged } = await startTimeline({
       config: `${ONE}replaceAfterWorkingDays: 1`,
@@ -299,7 +315,7 @@ describe("after an upgrade from 4a08b15", () => {
     };
     [idle, chosen].forEach(stall);
     pass(10 * DAY);
-    const recent = stall(released(open));
+    const recent = stall(open({ reviewers: ["bob", "cy"] }));
     pass(5 * DAY);
     await schedule();
     expect([idle, chosen, recent].map((pull) => pinged(pull).length)).toEqual([2, 2, 3]);

@@ -25,7 +25,7 @@ import type { LeftAlone, RequirementState, Reviewer, ReviewState } from "./types
 /** A pull request on which no person has done anything for this long is left alone until someone does. */
 export const ABANDONED_AFTER: number = 60 * DAY;
 /** An upgrade does not wake a pull request that had been idle for this long. */
-const DORMANT_AFTER = 14 * DAY;
+export const DORMANT_AFTER: number = 14 * DAY;
 /** A request that comes later than this after its cause is a catch-up, as after an outage. */
 export const PROMPT_WITHIN: number = HOUR;
 
