@@ -1,9 +1,12 @@
 // Whose turn it is after the first review, as GitHub and the waiting page show it. Unless a test says otherwise, one
 // reviewer is wanted, ana is the author, and the bot picks bob. Each test starts on a Monday at 09:00 UTC.
+
 import { parseHTML } from "linkedom";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/history/time.js";
+import { countJobs } from "../../src/store/queue/jobs.js";
 import { createDashboard } from "../../src/web/dashboard.js";
+import { until } from "../operations/support/waiting.js";
 import { signedInAt } from "../web/visitor.js";
 import { CONFIG, changes, useScenes, WRITERS } from "./scene.js";
 
@@ -57,6 +60,23 @@ async function scene(options = {}) {
 }
 
 describe("a later round of review", () => {
+  it("needs no sweep when `requestAgainAfterHours` is shorter than the time between two", async () => {
+    const { open, services, clock, settle, asked } = await scene({ config: `${ONE}requestAgainAfterHours: 0.0001` });
+    services.pacing.longestTimer = MINUTE;
+    onTestFinished(() => {
+      services.pacing.longestTimer = 0;
+    });
+    const pull = await open();
+    pull.review("bob", "changes_requested");
+    await settle();
+    pull.push();
+    await until(async () => (await countJobs(services.database.sql)).scheduled > 0);
+    expect(asked(pull)).toEqual(["bob"]);
+    clock.now += 1_000;
+    await settle();
+    expect(asked(pull)).toEqual(["bob", "bob"]);
+  });
+
   it("is bob's turn once his approval is dismissed, and he is asked when ana has stopped pushing", async () => {
     const { open, wait, asked, waiting, repository } = await scene();
     repository.protect({ approvals: 1, dismissStale: true });
