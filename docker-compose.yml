@@ -31,6 +31,7 @@ services:
       WEBHOOK_PATH: ${WEBHOOK_PATH:-}
       WEBHOOK_PROXY_URL: ${WEBHOOK_PROXY_URL:-}
       METRICS_TOKEN: ${METRICS_TOKEN:-}
+      API_TOKEN: ${API_TOKEN:-}
       LOG_LEVEL: ${LOG_LEVEL:-}
     volumes:
       - app-data:/data

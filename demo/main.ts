@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { createDashboard } from "../src/web/dashboard.js";
+import { createWeb } from "../src/web/web.js";
 import { tourGeneratedOrganisation } from "./generated-tour.js";
 import { readReplay, tourHistory } from "./history-tour.js";
 import { heading } from "./print.js";
@@ -21,7 +21,7 @@ const replay = history
   : undefined;
 
 console.log("Starting the app on an embedded database, and a local stand-in for GitHub.");
-const rig = await startRig({ startAt: replay?.installAt ?? Date.now(), app: { pages: createDashboard } });
+const rig = await startRig({ startAt: replay?.installAt ?? Date.now(), app: { pages: createWeb } });
 try {
   rig.app.services.settings.publicUrl = rig.app.url;
   await (replay ? tourHistory(rig, replay) : tourGeneratedOrganisation(rig));

@@ -10,6 +10,7 @@ import type { FreshCache } from "./caches/fresh-cache.js";
 import type { Graphs } from "./caches/graphs.js";
 import type { OwnerAudits } from "./caches/owner-audits.js";
 import type { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";
+import type { TeamTimesCache } from "./caches/team-times.js";
 import type { Metrics } from "./metrics.js";
 import type { Pacing } from "./pacing.js";
 import type { Settings } from "./settings.js";
@@ -29,6 +30,7 @@ export interface Services {
   directories: Directories;
   codeowners: CodeownersCache;
   ownerAudits: OwnerAudits;
+  teamTimes: TeamTimesCache;
   /** By repository id and branch. */
   branchRules: FreshCache<BranchRules>;
   reviewsElsewhere: ReviewsElsewhere;

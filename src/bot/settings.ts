@@ -20,6 +20,8 @@ export interface Settings extends DatabaseSettings, GitHubUrls {
   /** Without a trailing slash. */
   publicUrl?: string;
   metricsToken?: string;
+  /** Missing means that the API is off. */
+  apiToken?: string;
   logLevel: string;
 }
 
@@ -38,6 +40,7 @@ const environmentSchema = z.object({
   DATABASE_URL: z.string().optional(),
   DATA_DIR: z.string().default("data"),
   METRICS_TOKEN: z.string().optional(),
+  API_TOKEN: z.string().trim().optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -67,6 +70,7 @@ export function readSettings(environment: Environment): Settings {
     databaseUrl: env.DATABASE_URL,
     dataDir: env.DATA_DIR,
     metricsToken: env.METRICS_TOKEN,
+    apiToken: env.API_TOKEN,
     logLevel: env.LOG_LEVEL,
   };
 }

@@ -5,7 +5,7 @@ import { type RunningApp, startApp } from "../bot/server/start-app.js";
 import { type Environment, readSettings } from "../bot/settings.js";
 import type { FinishedSetup } from "../bot/setup/register.js";
 import { InputError } from "../history/input-error.js";
-import { createDashboard } from "../web/dashboard.js";
+import { createWeb } from "../web/web.js";
 import { loadEnvironment, saveToEnvironmentFile } from "./environment.js";
 
 /** The credentials are of no use without these, and the next start may come from a shell that lacks them. */
@@ -20,9 +20,7 @@ export async function serveAction(): Promise<void> {
   const signalled = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
   const app = await startApp(settings, {
     pages: (services) =>
-      setup
-        ? new Hono().route("/", setup.pages).route("/", createDashboard(services) ?? new Hono())
-        : createDashboard(services),
+      setup ? new Hono().route("/", setup.pages).route("/", createWeb(services)) : createWeb(services),
     beforeListening: setup?.close,
   });
   const { log } = app.services;

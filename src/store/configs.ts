@@ -72,3 +72,14 @@ export async function findLastValidConfig(sql: Sql, repositoryId: number): Promi
   );
   return readStoredConfig(row?.config ?? (row?.linguist && DEFAULT_CONFIG), row?.linguist);
 }
+
+/** Returns an installation's distinct configs that give anyone a time zone, the one that most repositories have first. */
+export async function listConfigsWithTimezones(sql: Sql, installationId: number): Promise<Config[]> {
+  const rows = await sql<{ text: string }>(
+    `select last_valid_config::text as text from repositories
+     where installation_id = $1 and removed_at is null and not archived and last_valid_config::text like '%"timezone"%'
+     group by 1 order by count(*) desc, min(id)`,
+    [installationId],
+  );
+  return rows.map(({ text }) => readStoredConfig(JSON.parse(text))!);
+}

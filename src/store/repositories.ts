@@ -44,6 +44,11 @@ export function listRepositories(sql: Sql, installationId: number): Promise<Repo
   return sql<Repository>(`${SELECT_ACTIVE} and installation_id = $1 order by lower(name)`, [installationId]);
 }
 
+/** `owner` is the login of an organisation or a person, in any letter case. */
+export function listRepositoriesOwnedBy(sql: Sql, owner: string): Promise<Repository[]> {
+  return sql<Repository>(`${SELECT_ACTIVE} and lower(owner) = lower($1) order by lower(name)`, [owner]);
+}
+
 /** Each one's config and its problems as one text, for telling whether they have changed. */
 export async function mapStoredConfigs(sql: Sql, ids: readonly number[]): Promise<Map<number, string>> {
   const rows = await sql<{ id: number; text: string }>(

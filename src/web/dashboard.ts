@@ -2,7 +2,6 @@
 // says they may see: auth/ finds the viewer, pages/ reads and draws, and components/ is shared with the backtest report.
 
 import { type Context, type Handler, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { Services } from "../bot/services.js";
@@ -11,21 +10,26 @@ import { MEBIBYTE } from "../history/limits.js";
 import { authRoutes } from "./auth/routes.js";
 import { hasSessionCookie } from "./auth/sessions.js";
 import { signInPage } from "./auth/sign-in-page.js";
-import { siteOf } from "./auth/site.js";
+import { refuseOtherSites, siteOf } from "./auth/site.js";
 import { Viewers } from "./auth/viewers.js";
-import { CONTENT_POLICY } from "./components/document.js";
+import { CONTENT_POLICY, type Markup } from "./components/document.js";
+import { limitBody } from "./limit-body.js";
+import { absencesForm, absencesPage } from "./pages/absences/own-absences.js";
 import { homePage } from "./pages/home.js";
 import { failurePage, missingPage, tooLargePage } from "./pages/notices.js";
 import { organisationPage } from "./pages/organisation/organisation.js";
 import { personPage } from "./pages/organisation/person.js";
-import type { Page } from "./pages/page.js";
+import type { FormResult, Page, PageRequest } from "./pages/page.js";
 import { decisionsPage } from "./pages/repository/decisions.js";
 import { ownersPage } from "./pages/repository/owners.js";
 import { reviewersPage } from "./pages/repository/reviewers.js";
+import { teamPage, teamWaitingPage } from "./pages/teams/team.js";
 import { waitingPage } from "./pages/waiting.js";
 
 const PATHS_PAGE = "/repos/:owner/:name/reviewers";
-const MAX_FORM_BYTES = 5 * MEBIBYTE;
+const ABSENCES_PAGE = "/orgs/:owner/absences";
+const MAX_PATHS_BYTES = 5 * MEBIBYTE;
+const MAX_ABSENCE_BYTES = 1_024;
 
 // The pages with charts are loaded on first use, since the plotting library would slow the app's start.
 const PAGES: Record<string, Page> = {
@@ -33,6 +37,9 @@ const PAGES: Record<string, Page> = {
   "/orgs/:owner": organisationPage,
   "/orgs/:owner/waiting": waitingPage,
   "/orgs/:owner/people/:login": personPage,
+  "/orgs/:owner/teams/:team": teamPage,
+  "/orgs/:owner/teams/:team/waiting": teamWaitingPage,
+  [ABSENCES_PAGE]: absencesPage,
   "/repos/:owner/:name": async (request) => (await import("./pages/repository/repository.js")).repositoryPage(request),
   "/repos/:owner/:name/waiting": waitingPage,
   "/repos/:owner/:name/decisions": decisionsPage,
@@ -67,11 +74,17 @@ export function createDashboard(services: Services): Hono | undefined {
   for (const [path, page] of Object.entries(PAGES)) dashboard.get(path, serve(services, viewers, page));
   dashboard.post(
     PATHS_PAGE,
-    bodyLimit({
-      maxSize: MAX_FORM_BYTES,
+    limitBody({
+      maxSize: MAX_PATHS_BYTES,
       onError: (context) => context.html(tooLargePage(siteOf(settings, context)), 413),
     }),
     serve(services, viewers, reviewersPage),
+  );
+  dashboard.post(
+    ABSENCES_PAGE,
+    refuseOtherSites(settings),
+    limitBody({ maxSize: MAX_ABSENCE_BYTES }),
+    serve(services, viewers, absencesForm),
   );
   dashboard.get("*", (context) => {
     const site = siteOf(settings, context);
@@ -91,7 +104,11 @@ export function createDashboard(services: Services): Hono | undefined {
   return dashboard;
 }
 
-function serve(services: Services, viewers: Viewers, page: Page): Handler {
+function serve(
+  services: Services,
+  viewers: Viewers,
+  page: (request: PageRequest) => Promise<Markup | FormResult | undefined>,
+): Handler {
   return async (context: Context) => {
     const site = siteOf(services.settings, context);
     const viewer = await viewers.of(context);
@@ -102,6 +119,8 @@ function serve(services: Services, viewers: Viewers, page: Page): Handler {
     const posted = context.req.method === "POST" && Object.fromEntries(new URLSearchParams(await context.req.text()));
     const query = posted || context.req.query();
     const content = await page({ services, site, viewer, parameters: context.req.param(), query });
-    return content ? context.html(content) : context.html(missingPage(site, true), 404);
+    if (!content) return context.html(missingPage(site, true), 404);
+    if ("next" in content) return context.redirect(content.next, 303);
+    return "refusal" in content ? context.html(content.refusal, 400) : context.html(content);
   };
 }

@@ -1,7 +1,13 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
-import { listAbsenceSpans, listBookedAbsences, saveAbsence } from "../../src/store/absences.js";
+import {
+  listAbsenceSpans,
+  listBookings,
+  saveAbsence,
+  saveBooking,
+  saveCancellation,
+} from "../../src/store/absences.js";
 import { useRig } from "../support/rig.js";
 
 const rig = useRig();
@@ -35,13 +41,13 @@ async function after(statements) {
   return saved;
 }
 const bookedAt = async (day) =>
-  (await listBookedAbsences(sql, installation, days(day)))
-    .map(({ login, from, until }) => `${login} ${from ? from / DAY : ""}-${until ? until / DAY : ""}`)
+  (await listBookings(sql, installation, days(day)))
+    .map(({ login, from, to }) => `${login} ${from > days(day) ? from / DAY : ""}-${to < Infinity ? to / DAY : ""}`)
     .join(", ");
 
 it.each([
   ["keeps several", [away(1, 10, 20), away(2, 30), away(3, undefined, 6)], "bob -6, bob 10-20, bob 30-"],
-  ["joins those that overlap", [away(1, 10, 30), away(2, 12, 15), away(3, 25, 40)], "bob 10-40"],
+  ["keeps those that overlap", [away(1, 10, 30), away(2, 12, 15), away(3, 25, 40)], "bob 10-30, bob 12-15, bob 25-40"],
   ["takes a new end for the present absence", [away(1), away(2, undefined, 9)], "bob -9"],
   ["takes a new end for the same first day", [away(1, 10), away(2, 10, 20)], "bob 10-20"],
   ["ends only the present absence", [away(1, 10, 20), away(2), back(3)], "bob 10-20"],
@@ -67,6 +73,20 @@ it("counts someone as away from the first day to the end, and says when `back` c
   expect(await Promise.all([9.9, 10, 19.9, 20].map(awayAt))).toEqual([0, 1, 1, 0]);
   expect(await after([away(1, 10, 20), back(2), back(2)])).toEqual({ cancelled: true });
   expect(await after([away(1, 10, 20), back(12)])).toEqual({ cancelled: false });
+});
+
+it("keeps the days that have passed of an absence that is cancelled, and gives simultaneous bookings their own ids", async () => {
+  await after([]);
+  const { database } = rig().app.services;
+  const book = (personId, from, to) =>
+    saveBooking(database, installation, { personId, from: days(from), to: days(to) }, DAY);
+  expect(new Set(await Promise.all([book(BOB, 2, 9), book(BOB, 10, 20), book(CY, 2, 9)])).size).toBe(3);
+  for (const booking of await listBookings(sql, installation, days(5)))
+    if (booking.personId === BOB) await saveCancellation(database, installation, booking, days(5));
+  expect(await listAbsenceSpans(sql, installation, 0)).toEqual([
+    { login: "bob", from: days(2), to: days(5) },
+    { login: "cy", from: days(2), to: days(9) },
+  ]);
 });
 
 it("reads the rows of 0.1, which have no start", async () => {

@@ -2,10 +2,11 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { MINUTE } from "../../src/history/time.js";
 import { saveFailure } from "../../src/store/failures.js";
 import { erasePerson } from "../../src/store/people.js";
+import { API_TOKEN, callApi } from "./api-client.js";
 import { decisionPath, pastPulls, times, useDashboard } from "./scene.js";
 import { signedIn } from "./visitor.js";
 
-const rig = useDashboard();
+const rig = useDashboard({ env: { API_TOKEN } });
 const CONFIG = ".github/reviewgraph.yml";
 const API_HISTORY = times(
   5,
@@ -39,6 +40,7 @@ beforeAll(async () => {
   );
   github.createRepository("acme/tools", { private: true, collaborators: ["ana"] });
   github.createRepository("solo/notes", { private: true, collaborators: ["ana"] });
+  github.organization("acme").createTeam("backend", { members: ["bob", "cleo", "dora"] });
   github.user("passer-by");
   github.install("acme");
   github.install("solo");
@@ -77,8 +79,9 @@ describe("who sees what", () => {
       for (const page of ["waiting", "decisions", "pull/1"])
         expect(await visitor.status(`/repos/acme/api/${page}`)).toBe(repository);
       expect(await visitor.status("/repos/acme/api/owners")).toBe(Math.max(repository, organisation));
-      for (const page of ["", "/waiting", "/people/bob"])
+      for (const page of ["", "/waiting", "/people/bob", "/teams/backend", "/teams/backend/waiting"])
         expect(await visitor.status(`/orgs/acme${page}`)).toBe(organisation);
+      expect(await visitor.status("/orgs/acme/absences")).toBe(Math.min(repository, organisation));
       expect((await visitor.html("/")).includes("/repos/acme/api")).toBe(repository === 200);
     },
   );
@@ -96,12 +99,16 @@ describe("who sees what", () => {
       "/repos/acme/vault/reviewers?paths=keys.txt",
       vaultDecision,
       "/orgs/solo",
+      "/orgs/solo/teams/any",
       "/repos/acme/vault/waiting",
       "/repos/acme/vault/owners",
     ];
     const missing = [
       "/repos/acme/none",
       "/orgs/none",
+      "/orgs/none/absences",
+      "/orgs/acme/teams/none",
+      "/orgs/acme/teams/%00",
       "/decisions/999",
       "/decisions/1e99",
       `/decisions/${"9".repeat(30)}`,
@@ -127,7 +134,14 @@ describe("what a page gives away", () => {
     expect(await ana.html("/repos/acme/api/owners")).not.toMatch(/vault|auditor|keeper|keys/i);
     expect(await ana.section("/orgs/acme", "Open reviews")).toContain("bob 1");
     expect(await ana.section("/orgs/acme", "Away")).toContain("dora");
-    for (const path of ["/", "/orgs/acme", "/orgs/acme/waiting", "/orgs/acme/people/bob", ranking, ...apiPages()])
+    const team = "/orgs/acme/teams/backend";
+    expect(await boss.section(team, "Waiting for a reviewer")).toMatch(/vault.*auditor/);
+    expect(await boss.section(team, "Time to review")).toContain("June 20262");
+    expect(await ana.section(team, "Time to review")).toContain("June 20261");
+    expect(await boss.section("/orgs/acme", "Teams")).toMatch(/backend 3 members2 /);
+    expect(await ana.section("/orgs/acme", "Teams")).toMatch(/backend 3 members1 /);
+    const organisationPages = ["", "/waiting", "/people/bob", "/absences"].map((page) => `/orgs/acme${page}`);
+    for (const path of ["/", ...organisationPages, team, `${team}/waiting`, ranking, ...apiPages()])
       expect(await ana.html(path)).not.toMatch(/vault|auditor|keeper/i);
   });
 
@@ -135,6 +149,7 @@ describe("what a page gives away", () => {
     const reasons = async (login) => (await signedIn(rig(), login)).section(apiDecision, "Could not be asked");
     expect(await reasons("ana")).toMatch(/dora[\d.]+is away/);
     expect(await reasons("contractor")).toMatch(/dora[\d.]+is not available here now/);
+    expect(await (await signedIn(rig(), "contractor")).html("/orgs/acme/absences")).not.toMatch(/dora|auditor/);
   });
 
   it("shows neither a secret team's name nor its members", async () => {
@@ -150,6 +165,14 @@ describe("what a page gives away", () => {
     await rig().settled();
     const pull = repository.openPull({ author: "ana", files: ["src/db.ts"] });
     await rig().settled();
+    // A team can be made secret while it is requested.
+    const quiet = github.createRepository("acme/quiet", { collaborators: ["ana"], files: { [CONFIG]: "mode: off" } });
+    github
+      .organization("acme")
+      .createTeam("mergers", { secret: true, members: ["dora"], repositories: { "acme/quiet": "write" } });
+    await rig().settled();
+    quiet.openPull({ author: "ana", files: ["a.ts"], reviewers: ["acme/mergers"] });
+    await rig().settled();
     const [visitor, decision] = [await signedIn(rig(), "ana"), await decisionPath(rig(), repository, pull)];
     expect(await visitor.section(decision, "Could not be asked")).toMatch(/cleo[\d.]+is not available here now/);
     expect(await visitor.section(decision, "Candidates")).toContain(
@@ -158,13 +181,29 @@ describe("what a page gives away", () => {
     expect(await visitor.section("/orgs/acme", "Away")).not.toContain("cleo");
     for (const path of [
       "/orgs/acme",
+      "/orgs/acme/waiting",
+      "/orgs/acme/teams/backend",
+      "/repos/acme/quiet/pull/1",
       "/repos/acme/teams",
       "/repos/acme/teams/owners",
       "/repos/acme/teams/reviewers?paths=src",
       decision,
     ]) {
-      expect(await visitor.html(path)).not.toMatch(/layoffs|skunkworks/);
+      expect(await visitor.html(path)).not.toMatch(/layoffs|skunkworks|mergers/);
     }
+    expect(await visitor.html("/orgs/acme/teams/layoffs")).toBe(await visitor.html("/orgs/acme/teams/none"));
+    for (const path of [
+      "/orgs/acme/waiting",
+      "/orgs/acme/absences",
+      "/repos/acme/teams/owners",
+      "/repos/acme/teams/decisions",
+    ]) {
+      const { status, text } = await callApi(rig().app.url, path);
+      expect(`${status} ${text}`).toMatch(/^200 /);
+      expect(text).not.toMatch(/layoffs|skunkworks|mergers/);
+    }
+    const { body } = await callApi(rig().app.url, "/orgs/acme/absences?login=cleo");
+    expect(body.items).toEqual([]);
   });
 
   it("quotes a repository's own broken config, and not its organisation's", async () => {
@@ -203,7 +242,8 @@ describe("over time", () => {
   it("calls a renamed person by their new login, and forgets an erased one", async () => {
     const { github, app } = rig();
     const visitor = await signedIn(rig(), "ana");
-    const pages = () => Promise.all(["/orgs/acme", ...apiPages()].map((path) => visitor.html(path)));
+    const pages = () =>
+      Promise.all(["/orgs/acme", "/orgs/acme/teams/backend", ...apiPages()].map((path) => visitor.html(path)));
     for (const html of await pages()) expect(html).toContain("cleo");
     await erasePerson(app.services.database, { id: github.user("cleo").id, login: "cleo" });
     github.user("bob").rename("robert");

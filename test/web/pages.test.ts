@@ -287,7 +287,7 @@ describe.skipIf(WITHOUT_BROWSER)("the dashboard in a browser", () => {
     };
     expect(await emptyAt("/orgs/solo")).toMatch(/Nobody has an open review.*Nobody is away.*Nothing has failed/);
     expect(await emptyAt("/repos/solo/empty")).toMatch(
-      /Nothing is stalled.*No pull requests yet.*No reviewed pull requests.*No decisions yet/,
+      /Nothing is waiting.*No pull requests yet.*No reviewed pull requests.*No decisions yet/,
     );
     expect(await emptyAt(decisions.lonely)).toMatch(/Nobody was found.*no earlier pull request/);
     expect(await emptyAt("/repos/solo/empty/reviewers?paths=a&author=solo")).toContain("Nobody was found");

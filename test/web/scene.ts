@@ -1,9 +1,9 @@
 import type { Rig } from "../../demo/rig.js";
 import { DAY, HOUR } from "../../src/history/time.js";
-import { createDashboard } from "../../src/web/dashboard.js";
+import { createWeb } from "../../src/web/web.js";
 import { useRig } from "../support/rig.js";
 
-export const useDashboard = (options = {}) => useRig({ ...options, app: { pages: createDashboard } });
+export const useDashboard = (options = {}) => useRig({ ...options, app: { pages: createWeb } });
 
 /** Merged pull requests, one a day up to `now`, each reviewed three hours after it opened. */
 export function pastPulls(now: number, changes: { file: string; author: string; reviewer: string; title?: string }[]) {

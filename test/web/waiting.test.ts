@@ -24,7 +24,9 @@ describe("what is waiting", () => {
     await world.open({ title: "Nobody", author: "bob" });
     const { rows, links } = await overview(world, WAITING);
     expect(rows).toEqual([
-      expect.stringMatching(/^Silent.* by ana \| bob Overdue \| 2 days \| bob was requested by the bot.*They review/),
+      expect.stringMatching(
+        /^Silent.* by ana · Story \| bob Overdue \| 2 days \| bob was requested by the bot.*They review/,
+      ),
       expect.stringMatching(/^Skipped.*No reviewer \| 2 days \| .*skipped because it has the label wip/),
       expect.stringMatching(/^Fresh.* \| bob \| 2 minutes/),
       expect.stringMatching(/^Nobody.*No reviewer \| 1 minute \| Nobody can be asked.*request a reviewer by hand/),

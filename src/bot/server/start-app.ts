@@ -15,6 +15,7 @@ import { FreshCache } from "../caches/fresh-cache.js";
 import { Graphs } from "../caches/graphs.js";
 import { OwnerAudits } from "../caches/owner-audits.js";
 import { ReviewsElsewhere } from "../caches/reviews-elsewhere.js";
+import { TeamTimesCache } from "../caches/team-times.js";
 import { job } from "../job-catalogue.js";
 import { createLanes } from "../jobs/lanes.js";
 import { createLogger } from "../logger.js";
@@ -93,6 +94,7 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
     directories: new Directories(database.sql, github, clock, log),
     codeowners: new CodeownersCache(),
     ownerAudits: new OwnerAudits(),
+    teamTimes: new TeamTimesCache(database.sql, clock, log),
     // With the app's permissions, no event tells of a change to them.
     branchRules: new FreshCache({ max: 5_000, lifetime: 10 * MINUTE }, clock),
     reviewsElsewhere: new ReviewsElsewhere(database.sql, clock),

@@ -31,6 +31,7 @@ export async function saveSnapshots(
       current.flatMap((snapshot) => eventRows(snapshot.number, snapshot, idOf)),
     );
     await replaceRequests(sql, repositoryId, current, idOf);
+    await replaceTeamRequests(sql, repositoryId, current);
     await replaceTimelines(sql, repositoryId, current, idOf);
     await saveOpenPulls(sql, repositoryId, current);
   });
@@ -158,6 +159,23 @@ async function replaceRequests(
        join people reviewer on reviewer.id = reviewer_id
        left join people asker on asker.id = by_id
        left join people remover on remover.id = removed_by_id`,
+    [repositoryId, pulls.map((pull) => pull.number), JSON.stringify(rows)],
+  );
+}
+
+async function replaceTeamRequests(sql: Sql, repositoryId: number, pulls: readonly PullSnapshot[]): Promise<void> {
+  const rows = pulls.flatMap(({ number, teamRequests }) =>
+    teamRequests.map(({ slug, at, removedAt }) => ({
+      number,
+      slug,
+      at: timestamp(at),
+      removed_at: timestamp(removedAt),
+    })),
+  );
+  await sql(
+    `with cleared as (delete from team_requests where repository_id = $1 and number = any($2))
+     insert into team_requests
+     select $1, number, lower(slug), at, removed_at from json_populate_recordset(null::team_requests, $3)`,
     [repositoryId, pulls.map((pull) => pull.number), JSON.stringify(rows)],
   );
 }

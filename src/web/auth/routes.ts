@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { csrf } from "hono/csrf";
 import type { Services } from "../../bot/services.js";
 import { authorizeUrl, type OAuthApp, redeemCode } from "../../github/sign-in.js";
 import { beginSession, endSession } from "./sessions.js";
 import { signInPage } from "./sign-in-page.js";
-import { siteOf } from "./site.js";
+import { refuseOtherSites, siteOf } from "./site.js";
 
 /** Each attempt has a cookie of its own, named by its nonce, so that sign-ins in two tabs leave each other alone. */
 const ATTEMPT_COOKIE = "reviewgraph_sign_in_";
@@ -49,14 +48,10 @@ export function authRoutes(services: Services, app: OAuthApp): Hono {
       await beginSession(services, context, answer);
       return context.redirect(site.url + next);
     })
-    .post(
-      "/sign-out",
-      csrf({ origin: (origin, context) => origin === new URL(siteOf(settings, context).url).origin }),
-      async (context) => {
-        await endSession(services, context);
-        return context.redirect(`${siteOf(settings, context).root}/`, 303);
-      },
-    );
+    .post("/sign-out", refuseOtherSites(settings), async (context) => {
+      await endSession(services, context);
+      return context.redirect(`${siteOf(settings, context).root}/`, 303);
+    });
 }
 
 function ownPath(path = ""): string {

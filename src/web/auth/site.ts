@@ -1,4 +1,5 @@
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { csrf } from "hono/csrf";
 import type { CookieOptions } from "hono/utils/cookie";
 import type { Settings } from "../../bot/settings.js";
 
@@ -22,4 +23,9 @@ export function siteOf(settings: Settings, context: Context): Site {
     ...(protocol === "https:" && { secure: true, prefix: "host" }),
   };
   return { url, root: pathname.replace(/\/$/, ""), cookie };
+}
+
+/** Refuses a form that another site posts. The cookie's `SameSite` alone would let a sibling subdomain through. */
+export function refuseOtherSites(settings: Settings): MiddlewareHandler {
+  return csrf({ origin: (origin, context) => origin === new URL(siteOf(settings, context).url).origin });
 }

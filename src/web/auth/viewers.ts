@@ -4,8 +4,8 @@ import type { Services } from "../../bot/services.js";
 import { statusOf } from "../../github/client/client.js";
 import { tokenClient } from "../../github/client/token-client.js";
 import { type Grant, readViewerAccess, type ViewerAccess } from "../../github/viewer-access.js";
+import type { Account } from "../../history/snapshot.js";
 import { MINUTE } from "../../history/time.js";
-import type { Login } from "../../history/types.js";
 import { readInstalledStamp } from "../../store/dashboard/sessions.js";
 import { findAccountById, saveAccounts } from "../../store/people.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
@@ -20,8 +20,7 @@ export interface Owner {
   repositories: Repository[];
 }
 
-export interface Viewer {
-  login: Login;
+export interface Viewer extends Account {
   owners: Owner[];
   /** Accounts that have the app on GitHub, though nothing of them can be shown. */
   unavailable: { login: string; reason: "suspended" | "refused" | "not-read-yet" }[];
@@ -49,6 +48,7 @@ export class Viewers {
       // The viewer may have been renamed since they signed in, and the pages must use the login that the history has.
       const stored = await findAccountById(services.database.sql, account.id);
       return {
+        id: account.id,
         login: (stored ?? account).login,
         owners: owners.filter((owner) => owner !== undefined),
         unavailable: grants.flatMap((grant, position) => {

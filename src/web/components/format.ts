@@ -1,11 +1,16 @@
 import { DAY, HOUR, MINUTE, type Time } from "../../history/time.js";
 
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+const MONTH = new Intl.DateTimeFormat("en-GB", { month: "long", year: "numeric", timeZone: "UTC" });
 const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: "UTC" });
 const NUMBER = new Intl.NumberFormat("en-GB");
 
 export function date(time: Time): string {
   return DATE.format(time);
+}
+
+export function month(time: Time): string {
+  return MONTH.format(time);
 }
 
 export function dateAndTime(time: Time): string {

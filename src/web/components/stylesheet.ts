@@ -52,6 +52,7 @@ section > header p { margin-top: 4px; max-width: 100ch; font-size: 14px; color: 
 .pair { grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); }
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; }
 .row > * { min-width: 0; }
+.row:empty { display: none; }
 .notice { max-width: 460px; width: 100%; margin: 10vh auto 0; padding: 32px; justify-items: start; }
 .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 200px), 1fr)); gap: 14px; }
 .figures > div { padding: 16px 20px; background: var(--card); border: 1px solid var(--line); border-radius: 10px; }
@@ -106,6 +107,9 @@ tbody tr { border-top: 1px solid var(--line); }
 .reasons { padding-left: 16px; list-style: disc; font-size: 13.5px; }
 .reasons a { font-size: 12px; }
 .reasons li::marker { color: var(--plain); }
+.explanation { font-size: 13.5px; }
+.explanation .next { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 6px; margin-top: 2px; color: var(--muted); }
+.records td:has(.explanation) { width: 46%; }
 .meter { width: 72px; height: 8px; margin-right: 8px; border-radius: 4px; background: var(--wash); fill: var(--accent); }
 .meter.plain { fill: var(--plain); }
 .loads .meter { width: 100%; } .loads td:nth-child(2) { width: 45%; } .loads td:last-child, .loads th:last-child { text-align: right; }
@@ -143,7 +147,7 @@ const PHONE = `
   .records, .records tbody, .records tr, .records th, .records td { display: block; }
   .records thead, .map :nth-child(2):is(td, th), .records tr td:has(> :empty) { display: none; }
   .records tr { padding-block: 10px; }
-  .records .prose { width: auto; }
+  .records .prose, .records td:has(.explanation) { width: auto; }
   .records th, .records td { padding: 2px 0; white-space: normal; }
   .records td:where([data-label]) { display: grid; grid-template-columns: 45% minmax(0, 1fr); gap: 6px; align-items: baseline; }
   .records td[data-label]::before { content: attr(data-label); color: var(--muted); font-size: 13px; }

@@ -5,16 +5,18 @@ import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { allTeams } from "../../policy/config/team-names.js";
 import { type Audience, audienceOf } from "../../policy/output/audience.js";
 import { type RedactedDecision, redact } from "../../policy/output/redact.js";
+import type { ReviewState } from "../../policy/review-state/types.js";
 import type { Decision } from "../../policy/types.js";
 import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";
 import type { VisibleRepository } from "./page.js";
 
-/** The viewer of a repository's pages. `decisions` are those to be shown. */
+/** The viewer of a repository's pages. `decisions` and `states` are those to be shown. */
 export async function viewerAudience(
   services: Services,
   { owner, repository }: VisibleRepository,
   decisions: readonly Decision[] = [],
+  states: readonly ReviewState[] = [],
 ): Promise<Audience> {
   const { sql } = services.database;
   const excluded = decisions.flatMap(({ candidates }) => candidates.filter(({ exclusion }) => exclusion));
@@ -28,7 +30,7 @@ export async function viewerAudience(
     ),
   ]);
   // Reading the teams can take a call to GitHub, which most pages can do without.
-  const namesTeams = allTeams(config).length > 0 || decisions.some(namesTeam);
+  const namesTeams = allTeams(config).length > 0 || decisions.some(namesTeam) || states.some(awaitsTeam);
   const directory = namesTeams ? await services.directories.of(repository) : { teams: [] };
   const seesConfig = maySeeConfig({ owner, repository }, isPrivate);
   const readers = owner.isMember ? "members" : "outside-collaborator";
@@ -50,4 +52,8 @@ export async function redactForViewer(
 
 function namesTeam({ candidates: _, ...rest }: Decision): boolean {
   return rest.teamPicks.length > 0 || JSON.stringify(rest).includes('"team":');
+}
+
+function awaitsTeam({ awaitedTeams, requirements }: ReviewState): boolean {
+  return awaitedTeams.length > 0 || requirements.some(({ teams, vacancy }) => vacancy && teams.length > 0);
 }

@@ -41,3 +41,17 @@ export async function findColleagues(
     members?.has(id) || (collaborators.get(repositoryId)?.has(id) ?? wasAsked);
   return new Set(people.filter(isColleague).map(({ id }) => id));
 }
+
+/** Returns those of these people who are members, or collaborators in one of the repositories. */
+export async function keepColleagues<Person extends Account>(
+  services: Services,
+  repositories: readonly Repository[],
+  people: readonly Person[],
+): Promise<Person[]> {
+  const members = await services.directories.memberIds(repositories[0]!).catch(() => undefined);
+  const mentions = people
+    .filter(({ id }) => !members?.has(id))
+    .flatMap(({ id, login }) => repositories.map((each) => ({ id, login, repositoryId: each.id, wasAsked: false })));
+  const collaborators = await findColleagues(services, repositories, mentions);
+  return people.filter(({ id }) => members?.has(id) || collaborators.has(id));
+}

@@ -5,7 +5,7 @@ import type { Markup } from "../components/document.js";
 import { Frame } from "./frame.js";
 import { RepositoryTable, Troubles } from "./health.js";
 import { readQueueOf } from "./open-work.js";
-import { ownerPath, type PageRequest } from "./page.js";
+import { absencesPath, ownerPath, type PageRequest } from "./page.js";
 import { Reviews } from "./waiting.js";
 
 const UNAVAILABLE = {
@@ -63,6 +63,9 @@ export async function homePage(request: PageRequest): Promise<Markup> {
           }
         >
           <RepositoryTable site={site} owner={owner} configs={configs} />
+          <a class="small" href={absencesPath(site, owner)}>
+            Book or cancel your absences in {owner.login}
+          </a>
         </Section>
       ))}
     </Frame>

@@ -2,11 +2,12 @@ import type { Child } from "hono/jsx";
 import { sum } from "simple-statistics";
 import { frequencies } from "../../backtest/frequencies.js";
 import type { Services } from "../../bot/services.js";
-import { isBot } from "../../history/people.js";
+import { isBot, nameKey } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
+import { groupOf } from "../../policy/name-resolver.js";
 import { percent } from "../../policy/output/wording.js";
 import { countRequests } from "../../store/dashboard/requests.js";
 import type { Repository } from "../../store/repositories.js";
@@ -43,14 +44,16 @@ export async function readRequests(services: Services, repositories: readonly Re
   return [...byId.values()].sort((one, other) => other.latest - one.latest || one.login.localeCompare(other.login));
 }
 
-export function Evenness({ requests }: { requests: Requests[] }): Markup {
+/** Takes the busiest first. `over` says who these people are. */
+export function Evenness(props: { requests: Requests[]; over?: string }): Markup {
+  const { requests, over = "everyone who has lately written or reviewed" } = props;
   const [latest, previous] = [requests.map(({ latest }) => latest), requests.map(({ previous }) => previous)];
   const total = sum(latest);
   const unevenness = (counts: number[]): number => Math.round(100 * gini(counts));
   return (
     <Section
       title="How evenly requests fell"
-      lead={`Requests by anybody in the last ${duration(MONTH)}, over everyone who has lately written or reviewed.`}
+      lead={`Requests by anybody in the last ${duration(MONTH)}, over ${over}.`}
     >
       {total === 0 ? (
         <Empty>Nobody was asked to review.</Empty>
@@ -72,18 +75,27 @@ export function Evenness({ requests }: { requests: Requests[] }): Markup {
   );
 }
 
+/** Returns how many pull requests wait for each person, the most first. These count towards their limit. */
+export function countOpenReviews(pulls: readonly WaitingPull[], now: Time): Map<Login, number> {
+  const open = pulls
+    .flatMap((pull) => (hasLapsed(pull, now) ? [] : pull.state.reviewers))
+    .filter(({ isAwaited, obstacle }) => isAwaited && obstacle !== "no-access");
+  return frequencies(open.map(({ login }) => login));
+}
+
 export function OpenReviews(props: {
   site: Site;
   owner: Owner;
   pulls: WaitingPull[];
   now: Time;
   away: ReadonlySet<Login>;
+  /** Leaves out everyone else. */
+  among?: readonly Login[];
 }): Markup {
-  const { site, owner, pulls, now, away } = props;
-  const open = pulls
-    .flatMap((pull) => (hasLapsed(pull, now) ? [] : pull.state.reviewers))
-    .filter(({ isAwaited, obstacle }) => isAwaited && obstacle !== "no-access");
-  const rows = Array.from(frequencies(open.map(({ login }) => login).sort()), ([login, count]) => ({
+  const { site, owner, pulls, now, away, among } = props;
+  const keys = among && groupOf(among);
+  const counts = [...countOpenReviews(pulls, now)].filter(([login]) => keys?.has(nameKey(login)) ?? true);
+  const rows = counts.map(([login, count]) => ({
     name: [login, " ", away.has(login) && <Badge tone="warn">away</Badge>],
     count,
     link: { href: personPath(site, owner, login), label: `${counted(count, "open review")} of ${login}` },

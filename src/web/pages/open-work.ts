@@ -1,13 +1,20 @@
 // What is waiting, and for whom. These queries only select and sort stored review states, and have no rules of their own.
 
 import type { Services } from "../../bot/services.js";
-import type { Time } from "../../history/time.js";
+import { DAY, type Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
+import { slugOf } from "../../policy/name-resolver.js";
+import type { Audience } from "../../policy/output/audience.js";
+import { describeWait, type WaitInWords } from "../../policy/output/state-wording.js";
+import type { ReviewState } from "../../policy/review-state/types.js";
 import { isReviewersTurn } from "../../policy/turns.js";
 import { findAccount } from "../../store/people.js";
 import type { Repository } from "../../store/repositories.js";
 import { listOpenPulls, type OpenPull } from "../../store/review-states.js";
+import type { Owner } from "../auth/viewers.js";
+import { dateAndTime } from "../components/format.js";
+import { viewerAudience } from "./audience.js";
 
 export interface WaitingPull extends OpenPull {
   repository: Repository;
@@ -25,6 +32,17 @@ export interface ReviewQueue {
   lapsed: WaitingPull[];
   /** Those that are with their author now. */
   forOthers: WaitingPull[];
+}
+
+/** The parts into which a waiting list is split. */
+export type Part = "reviewer" | "author" | "dormant";
+
+/** After this long a pull request is `dormant`. Otherwise what a team gave up on years ago would head the list for ever. */
+export const FORGOTTEN_AFTER: number = 90 * DAY;
+
+export function partOf({ since, state }: WaitingPull, now: Time): Part {
+  if (Math.max(since, state.activeAt) <= now - FORGOTTEN_AFTER) return "dormant";
+  return state.turn === "author" ? "author" : "reviewer";
 }
 
 export function activeIds(repositories: readonly Repository[]): number[] {
@@ -70,4 +88,30 @@ export async function readQueueOf(
   }
   for (const list of [queue.forThem, queue.lapsed]) list.sort(inOrderOfWaiting);
   return queue;
+}
+
+/** Adds to each pull request the words that a viewer with these `owners` may read. */
+export async function withWords(
+  services: Services,
+  owners: readonly Owner[],
+  waiting: readonly WaitingPull[],
+): Promise<(WaitingPull & { words: WaitInWords })[]> {
+  const audiences = new Map<Repository, Audience>();
+  await Promise.all(
+    Array.from(new Set(waiting.map(({ repository }) => repository)), async (repository) => {
+      const owner = owners.find(({ installationId }) => installationId === repository.installationId)!;
+      const states = waiting.filter((pull) => pull.repository === repository).map(({ state }) => state);
+      audiences.set(repository, await viewerAudience(services, { owner, repository }, [], states));
+    }),
+  );
+  return waiting.map((pull) => ({
+    ...pull,
+    words: wordsFor(pull.state, audiences.get(pull.repository)!, pull.reviewer),
+  }));
+}
+
+/** With `only`, the words are about that one reviewer. */
+export function wordsFor(state: ReviewState, audience: Audience, only?: Login): WaitInWords {
+  const awaitedTeams = state.awaitedTeams.map((slug) => (audience.secretTeams.has(slugOf(slug)) ? "(secret)" : slug));
+  return describeWait({ ...state, awaitedTeams }, audience, dateAndTime, only);
 }

@@ -17,6 +17,9 @@ export interface PageRequest {
 /** Undefined stands both for what does not exist and for what the viewer may not see. */
 export type Page = (request: PageRequest) => Promise<Markup | undefined>;
 
+/** The path to go on to once a form has been carried out, or a page that says why it was not. */
+export type FormResult = { next: string } | { refusal: Markup };
+
 /** A repository that the viewer may see. */
 export interface VisibleRepository {
   owner: Owner;
@@ -43,6 +46,15 @@ export function repositoryPath(site: Site, { owner, name }: Repository): string 
 
 export function personPath(site: Site, owner: Owner, login: string): string {
   return `${ownerPath(site, owner)}/people/${encodeURIComponent(login)}`;
+}
+
+export function teamPath(site: Site, owner: Owner, slug: string): string {
+  return `${ownerPath(site, owner)}/teams/${encodeURIComponent(slug)}`;
+}
+
+/** The viewer's own absences. */
+export function absencesPath(site: Site, owner: Owner): string {
+  return `${ownerPath(site, owner)}/absences`;
 }
 
 export function pullPath(site: Site, repository: Repository, number: number): string {

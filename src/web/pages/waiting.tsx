@@ -1,34 +1,37 @@
-// The lists of waiting pull requests: an organisation's, a repository's, and one person's queue.
+// The lists of waiting pull requests: an organisation's, a repository's, a team's, and one person's queue.
 
 import type { Child } from "hono/jsx";
-import { DAY } from "../../history/time.js";
 import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
 import type { Audience } from "../../policy/output/audience.js";
-import { describeWait } from "../../policy/output/state-wording.js";
+import type { WaitInWords } from "../../policy/output/state-wording.js";
 import type { ReviewState } from "../../policy/review-state/types.js";
 import { Badge, Empty, Logins, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted, dateAndTime, duration, whole } from "../components/format.js";
-import { viewerAudience } from "./audience.js";
 import { Breadcrumb, Frame } from "./frame.js";
-import { type ReviewQueue, readWaiting, type WaitingPull } from "./open-work.js";
+import {
+  FORGOTTEN_AFTER,
+  type Part,
+  partOf,
+  type ReviewQueue,
+  readWaiting,
+  type WaitingPull,
+  withWords,
+  wordsFor,
+} from "./open-work.js";
 import { ownerNamedIn, type PageRequest, pullPath, pullUrl, repositoryNamedIn } from "./page.js";
 
 const TITLE = "Waiting for a reviewer";
 const LEAD = "Pull requests that wait for a reviewer, or have none. Urgent ones come first, and then the longest wait.";
 const ROWS_IN_A_SECTION = 10;
 const ROWS_ON_A_PAGE = 100;
-// Otherwise what a team gave up on years ago would head the list for ever.
-const FORGOTTEN_AFTER = 90 * DAY;
 
 /** The parts of the whole list, by the name that each has in an address. */
-const PARTS = {
+const PARTS: Record<Part, string> = {
   reviewer: TITLE,
   author: "Waiting for the author",
   dormant: `Waiting for over ${duration(FORGOTTEN_AFTER)}`,
 };
-
-type Part = keyof typeof PARTS;
 
 interface ListProps {
   request: PageRequest;
@@ -36,10 +39,10 @@ interface ListProps {
 }
 
 /** The head of the list. The whole of it is at `path`. */
-export function Waiting({ request, waiting, path }: ListProps & { path: string }): Markup {
+export function Waiting({ request, waiting, path, lead = LEAD }: ListProps & { path: string; lead?: string }): Markup {
   const parts = split({ request, waiting });
   return (
-    <Section title={TITLE} lead={LEAD}>
+    <Section title={TITLE} lead={lead}>
       {parts.reviewer.length === 0 ? (
         <Empty>Nothing is waiting for a reviewer.</Empty>
       ) : (
@@ -55,14 +58,23 @@ export function Waiting({ request, waiting, path }: ListProps & { path: string }
 
 /** For an organisation, or for one of its repositories. */
 export async function waitingPage(request: PageRequest): Promise<Markup | undefined> {
-  const { services, parameters, query } = request;
+  const { services, parameters } = request;
   const owner = ownerNamedIn(request);
   const repository = repositoryNamedIn(request)?.repository;
   if (!owner || (parameters.name === undefined ? !owner.isMember : !repository)) return undefined;
-  const parts = split({
-    request,
-    waiting: await readWaiting(services, repository ? [repository] : owner.repositories),
-  });
+  return (
+    <WaitingPage
+      request={request}
+      waiting={await readWaiting(services, repository ? [repository] : owner.repositories)}
+      breadcrumb={<Breadcrumb request={request} owner={owner} repository={repository} here="Waiting" />}
+    />
+  );
+}
+
+/** The whole of one part of a list, a page at a time. */
+export function WaitingPage({ request, waiting, breadcrumb }: ListProps & { breadcrumb: Markup }): Markup {
+  const { query } = request;
+  const parts = split({ request, waiting });
   const part = (["author", "dormant"] as const).find((name) => query[name] !== undefined) ?? "reviewer";
   const from = Math.max(0, Number.parseInt(query.from ?? "", 10) || 0);
   const shown = parts[part].slice(from, from + ROWS_ON_A_PAGE);
@@ -71,7 +83,7 @@ export async function waitingPage(request: PageRequest): Promise<Markup | undefi
   return (
     <Frame request={request} title={PARTS[part]}>
       <header>
-        <Breadcrumb request={request} owner={owner} repository={repository} here="Waiting" />
+        {breadcrumb}
         <h1>{PARTS[part]}</h1>
         {part === "reviewer" && <p class="muted">{LEAD}</p>}
       </header>
@@ -95,12 +107,9 @@ export async function waitingPage(request: PageRequest): Promise<Markup | undefi
 }
 
 function split({ request, waiting }: ListProps): Record<Part, WaitingPull[]> {
-  const limit = request.services.clock() - FORGOTTEN_AFTER;
+  const now = request.services.clock();
   const parts: Record<Part, WaitingPull[]> = { reviewer: [], author: [], dormant: [] };
-  for (const pull of waiting) {
-    const isForgotten = Math.max(pull.since, pull.state.activeAt) <= limit;
-    parts[isForgotten ? "dormant" : pull.state.turn === "author" ? "author" : "reviewer"].push(pull);
-  }
+  for (const pull of waiting) parts[partOf(pull, now)].push(pull);
   return parts;
 }
 
@@ -152,19 +161,10 @@ export function Reviews({
   );
 }
 
-export async function WaitingTable({ request, waiting }: ListProps): Promise<Markup> {
+async function WaitingTable({ request, waiting }: ListProps): Promise<Markup> {
   const { site, services, viewer } = request;
   const now = services.clock();
-  const audiences = new Map<number, Audience>();
-  for (const { repository } of waiting) {
-    const owner = viewer.owners.find(({ installationId }) => installationId === repository.installationId)!;
-    if (!audiences.has(repository.id))
-      audiences.set(repository.id, await viewerAudience(services, { owner, repository }));
-  }
-  const rows = waiting.map((pull) => ({
-    ...pull,
-    words: describeWait(pull.state, audiences.get(pull.repositoryId)!, dateAndTime, pull.reviewer),
-  }));
+  const rows = await withWords(services, viewer.owners, waiting);
   return (
     <Records
       rows={rows}
@@ -177,22 +177,28 @@ export async function WaitingTable({ request, waiting }: ListProps): Promise<Mar
             </a>,
             state.isUrgent && [" ", <Badge tone="bad">Urgent</Badge>],
             <div class="aside">
-              {repository.owner}/{repository.name} #{number} by {author}
+              {repository.owner}/{repository.name} #{number} by {author} ·{" "}
+              <a href={pullPath(site, repository, number)}>Story</a>
             </div>,
           ],
         },
         { heading: "Whose turn", cell: ({ state, words }) => whoseTurn(state, words.waitsFor, now) },
-        { heading: "Waiting for", fit: "tight", cell: ({ since }) => duration(Math.max(0, now - since)) },
-        {
-          heading: "Why",
-          cell: ({ repository, number, words }) => [
-            `${words.why.join(" ")} `,
-            <a href={pullPath(site, repository, number)}>Story</a>,
-          ],
-        },
-        { heading: "Next step", cell: ({ words }) => words.next.join(" ") },
+        { heading: "Waited", fit: "tight", cell: ({ since }) => duration(Math.max(0, now - since)) },
+        { heading: "Why, and what is next", fit: "prose", cell: ({ words }) => <Explanation words={words} /> },
       ]}
     />
+  );
+}
+
+/** Each sentence has a line of its own, since many begin with a login in lower case. */
+function Explanation({ words: { why, next } }: { words: WaitInWords }): Markup {
+  return (
+    <div class="explanation">
+      {why.map((sentence) => [<p>{sentence}</p>, " "])}
+      <div class="next">
+        <b>Next:</b> <div>{next.map((sentence) => [<p>{sentence}</p>, " "])}</div>
+      </div>
+    </div>
   );
 }
 
@@ -213,14 +219,13 @@ export function PresentState({
   audience: Audience;
   now: number;
 }): Markup {
-  const { waitsFor, why, next } = describeWait(state, audience, dateAndTime);
+  const words = wordsFor(state, audience);
   return (
     <Section title="Whose turn it is">
       <p>
-        {whoseTurn(state, waitsFor, now)}, since {dateAndTime(state.since)}.
+        {whoseTurn(state, words.waitsFor, now)}, since {dateAndTime(state.since)}.
       </p>
-      <p>{why.join(" ")}</p>
-      <p>Next: {next.join(" ")}</p>
+      <Explanation words={words} />
     </Section>
   );
 }

@@ -3,15 +3,16 @@ import { findTrouble } from "../../../store/trouble.js";
 import { Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { counted } from "../../components/format.js";
+import { readAbsences } from "../absences/absences.js";
+import { Away, peopleAway } from "../absences/away.js";
 import { Frame } from "../frame.js";
 import { ConfigErrors, Failures, RepositoryTable, recentFailures, Troubles } from "../health.js";
 import { Evenness, OpenReviews, readRequests } from "../load.js";
-
 import { readWaiting } from "../open-work.js";
-
-import { ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
+import { absencesPath, ownerNamedIn, ownerPath, type PageRequest } from "../page.js";
+import { compareTeams, readTeams } from "../teams/teams.js";
+import { TeamComparison } from "../teams/times.js";
 import { Waiting } from "../waiting.js";
-import { Away, findAbsentees } from "./away.js";
 import { onePersonSection } from "./reliance.js";
 
 export async function organisationPage(request: PageRequest): Promise<Markup | undefined> {
@@ -22,16 +23,21 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
   const { repositories } = owner;
   const ids = repositories.map(({ id }) => id);
   const configs = await listConfigStates(sql, ids);
-  const [trouble, failures, pulls, requests, onePerson, absentees] = await Promise.all([
+  const waiting = readWaiting(services, repositories);
+  const [trouble, failures, pulls, teams, requests, onePerson, away] = await Promise.all([
     findTrouble(sql, ids),
     recentFailures(services, repositories),
-    readWaiting(services, repositories),
+    waiting,
+    // The teams come from GitHub, and this page must still say what is wrong while GitHub cannot be reached.
+    readTeams(services, owner).then(
+      async (teams) => compareTeams(services, owner, teams, await waiting),
+      () => [],
+    ),
     readRequests(services, repositories),
     onePersonSection(request, repositories),
-    findAbsentees(services, owner, configs),
+    readAbsences(services, owner, configs),
   ]);
   const now = services.clock();
-  const away = new Set(absentees.filter(({ from, only }) => from <= now && !only).map(({ login }) => login));
   return (
     <Frame request={request} title={owner.login}>
       <header>
@@ -44,10 +50,11 @@ export async function organisationPage(request: PageRequest): Promise<Markup | u
       <ConfigErrors owner={owner} repositories={repositories} configs={configs} />
       <Waiting request={request} waiting={pulls} path={`${ownerPath(site, owner)}/waiting`} />
       <div class="pair">
-        <OpenReviews site={site} owner={owner} pulls={pulls} now={now} away={away} />
+        <OpenReviews site={site} owner={owner} pulls={pulls} now={now} away={peopleAway(away, now)} />
         <Evenness requests={requests} />
       </div>
-      <Away absentees={absentees} now={now} />
+      <TeamComparison {...{ site, owner, teams, now }} />
+      <Away away={away} now={now} path={absencesPath(site, owner)} />
       {onePerson}
       <Section title="Repositories">
         <RepositoryTable site={site} owner={owner} configs={configs} />

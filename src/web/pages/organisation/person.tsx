@@ -8,7 +8,7 @@ import { Problem } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
 import { Breadcrumb, Frame } from "../frame.js";
 import { readQueueOf } from "../open-work.js";
-import { ownerNamedIn, type PageRequest, personPath } from "../page.js";
+import { absencesPath, ownerNamedIn, type PageRequest, personPath } from "../page.js";
 import { Reviews } from "../waiting.js";
 import { holdingsSection } from "./reliance.js";
 
@@ -26,6 +26,7 @@ export async function personPage(request: PageRequest): Promise<Markup | undefin
         <Breadcrumb request={request} owner={owner} here={name} />
         <h1>{name}</h1>
         {nameKey(name) !== nameKey(typed) && <p class="muted">Formerly {typed}.</p>}
+        {login === request.viewer.login && <a href={absencesPath(request.site, owner)}>Book or cancel your absences</a>}
       </header>
       {queue ? (
         <Reviews request={request} queue={queue} title="Open reviews" />

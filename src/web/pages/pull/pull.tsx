@@ -90,7 +90,11 @@ async function drawPull(
         </div>
       </header>
       {present && (
-        <PresentState state={present} audience={await viewerAudience(services, visible)} now={services.clock()} />
+        <PresentState
+          state={present}
+          audience={await viewerAudience(services, visible, [], [present])}
+          now={services.clock()}
+        />
       )}
       <Story {...{ site, repository, story, rounds, shown }} />
       {ranking && [<Candidates {...ranking} />, <Excluded {...ranking} />]}
