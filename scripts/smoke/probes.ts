@@ -1,7 +1,7 @@
 /** What GitHub does not document. The app copes with each outcome that the stand-in can be set to give. */
 import { countCollaborators } from "../../src/github/access.js";
 import { unless } from "../../src/github/client/client.js";
-import { PAGE_INFO, type Page, query, readAll } from "../../src/github/client/graphql.js";
+import { type GraphqlPage, PAGE_INFO, query, readAll } from "../../src/github/client/graphql.js";
 import { listBusy, listCollaborators } from "../../src/github/people.js";
 import { namesIn, type Scratch } from "./scratch.js";
 
@@ -28,7 +28,7 @@ async function readList<Node>(scratch: Scratch, number: number, list: string, fi
       pullRequest(number: $number) { page: ${list}(first: $size, after: $after) { ${PAGE_INFO} nodes { ${field} } } }
     }
   }`;
-  type Answer = { repository: { pullRequest: { page: Page<Node> | null } } };
+  type Answer = { repository: { pullRequest: { page: GraphqlPage<Node> | null } } };
   return readAll(
     async (after, size) =>
       (await query<Answer>(client, text, { ...scratch.where, number, size, after })).repository.pullRequest.page,

@@ -1,6 +1,10 @@
 /**
- * The Probot app: what each event from GitHub leads to. A handler only stores jobs, and never calls GitHub, so that the
- * delivery is answered at once and the work survives a crash. `jobs/lanes.ts` names the function that runs each job.
+ * The bot folder is the GitHub App: server/ takes deliveries, jobs/ does the work, caches/ saves calls to GitHub,
+ * setup/ registers the app and doctor/ checks it.
+ *
+ * This file is the Probot app, which says what each event leads to. A handler only stores jobs and never calls GitHub,
+ * so that the delivery is answered at once and the work survives a crash. `jobs/lanes.ts` names the function that runs
+ * each job.
  */
 import type { Probot } from "probot";
 import { commandIn } from "../engine/syntax/parse.js";

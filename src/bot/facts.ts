@@ -22,9 +22,9 @@ import { fetchPathCommits } from "./caches/path-commits.js";
 import type { RecentReviews } from "./caches/reviews-elsewhere.js";
 import type { Services } from "./services.js";
 
-/** The app's provider of facts about one repository: its database and caches, which GitHub fills. */
+/** Provides the facts about one repository for the app, from its database and caches. */
 export class AppFacts implements FactsProvider {
-  /** Read along with the history, since `load` may run under the organisation's lock, where nothing slow belongs. */
+  /** `history` reads these for `load`, which may run under the organisation's lock and so must be quick. */
   private recentReviews: RecentReviews = { all: new Map(), ofAuthor: new Map() };
 
   constructor(
@@ -40,7 +40,7 @@ export class AppFacts implements FactsProvider {
     const { services, client } = this;
     const { sql } = services.database;
     if (fresh) await services.directories.distrust(this.repository);
-    // Read again, since this very job may have revealed a rename, which ends the cached directory.
+    // The row is read again, since this job may have found a rename, which outdates the cached directory.
     this.repository = (await findRepository(sql, this.repository.id)) ?? this.repository;
     const { repository } = this;
     const branch = pull.stackBase ?? pull.baseBranch;
@@ -91,7 +91,10 @@ export class AppFacts implements FactsProvider {
   }
 }
 
-/** Returns those of these members of the organisation who lack write access, if a team has changed since the last sweep. */
+/**
+ * Returns the organisation's members among `accounts` who lack write access, if a team has changed since the last
+ * periodic sweep. The change may be a mistake that is about to be undone, so the bot does not replace them yet.
+ */
 export async function mayRegainAccess(
   { directories }: Services,
   repository: Repository,

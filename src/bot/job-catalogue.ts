@@ -4,7 +4,7 @@ import type {
   DiscussionEvent,
   InPull,
   InRepository,
-  PullEvent,
+  PullDelivery,
   PushEvent,
 } from "../github/webhook-events.js";
 import type { Time } from "../history/time.js";
@@ -13,18 +13,25 @@ import type { JobSpec } from "../store/queue/jobs.js";
 
 /** Every job, with its payload. Each can run twice, or late, without harm. */
 export interface Payloads {
-  pull: PullEvent & {
+  pull: PullDelivery & {
+    /** True if the job was already postponed for the wait that the engine asked for. */
     waited?: boolean;
+    /** True if this is another try, because nobody could be picked from the partial history. */
     awaitsBackfill?: boolean;
+    /** In a stack, the pull request that this job is waiting for, and how many times it has waited. */
     below?: { number: number; waits: number };
-    /** A catch-up has come to this pull request, so it need not leave its extra requests to one. */
+    /** True if this is the pull request's catch-up. Any other job leaves the extra requests for a catch-up to make. */
     isItsTurn?: boolean;
+    /** True if the job was queued for the moment at which a reviewer is due to be requested again. */
     isTimer?: boolean;
   };
   "catch-up": InPull;
   activity: DiscussionEvent;
   command: Omit<CommentEvent, "text" | "textBeforeEdit"> & { command: Command };
-  /** The sweep. It is `periodic` every half hour, and `with-actions` if it covers only pull requests that have some. */
+  /**
+   * The sweep. Its `scope` is `periodic` every half hour, or `with-actions` for only the pull requests that have next
+   * actions.
+   */
   "follow-up": { installationId: number; scope?: "periodic" | "with-actions" };
   /** Stored by version 0.1, and run as a `pull`. */
   silence: InPull;
@@ -45,7 +52,7 @@ export type JobName = keyof Payloads;
 
 type Placement = Pick<JobSpec, "queue" | "key" | "urgent">;
 
-// The queue is slow with very many names, so each installation's pull requests share a fixed number.
+// graphile-worker is slow with very many queues, so each installation's pull requests share a fixed number of them.
 const PULL_QUEUES = 61;
 
 const onePullAtATime = ({ installationId, repositoryId, number }: InPull): Placement => ({
@@ -58,7 +65,8 @@ const PLACEMENTS: { [Name in JobName]: (payload: Payloads[Name]) => Placement } 
   pull: (event) => ({
     ...onePullAtATime(event),
     urgent: event.invitedAt !== undefined,
-    // Otherwise each delivery would start its own series of tries, on the quota that the backfill is waiting for.
+    // The key keeps one waiting job for each pull request. Otherwise every delivery would start its own series of
+    // retries, and spend the quota that the backfill needs.
     key: event.awaitsBackfill || event.isTimer ? `pull:${event.repositoryId}:${event.number}` : undefined,
   }),
   "catch-up": (where) => ({ ...onePullAtATime(where), key: `catch-up:${where.installationId}` }),
@@ -84,7 +92,7 @@ const PLACEMENTS: { [Name in JobName]: (payload: Payloads[Name]) => Placement } 
   redeliver: ({ deliveryId }) => ({ queue: "upkeep", key: `redeliver:${deliveryId}` }),
 };
 
-/** `delivery` is the id of the delivery that led to it, for the logs. */
+/** Returns a job, ready for `queue.add`. `delivery` is the id of the delivery that led to it, for the logs. */
 export function job<Name extends JobName>(task: Name, payload: Payloads[Name] & { delivery?: string }): JobSpec {
   return { task, payload, ...PLACEMENTS[task](payload) };
 }

@@ -3,7 +3,7 @@ import { type DestinationStream, destination, type Logger, pino } from "pino";
 const STANDARD_ERROR = 2;
 const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
-/** A log file on a full disk must not end the process. */
+/** Returns a stream that ignores failed writes, so that a log file on a full disk does not end the process. */
 function standardError(): DestinationStream {
   return destination({ dest: STANDARD_ERROR, sync: true, maxLength: MAX_UNWRITTEN_BYTES }).on("error", () => {});
 }

@@ -59,7 +59,7 @@ export function createMetrics(sql: Sql): Metrics {
   };
 }
 
-/** A scrape collects every gauge at once, so several can share one reading. */
+/** Makes calls that overlap share one `read`. A scrape collects every gauge at once, and several use the same query. */
 function sharedByScrape<Value>(read: () => Promise<Value>): () => Promise<Value> {
   let reading: Promise<Value> | undefined;
   return () => {

@@ -4,8 +4,9 @@ import { MINUTE } from "../history/time.js";
 
 /** Every deliberate wait, in milliseconds of real time. */
 export interface Pacing extends Throttle, Waits {
-  /** Between tries for a pull request that found nobody while the backfill was running. */
+  /** The wait between tries, for a pull request that found nobody while the backfill was running. */
   backfillWait: number;
+  /** The time between runs of `upkeep`, each of which leads to a sync and a periodic sweep. */
   catchUpEvery: number;
   /** A request that is due again within this time gets a job of its own. A later one is left to a sweep. */
   longestTimer: number;

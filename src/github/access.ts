@@ -1,7 +1,9 @@
 /**
- * Who has access to a repository, in a few calls however large its organisation. GitHub's list of collaborators repeats
- * every member for every repository. So access is worked out from owners, teams and direct collaborators, and is
- * believed only where GitHub counts just as many people; otherwise it is listed.
+ * Reads who has access to a repository, in a few calls however large its organisation is.
+ *
+ * Listing the collaborators is slow in a large organisation, since GitHub repeats every member for every repository. So
+ * we work access out from the owners, the teams and the direct collaborators, and ask GitHub only how many people have
+ * each level. If its count differs from ours, we fall back to its list.
  */
 import type { Access } from "../policy/types.js";
 import { type Client, type RepositoryName, restName } from "./client/client.js";
@@ -14,7 +16,12 @@ export interface Organisation {
   teams: readonly OrganisationTeam[];
 }
 
-/** Who has a level of access or more: those to whom it was `granted`, all `members` as well, or just these people. */
+/**
+ * Who has at least one level of access:
+ * - "granted": the owners, and whoever has it through a team or directly;
+ * - "members": those people, and every member of the organisation too;
+ * - a list: exactly these people.
+ */
 type Holders = "granted" | "members" | Collaborator[];
 
 export interface RepositoryAccess {
@@ -22,14 +29,14 @@ export interface RepositoryAccess {
   holders: Record<Access, Holders>;
 }
 
-/** From the least, with GitHub's name for each. */
+/** The levels of access, lowest first, with GitHub's name for each. */
 const LEVELS = { read: "pull", write: "push", maintain: "maintain" } as const satisfies Record<Access, string>;
 const ORDER = Object.keys(LEVELS) as Access[];
 
 const atLeast = (people: readonly Collaborator[], level: Access): Collaborator[] =>
   people.filter(({ access }) => ORDER.indexOf(access) >= ORDER.indexOf(level));
 
-/** Whether one call lists its members. */
+/** Whether the organisation has at most 100 members, so that one call lists them all. */
 export function isSmall({ members }: Pick<Organisation, "members">): boolean {
   return members.length <= MAX_PAGE;
 }
@@ -68,7 +75,7 @@ export function collaboratorsIn(
   ];
 }
 
-/** What owners and teams have. Someone appears once for each grant. */
+/** Returns the access that people have as owners and through teams. Someone in two teams appears twice. */
 export function grantsOf({ members, teams }: Organisation, repositoryId: number): Collaborator[] {
   const owners = members
     .filter(({ isOwner }) => isOwner)
@@ -92,7 +99,7 @@ function expand(
   return new Map(people.map(({ id, login }) => [id, { id, login, access: level }]));
 }
 
-/** With one person on each page, the last page's number is the count. */
+/** Returns how many people have at least `level`, in one call: with one person a page, it is the last page's number. */
 export async function countCollaborators(client: Client, repository: RepositoryName, level: Access): Promise<number> {
   const parameters = { ...restName(repository), permission: LEVELS[level], per_page: 1 };
   const { data, headers } = await client.rest.repos.listCollaborators(parameters);

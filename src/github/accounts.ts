@@ -5,9 +5,9 @@ export interface ActorNode {
   __typename: string;
   login?: string;
   databaseId?: number | null;
-  /** Of a mannequin: whoever has reclaimed it. */
+  /** Set for a mannequin, GitHub's placeholder for an imported user, once someone has reclaimed it. */
   claimant?: ActorNode | null;
-  /** Of a team. */
+  /** Set for a team. */
   slug?: string;
 }
 
@@ -21,15 +21,17 @@ export const ACTOR: string = `__typename ... on User { login databaseId } ... on
   ... on Mannequin { claimant { __typename login databaseId } }`;
 
 const APP_SUFFIX = "[bot]";
-// GitHub also spells both of these `Copilot`.
+// Copilot's reviewer and its coding agent, by id. GitHub sometimes calls both of them just `Copilot`.
 const COPILOTS = new Map([
   [175728472, `copilot-pull-request-reviewer${APP_SUFFIX}`],
   [198982749, `copilot-swe-agent${APP_SUFFIX}`],
 ]);
 
 /**
- * An account from REST or a webhook, with one spelling for each app. A deleted user is nobody: the ghost is known by its
- * login, since its id differs between hosts. So is a mannequin, whose imported login may be a stranger's here.
+ * Returns the account for a user from REST or a webhook. An app's login always ends in `[bot]`.
+ *
+ * Returns undefined for a deleted user, whom we recognise by the login `ghost` since its id differs between hosts. It
+ * does so for a mannequin too, whose imported login may belong to a stranger on this host.
  */
 export function accountOf(
   user: { id?: number | null; login?: string; type?: string } | null | undefined,

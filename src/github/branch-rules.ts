@@ -12,7 +12,10 @@ interface ClassicRule {
 /** GitHub answers 403 for a private repository on the Free plan, and an older Enterprise Server answers 404. */
 const UNREADABLE = [403, 404];
 
-/** A rule that we may not read counts as absent, and so does a required team that we may not see. */
+/**
+ * Returns a branch's rules. A rule that we may not read counts as absent, and so does a required team that we may not
+ * see.
+ */
 export async function readBranchRules(
   client: Client,
   repository: RepositoryName,
@@ -45,7 +48,10 @@ interface RequiredReviewers {
   required_reviewers?: { reviewer: { id: number }; minimum_approvals: number; file_patterns: string[] }[];
 }
 
-/** Reading classic protection itself needs the `administration` permission. This part of it is shown to everyone. */
+/**
+ * Returns classic branch protection's rule, if there is one. It uses `refUpdateRule`, which anyone may read, since the
+ * protection itself needs the `administration` permission.
+ */
 async function readClassicRule(
   client: Client,
   { owner, name }: RepositoryName,

@@ -10,7 +10,7 @@ export interface CheckResult {
 const CHECK_NAME = "Reviewgraph config";
 const MAX_ANNOTATIONS = 50;
 
-/** Reports once for each commit. */
+/** Creates the config's check run on a commit, unless the commit has one already. */
 export async function ensureCheckRun(
   client: Client,
   target: { repository: RepositoryName; sha: string; appId: number },
@@ -18,7 +18,7 @@ export async function ensureCheckRun(
 ): Promise<void> {
   const { repository, sha, appId } = target;
   const filter = { ...restName(repository), ref: sha, check_name: CHECK_NAME, app_id: appId };
-  // A commit that was force-pushed away is not found, and an app without the permission must still request reviewers.
+  // We give up quietly if the commit was force-pushed away, or the app lacks the permission: reviewers still matter.
   const existing = await unless([403, 404, 422], client.rest.checks.listForRef(filter));
   if (!existing || existing.data.total_count > 0) return;
   const creation = client.rest.checks.create({

@@ -8,7 +8,7 @@ export interface CodeownersFile {
 
 export type CodeownersNode = Record<string, CodeownersFile | null>;
 
-/** In the order in which GitHub looks. */
+/** Where a CODEOWNERS file can be, in the order in which GitHub looks. */
 const LOCATIONS = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 
 export const CODEOWNERS_FIELDS: string = `... on Commit {
@@ -19,7 +19,7 @@ export function codeownersIn(commit: CodeownersNode | undefined): CodeownersFile
   return LOCATIONS.map((_, position) => commit?.[`location${position}`]).find(Boolean) ?? undefined;
 }
 
-/** The CODEOWNERS file that GitHub would read at a commit. */
+/** Returns the CODEOWNERS file that GitHub would read at a commit, or undefined if there is none. */
 export async function findCodeownersAt(
   client: Client,
   { owner, name }: RepositoryName,

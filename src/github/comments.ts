@@ -1,7 +1,10 @@
 import { type Client, type RepositoryName, restName, unless } from "./client/client.js";
 import type { PullName } from "./review-requests.js";
 
-/** Anyone can copy a marker, so the app's id must match too. */
+/**
+ * Returns the id of the app's first comment that starts with `marker`. Anyone can copy a marker, so the app's id must
+ * match.
+ */
 export async function findOwnComment(
   client: Client,
   pull: PullName,
@@ -22,14 +25,14 @@ export async function commentExists(client: Client, repository: RepositoryName, 
   return answer !== undefined;
 }
 
-/** Undefined where the conversation is locked. */
+/** Returns the new comment's id, or undefined if the conversation is locked. */
 export async function createComment(client: Client, pull: PullName, body: string): Promise<number | undefined> {
   const parameters = { ...restName(pull), issue_number: pull.number, body };
   const answer = await unless([403], client.rest.issues.createComment(parameters));
   return answer && Number(answer.data.id);
 }
 
-/** Returns whether the comment is still there. */
+/** Edits a comment. Returns false if it has been deleted. */
 export async function updateComment(
   client: Client,
   repository: RepositoryName,
@@ -47,7 +50,7 @@ export async function deleteOwnComment(client: Client, repository: RepositoryNam
 
 export type Reaction = "+1" | "confused";
 
-/** Reacting again changes nothing. */
+/** Adds a reaction to a comment. Doing so twice changes nothing. */
 export async function react(client: Client, repository: RepositoryName, id: number, content: Reaction): Promise<void> {
   const parameters = { ...restName(repository), comment_id: id, content };
   await unless([403, 404], client.rest.reactions.createForIssueComment(parameters));

@@ -3,17 +3,19 @@ import type { Client, RepositoryName } from "./client/client.js";
 import { inBatches, query } from "./client/graphql.js";
 
 const CONFIG_PATH = ".github/reviewgraph.yml";
-export const DEFAULTS_REPOSITORY: string = ".github";
+const DEFAULTS_REPOSITORY = ".github";
 
-/** Where to look. A file with the other usual ending must not be passed over, or its exclusions would be. */
+/**
+ * The config files that we look for. `.yaml` counts too, or the exclusions in such a file would silently be ignored.
+ */
 const PATHS = { config: CONFIG_PATH, configAsYaml: ".github/reviewgraph.yaml", autoAssign: ".github/auto_assign.yml" };
-/** It says which files are generated or vendored. Only a repository's own is read, and no check run judges it. */
+/** `.gitattributes` says which files are generated or vendored. It is never inherited, and no check run judges it. */
 const OWN_PATHS = { ...PATHS, attributes: ".gitattributes" };
 const REPOSITORIES_PER_QUERY = 50;
 
 export interface ConfigBlob {
   oid: string;
-  /** Null for a file that GitHub takes to be binary, and cut short for one far past our size limit. */
+  /** Null if GitHub takes the file to be binary. GitHub cuts the text short only far beyond our own size limit. */
   text: string | null;
   path: string;
   /** Set for a file from the organisation's `.github` repository. */
@@ -53,7 +55,7 @@ export function configFilesIn(nodes: ConfigNodes, repository: RepositoryName): C
     organisation: inherited.config,
     repository: own.config,
     attributes: own.attributes,
-    // auto-assign also falls back to the organisation's file, which gives way to ours there.
+    // Like auto-assign itself, we fall back to the organisation's auto_assign.yml, unless it has a reviewgraph.yml.
     autoAssign: own.autoAssign ?? (inherited.config ? undefined : inherited.autoAssign),
   };
 }
@@ -73,7 +75,7 @@ function blobsIn(
   };
 }
 
-/** Undefined if there is no such repository. */
+/** Returns a repository's config files and those that it inherits, or undefined if there is no such repository. */
 export async function readConfigFiles(
   client: Client,
   repository: RepositoryName,
@@ -82,7 +84,7 @@ export async function readConfigFiles(
   return (await readConfigFilesOfEach(client, [repository], { own: revision, defaults: "HEAD" }))[0];
 }
 
-/** For repositories of one owner, in their order. */
+/** Does `readConfigFiles` for several repositories of one owner, 50 to a query. The results are in the same order. */
 export function readConfigFilesOfEach(
   client: Client,
   repositories: readonly RepositoryName[],

@@ -2,7 +2,7 @@ import type { Client, RepositoryName } from "./client/client.js";
 import { query } from "./client/graphql.js";
 import { CODEOWNERS_FIELDS, type CodeownersFile, type CodeownersNode, codeownersIn } from "./codeowners-file.js";
 
-/** The file that would govern a pull request into the default branch. */
+/** Returns the CODEOWNERS file on the default branch, or undefined if there is none. */
 export async function findDefaultCodeowners(
   client: Client,
   { owner, name }: RepositoryName,

@@ -1,4 +1,4 @@
-/** Who has access to a repository, and the teams around it, as the policy wants them. No database is involved. */
+/** Who has access to a repository, and its organisation's teams, in the form that `policy` takes. */
 import type { Login } from "../history/types.js";
 import type { Access, Directory } from "../policy/types.js";
 import type { Collaborator } from "./people.js";
@@ -6,17 +6,17 @@ import type { OrganisationTeam } from "./teams.js";
 
 export interface LiveDirectory extends Directory {
   access: ReadonlyMap<Login, Access>;
-  /** Of everyone in `access`. */
+  /** The GitHub id of everyone in `access`. */
   ids: ReadonlyMap<Login, number>;
 }
 
-/** The app passes what it has cached, and a token whatever GitHub let it read. */
+/** Builds a repository's directory. The app passes what it has cached, and a token passes whatever it could read. */
 export function toDirectory(
   repository: { id: number; owner: string },
   collaborators: readonly Collaborator[],
   teams: readonly OrganisationTeam[],
 ): LiveDirectory {
-  // The two were read at different moments, between which someone may have been renamed.
+  // Collaborators and teams were read at different moments. If someone was renamed between, the first login wins.
   const logins = new Map(collaborators.map(({ id, login }) => [id, login]));
   return {
     owner: repository.owner,

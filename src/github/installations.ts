@@ -5,7 +5,7 @@ export function listInstallationIds(app: Client): Promise<number[]> {
   return app.paginate(app.rest.apps.listInstallations, { per_page: 100 }, ({ data }) => data.map(({ id }) => id));
 }
 
-/** Undefined once the app is uninstalled. */
+/** Returns an installation, or undefined if the app has been uninstalled. */
 export async function readInstallation(app: Client, id: number): Promise<InstallationFacts | undefined> {
   const answer = await unless([404], app.rest.apps.getInstallation({ installation_id: id }));
   const account = answer?.data.account;

@@ -17,7 +17,7 @@ export interface PathHistory {
 
 const COMMITS_PER_PATH = 10;
 
-/** The latest default-branch commits to each file, or directory ending in "/", credited to every author. */
+/** Returns the latest ten default-branch commits to each path, once for each author. A directory's path ends in "/". */
 export async function readPathHistory(
   client: Client,
   repository: RepositoryName,

@@ -10,7 +10,7 @@ export interface Collaborator extends Account {
   access: Access;
 }
 
-/** Includes access through teams and through the organisation. */
+/** Returns everyone who has access, including through a team or through the organisation. */
 export function listCollaborators(
   client: Client,
   repository: RepositoryName,
@@ -34,7 +34,10 @@ const MAX_SINGLE_CHECKS = 5;
 /** A person to ask about. With an id, a login that has passed to someone else counts as having no access. */
 type Person = { login: Login; id?: number };
 
-/** Asks GitHub afresh: about a few people one by one, and about more through the whole list. */
+/**
+ * Returns these people's present permissions, in order. Up to five are checked one by one, and more by listing
+ * everyone.
+ */
 export async function readPermissions(
   client: Client,
   repository: RepositoryName,
@@ -50,7 +53,7 @@ export async function readPermissions(
   );
 }
 
-/** Asks GitHub afresh. On a public repository everyone can read. */
+/** Returns one person's present permission, from GitHub. On a public repository everyone can read. */
 export async function readPermission(client: Client, repository: RepositoryName, person: Person): Promise<Permission> {
   return permissionOf(person, await findCollaborator(client, repository, person.login));
 }
@@ -76,7 +79,7 @@ export async function findCollaborator(
 
 type StatusNode = { status: { indicatesLimitedAvailability: boolean; expiresAt: string | null } | null } | null;
 
-/** Runs one aliased copy of `field` for each value. */
+/** Queries `field` once for each value, 100 to a call, and returns the answers in the same order. */
 function queryEach<Node>(
   client: Client,
   values: readonly string[],
@@ -93,6 +96,7 @@ function queryEach<Node>(
   });
 }
 
+/** Returns those of `logins` whose GitHub status says "Busy" at the time `at`. */
 export async function listBusy(client: Client, logins: readonly Login[], at: Time): Promise<Login[]> {
   const users = await queryEach<StatusNode>(
     client,
@@ -105,7 +109,7 @@ export async function listBusy(client: Client, logins: readonly Login[], at: Tim
   });
 }
 
-/** GitHub finds only addresses that are public on a profile. */
+/** Returns the login for each address that is public on exactly one profile. Other addresses are left out. */
 export async function findLoginsByEmail(client: Client, emails: readonly string[]): Promise<Map<string, Login>> {
   const results = await queryEach<{ nodes: { login?: Login }[] } | null>(
     client,

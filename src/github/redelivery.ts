@@ -1,12 +1,12 @@
 import type { Time } from "../history/time.js";
 import { type Client, unless } from "./client/client.js";
 
-// One pass stays well inside the app's own hourly quota. The catch-up on pull requests covers anything beyond it.
+// This keeps one search well inside the app's hourly quota. The next sync of pull requests covers anything older.
 const MAX_PAGES = 200;
 // A delivery that we refuse for good, such as one that is too large, is not asked for again and again.
 const MAX_ATTEMPTS = 4;
 
-/** The ids of deliveries since `since` that never got a 2xx answer, oldest first. */
+/** Returns the ids of the deliveries since `since` that never got a 2xx answer, oldest first. */
 export async function listMissedDeliveries(app: Client, since: Time): Promise<(number | bigint)[]> {
   const attempts = new Map<string, { id: number | bigint; count: number; arrived: boolean }>();
   let pages = 0;

@@ -17,7 +17,7 @@ export interface Registration extends Grants {
 }
 
 export interface NewApp {
-  /** Its credentials, by the names of the app's variables. */
+  /** The app's credentials, keyed by environment variable, such as APP_ID. */
   variables: Record<string, string>;
   installUrl: string;
 }

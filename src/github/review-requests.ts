@@ -12,7 +12,10 @@ export interface Reviewers {
 }
 
 export interface RequestAnswer {
-  /** All who are requested now, unless every call failed. A success can leave names out, or push others off. */
+  /**
+   * Everyone who is requested now; missing if no call succeeded. GitHub can answer with success and yet leave out a
+   * name that we sent, or drop an earlier reviewer.
+   */
   standing?: Reviewers;
   /** The people whom GitHub refused outright. */
   rejected: readonly Login[];
@@ -55,7 +58,7 @@ async function requestReviewers(client: Client, pull: PullName, wanted: Reviewer
     };
   }
   if (size === 1) return { rejected: people };
-  // One bad name fails a whole batch.
+  // One bad name fails a whole batch, so we ask for each reviewer separately.
   const answers: RequestAnswer[] = [];
   for (const login of people) answers.push(await requestReviewers(client, pull, { people: [login], teams: [] }));
   for (const slug of teams) answers.push(await requestReviewers(client, pull, { people: [], teams: [slug] }));

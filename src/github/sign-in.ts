@@ -21,7 +21,9 @@ export function authorizeUrl(app: OAuthApp, redirectUrl: string, state: string):
   return getWebFlowAuthorizationUrl({ ...flowOptions(app), redirectUrl, state }).url;
 }
 
-/** `error` is GitHub's name for its reason to refuse the code. */
+/**
+ * Exchanges the sign-in code for the user's login and token. If GitHub refuses the code, `error` is its name for why.
+ */
 export async function redeemCode(
   app: OAuthApp,
   redirectUrl: string,

@@ -1,9 +1,12 @@
-/** An organisation's members and teams. GitHub gives up on large nested lists, so each is read apart, and can shrink. */
+/**
+ * Reads an organisation's members and teams. GitHub times out on large nested lists, so each list has its own queries,
+ * whose pages shrink if it still times out.
+ */
 import type { Account } from "../history/snapshot.js";
 import type { Access } from "../policy/types.js";
 import { accountOf } from "./accounts.js";
 import { type Client, unless } from "./client/client.js";
-import { MAX_PAGE, nodesOf, PAGE_INFO, type Page, query, readAll, shrinking } from "./client/graphql.js";
+import { type GraphqlPage, MAX_PAGE, nodesOf, PAGE_INFO, query, readAll, shrinking } from "./client/graphql.js";
 
 export interface Member extends Account {
   isOwner: boolean;
@@ -13,9 +16,9 @@ export interface OrganisationTeam {
   slug: string;
   secret: boolean;
   parent?: string;
-  /** Members of child teams included. */
+  /** The team's members, including those of its child teams. */
   members: Account[];
-  /** By repository id. What it inherits from its parent is included. */
+  /** The team's access, by repository id, including what it inherits from its parent. */
   access: ReadonlyMap<number, Access>;
 }
 
@@ -23,7 +26,9 @@ type TeamName = Pick<OrganisationTeam, "slug" | "secret" | "parent">;
 
 const ACCESS: Record<string, Access> = { WRITE: "write", MAINTAIN: "maintain", ADMIN: "maintain" };
 const USER = "id: databaseId login";
-/** A query reads 100 items of 25 teams, or 50 of 13, and so on down. */
+/**
+ * Sets how many teams share a query: 25 teams with pages of 100, then 13 with pages of 50 after a time-out, and so on.
+ */
 const ITEMS_PER_TEAM_IN_QUERY = 4;
 
 export async function listMembers(client: Client, organisation: string): Promise<Member[]> {
@@ -39,7 +44,7 @@ export async function listMembers(client: Client, organisation: string): Promise
   });
 }
 
-/** Undefined for someone who is not a member, or is only invited. */
+/** Returns a member of the organisation, or undefined for someone who is not one, or is only invited. */
 export async function readMember(client: Client, organisation: string, id: number): Promise<Member | undefined> {
   const account = accountOf((await unless([404], client.rest.users.getById({ account_id: id })))?.data);
   if (!account) return undefined;
@@ -48,7 +53,7 @@ export async function readMember(client: Client, organisation: string, id: numbe
   return membership?.state === "active" ? { ...account, isOwner: membership.role === "admin" } : undefined;
 }
 
-/** With `repositoryName`, access is read only to repositories whose name contains it. */
+/** Returns all the teams. With `repositoryName`, their access is read only for repositories whose name contains it. */
 export async function listTeams(
   client: Client,
   organisation: string,
@@ -105,13 +110,15 @@ function readOrganisationList<Node>(
   const text = `query($organisation: String!, $size: Int!, $after: String) {
     organization(login: $organisation) { page: ${list}(first: $size, after: $after) { ${PAGE_INFO} nodes: ${items} } }
   }`;
-  type Answer = { organization: { page: Page<Node> } | null };
+  type Answer = { organization: { page: GraphqlPage<Node> } | null };
   return readAll(
     async (after, size) => (await query<Answer>(client, text, { organisation, size, after })).organization?.page,
   );
 }
 
-/** One list of each team, whole. Each query takes the next page for several teams that have more. */
+/**
+ * Reads one whole list, such as the members, for each team in order. Each query takes the next page for several teams.
+ */
 async function readListOfEach<Node>(
   client: Client,
   organisation: string,
@@ -128,7 +135,7 @@ async function readListOfEach<Node>(
         const page = field(`first: ${size} after: ${JSON.stringify(cursor)}`);
         return `team${position}: team(slug: ${JSON.stringify(slug)}) { page: ${page} }`;
       });
-      const answer = await query<{ organization: Record<string, { page: Page<Node> } | null> | null }>(
+      const answer = await query<{ organization: Record<string, { page: GraphqlPage<Node> } | null> | null }>(
         client,
         `query($organisation: String!) { organization(login: $organisation) { ${fields.join(" ")} } }`,
         { organisation },

@@ -1,6 +1,6 @@
 import type { Time } from "../history/time.js";
 import type { Client } from "./client/client.js";
-import { PAGE_INFO, type Page, query, readAll } from "./client/graphql.js";
+import { type GraphqlPage, PAGE_INFO, query, readAll } from "./client/graphql.js";
 import type { PullName } from "./review-requests.js";
 
 /** A conversation comment, as it concerns the account that reads it. */
@@ -36,7 +36,7 @@ const QUERY = `query($owner: String!, $name: String!, $number: Int!, $size: Int!
 
 /** Oldest first. */
 export async function readThread(client: Client, { owner, name, number }: PullName): Promise<ThreadComment[]> {
-  type Answer = { repository: { pullRequest: { comments: Page<CommentNode> } | null } | null };
+  type Answer = { repository: { pullRequest: { comments: GraphqlPage<CommentNode> } | null } | null };
   const nodes = await readAll(
     async (after, size) =>
       (await query<Answer>(client, QUERY, { owner, name, number, size, after })).repository?.pullRequest?.comments,

@@ -4,12 +4,12 @@ import { type Client, unless } from "./client/client.js";
 /** What a signed-in person may see of one installation. */
 export interface Grant {
   installationId: number;
-  /** The account that it is installed on. */
+  /** The account that the app is installed on. */
   login: string;
-  /** GitHub would not say, as when the organisation wants single sign-on first. */
+  /** True if GitHub would not list the repositories, as when the organisation wants single sign-on first. */
   refused: boolean;
   suspended: boolean;
-  /** A member of the organisation, or the owner of a personal account. */
+  /** Whether the viewer is a member of the organisation, or owns the personal account. */
   isMember: boolean;
   repositoryIds: ReadonlySet<number>;
 }
@@ -24,8 +24,10 @@ export interface ViewerAccess {
 const REFUSALS = [403, 404];
 
 /**
- * GitHub lists only repositories that the viewer was given: being able to read a public one does not count. `viewer`
- * must throw `RateLimited`, as a `tokenClient` does, or a limit's 403 would be taken for a refusal.
+ * Returns what a signed-in person may see. GitHub lists only repositories that they were given access to, so being able
+ * to read a public one does not count.
+ *
+ * `viewer` must throw `RateLimited`, as a `tokenClient` does. Otherwise a rate limit's 403 would look like a refusal.
  */
 export async function readViewerAccess(viewer: Client): Promise<ViewerAccess> {
   const [{ data: user }, installations] = await Promise.all([

@@ -1,4 +1,4 @@
-/** Cuts the payloads of webhooks down to what they mean to us. `bot/app.ts` says what each event leads to. */
+/** Reduces webhook payloads to the few fields that we use. `bot/app.ts` says which job each event leads to. */
 import type { EmitterWebhookEvent, EmitterWebhookEventName } from "@octokit/webhooks";
 import type { Account, SourcedBranchCommit, SourcedEvents } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
@@ -16,11 +16,11 @@ export interface InPull extends InRepository {
   number: number;
 }
 
-export interface PullEvent extends InPull {
+export interface PullDelivery extends InPull {
   /** When it was opened, reopened or marked ready, if that is what happened. */
   invitedAt?: Time;
   newCommits?: boolean;
-  /** The id of someone whom an app requested. */
+  /** The id of the person whose review was requested, if an app did that. */
   requestedByApp?: number;
 }
 
@@ -75,7 +75,7 @@ export function readReview(payload: Payload<"pull_request_review.submitted">): D
   return { ...inPull(payload), list: "reviews", person, event, deleted: false };
 }
 
-/** That a comment was made or deleted. */
+/** Returns the fact that a comment was made or deleted, without its text. Undefined for an edit or a deleted user. */
 export function readComment(
   payload: Payload<"issue_comment" | "pull_request_review_comment">,
 ): DiscussionEvent | undefined {
@@ -87,7 +87,7 @@ export function readComment(
   return { ...inPull(payload), list, person, event, deleted: action === "deleted" };
 }
 
-/** What a comment's author wrote, or rewrote. */
+/** Returns the text that a comment's author wrote or edited. Undefined for a deletion, or an edit by someone else. */
 export function readCommentText(payload: Payload<"issue_comment">): CommentEvent | undefined {
   const { comment, sender } = payload;
   const person = accountOf(comment.user);
@@ -103,7 +103,9 @@ export function readCommentText(payload: Payload<"issue_comment">): CommentEvent
   };
 }
 
-/** Only a push to the default branch, or one that changes the config or CODEOWNERS, means anything. */
+/**
+ * Returns undefined unless the push is to the default branch, or changes the config or CODEOWNERS on another branch.
+ */
 export function readPush(payload: Payload<"push">): PushEvent | undefined {
   if (payload.deleted || !payload.ref.startsWith("refs/heads/")) return undefined;
   const toDefaultBranch = payload.ref === `refs/heads/${payload.repository.default_branch}`;

@@ -1,7 +1,10 @@
 import type { Sql } from "./database/database.js";
 import type { PullKey } from "./decisions.js";
 
-/** `attempted` without an id means that an earlier post may have landed unrecorded. */
+/**
+ * Records that the bot is about to post its comment for `slot`, and returns what was recorded before. `attempted`
+ * without a `commentId` means that an earlier post may have reached GitHub without being recorded.
+ */
 export async function claimCommentSlot(
   sql: Sql,
   pull: PullKey,
@@ -15,7 +18,7 @@ export async function claimCommentSlot(
   return { attempted: row !== undefined, commentId: row?.comment_id ?? undefined };
 }
 
-/** The first id to be saved stands, and is returned. */
+/** Saves the comment's id unless the slot has one already, and returns the id that the slot has now. */
 export async function saveCommentId(sql: Sql, pull: PullKey, slot: string, commentId: number): Promise<number> {
   const [row] = await sql<{ comment_id: number }>(
     `update bot_comments set comment_id = coalesce(comment_id, $4)

@@ -17,9 +17,9 @@ export async function isAnswered(sql: Sql, repositoryId: number, trigger: string
 }
 
 /**
- * Records a command, unless its pull request or its repository has had its fill since `limits.since`. The author and
- * collaborators are counted apart from the rest, so that a stranger cannot use up their share. A command that was let
- * in once is let in again, so that a retry can finish it.
+ * Records a command and returns true, unless its pull request or repository has reached its limit since `limits.since`.
+ * Commands by the author and collaborators are counted separately, so that a stranger cannot use up their share. A
+ * command that was admitted once is admitted again, so that a retry can finish it.
  */
 export async function admitCommand(
   sql: Sql,

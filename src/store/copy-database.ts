@@ -4,7 +4,7 @@ import { insertJobs, WAITING_JOBS } from "./queue/jobs.js";
 
 const BATCH = 5_000;
 
-// Each table comes after all that it refers to.
+// Lists the tables so that each comes after all those that its foreign keys refer to.
 const TABLES_IN_ORDER = `
   with recursive depths (id, depth) as (
     select oid, 0 from pg_class
@@ -15,8 +15,8 @@ const TABLES_IN_ORDER = `
   select id::regclass::text as name from depths group by id order by max(depth), 1`;
 
 /**
- * Copies all data, waiting jobs included, into a migrated database that holds none. The embedded database is of a later
- * PostgreSQL than most servers and their pg_dump, which is why this exists. Returns the number of rows.
+ * Copies all data, including waiting jobs, into an empty migrated database, and returns the number of rows. pg_dump
+ * cannot do this, since the embedded database runs a newer PostgreSQL than most servers.
  */
 export function copyDatabase(source: Database, target: Database): Promise<number> {
   return target.transaction((write) =>
@@ -24,7 +24,7 @@ export function copyDatabase(source: Database, target: Database): Promise<number
       if ((await write("select from installations union all select from erased_people")).length > 0) {
         throw new DatabaseSetupError("The database at DATABASE_URL already holds Reviewgraph data. Use an empty one.");
       }
-      // A migration gives each of these its one row.
+      // Migrations put one row in each of these, which the copy replaces.
       await write("truncate identity_version, delivery_log");
       let rows = 0;
       for (const { name } of await read<{ name: string }>(TABLES_IN_ORDER)) {

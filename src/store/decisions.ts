@@ -24,7 +24,9 @@ export function whilePicking<Result>(
   });
 }
 
-/** Replaces any earlier decision for the same trigger. Only people who are stored are named in it. */
+/**
+ * Stores a decision, replacing any earlier one for the same trigger. Candidates who are not in `people` are left out.
+ */
 export async function saveDecision(
   sql: Sql,
   installationId: number,
@@ -33,7 +35,7 @@ export async function saveDecision(
   const { candidates, picks, unconstrainedPicks, replacements } = record.decision;
   const named = "people" in record.goal ? record.goal.people : [];
   const ids = await findIds(sql, [...candidates.map(({ login }) => login), ...named]);
-  // An erased person can still be requested on GitHub, and so be replaced.
+  // An erased person can still be requested on GitHub, so the bot may replace them. They are stored as `ghost`.
   const stored = (login: Login): Login => (ids.has(login) ? login : "ghost");
   const withId = <Person extends { login: Login }>(person: Person): Person & { id?: number } => ({
     ...person,
@@ -87,7 +89,7 @@ export async function completeDecision(sql: Sql, id: number): Promise<void> {
   await sql("update decisions set completed = true where id = $1", [id]);
 }
 
-/** Oldest first. */
+/** Returns a pull request's decisions, completed or not, oldest first. */
 export function listDecisions(sql: Sql, pull: PullKey): Promise<StoredDecision[]> {
   return sql<StoredDecision>(`select ${COLUMNS} from decisions where repository_id = $1 and number = $2 order by id`, [
     pull.repositoryId,
@@ -95,7 +97,7 @@ export function listDecisions(sql: Sql, pull: PullKey): Promise<StoredDecision[]
   ]);
 }
 
-/** Returns those of several pull requests, oldest first. */
+/** Returns the completed decisions of several pull requests, oldest first. */
 export async function listCompletedDecisions(
   sql: Sql,
   repositoryId: number,

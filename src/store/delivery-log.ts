@@ -1,7 +1,7 @@
 import type { Time } from "../history/time.js";
 import type { Sql } from "./database/database.js";
 
-/** When GitHub's log was last searched for failed deliveries; null if it never was. */
+/** Returns when GitHub's log was last searched for failed deliveries, or null if it never was. */
 export async function findLastSearch(sql: Sql): Promise<Time | null> {
   return (await sql<{ at: Time | null }>("select searched_at as at from delivery_log"))[0]!.at;
 }

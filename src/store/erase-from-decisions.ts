@@ -3,18 +3,18 @@ import type { PickBasis } from "../policy/types.js";
 import type { Sql } from "./database/database.js";
 import type { StoredDecision } from "./decisions.js";
 
-/** A person, by every name that something stored may have for them. */
+/** A person who is being erased, with every name under which they may be stored. */
 export interface Erased {
   id: number;
-  /** Present and former, in lower case. */
+  /** Their present and former logins, in lower case. */
   logins: string[];
-  /** A PostgreSQL regular expression for any of them as a whole word. */
+  /** A PostgreSQL regular expression that matches any of those logins as a whole word. */
   pattern: string;
 }
 
 type Recorded = Pick<StoredDecision, "id" | "goal" | "decision">;
 
-/** For the decisions after `afterId` up to `lastId`. `sql` must be a transaction. */
+/** Removes a person from the decisions with ids after `afterId`, up to `lastId`. `sql` must be a transaction. */
 export async function eraseFromDecisions(sql: Sql, person: Erased, afterId: number, lastId: number): Promise<void> {
   const naming = await sql<Recorded>(
     `select id, goal, decision from decisions
@@ -29,7 +29,10 @@ export async function eraseFromDecisions(sql: Sql, person: Erased, afterId: numb
   );
 }
 
-/** They leave the lists of people, and become `ghost` where the record would make no sense without someone. */
+/**
+ * Returns the decision with the person taken out of its lists. Where it needs someone, as the one replaced, they become
+ * `ghost`.
+ */
 function without(person: Erased, { id, goal, decision }: Recorded): Recorded {
   // A login can change hands, so the id that it had in this decision settles whose it was.
   const ids = new Map([...decision.candidates, ...decision.picks].map((each) => [each.login, each.id]));

@@ -19,15 +19,19 @@ export async function listInstallationIds(sql: Sql): Promise<number[]> {
   return (await sql<{ id: number }>("select id from installations where removed_at is null")).map((row) => row.id);
 }
 
-/** Take one before asking GitHub for an installation's repositories, and pass it to `saveRepositories`. */
+/**
+ * Returns a rising number, by which an older list of repositories is kept from overwriting a newer one. Take it before
+ * asking GitHub for the list, and pass it to `saveRepositories`.
+ */
 export async function beginListing(sql: Sql): Promise<number> {
   return (await sql<{ listing: number }>("select nextval('listings') as listing"))[0]!.listing;
 }
 
 /**
- * Makes `repositories` the installation's whole set, except where a later listing has spoken. One that comes back, or
- * arrives from another installation, keeps its history. What it knew of another owner does not follow it: the config,
- * and the people whom its decisions passed over.
+ * Makes `repositories` the installation's whole set, except for rows that a later `listing` has written.
+ *
+ * A repository that comes back, or arrives from another installation, keeps its history. After a transfer it loses what
+ * belonged to the old owner: the stored config, and the candidates whom its decisions did not pick.
  */
 export async function saveRepositories(
   sql: Sql,
@@ -65,11 +69,11 @@ export async function saveRepositories(
   );
 }
 
-/** Part of who has access to an installation's repositories. A member is named by id, and a team by slug. */
+/** A part of the cached access and teams that an event can outdate. A member is named by id, and a team by slug. */
 export type DirectoryPart =
   "everything" | "members" | "teams" | `member:${number}` | `team:${string}` | `repository:${number}`;
 
-/** A number for each part that has ever changed, which rises with each change. */
+/** The version of each part that has ever changed. It rises with each change. */
 export type DirectoryChanges = ReadonlyMap<DirectoryPart, number>;
 
 /** Makes every replica read these parts again. */
@@ -88,7 +92,10 @@ export async function raiseDirectoryVersion(
   );
 }
 
-/** Until the next periodic sweep, a member's lack of access may then be a slip, and hands over no request. */
+/**
+ * Records that a team changed. Until the next periodic sweep, a member who has lost access keeps their requests, since
+ * the loss may be a mistake that is about to be undone.
+ */
 export async function markTeamsChanged(sql: Sql, installationId: number): Promise<void> {
   await sql("update installations set teams_changed = true where id = $1", [installationId]);
 }

@@ -10,7 +10,7 @@ export async function findModel(sql: Sql, repositoryId: number, ranker: RankerNa
   return row?.model;
 }
 
-/** Without a model, the repository goes back to the shipped weights. */
+/** Stores the result of tuning. If `model` is undefined, the repository goes back to the shipped weights. */
 export async function saveTuning(
   sql: Sql,
   repositoryId: number,

@@ -1,16 +1,17 @@
 import type { Account } from "../history/snapshot.js";
 import type { Database, Sql } from "./database/database.js";
 import { type Erased, eraseFromDecisions } from "./erase-from-decisions.js";
+import { eraseFromStates } from "./erase-from-states.js";
 import { dropJobsOf } from "./queue/jobs.js";
-import { eraseFromStates } from "./review-states.js";
 
 const NOT_ERASED = "id not in (select id from erased_people)";
 const DECISIONS_AT_ONCE = 1_000;
 
 /**
- * Records accounts as GitHub names them now. Whoever last held a login that has changed hands keeps their history under
- * a name that no account can have, until they are seen again. An app keeps its first login that ends in `[bot]`, since
- * GitHub gives coding agents several at once.
+ * Stores accounts under the logins that GitHub gives them now.
+ *
+ * If a login has changed hands, its last holder is stored as `login#id` until they are seen again, and keeps their
+ * history. An app keeps its first login that ends in `[bot]`, since GitHub gives a coding agent several at once.
  */
 export async function saveAccounts(sql: Sql, accounts: readonly Account[]): Promise<void> {
   await sql(
@@ -36,7 +37,7 @@ export async function saveAccounts(sql: Sql, accounts: readonly Account[]): Prom
   );
 }
 
-/** Whether the account is stored under this very login. */
+/** Whether the account is stored under exactly this login. */
 export async function isKnownAccount(sql: Sql, account: Account): Promise<boolean> {
   return (await sql("select from people where id = $1 and login = $2", [account.id, account.login])).length > 0;
 }
@@ -54,7 +55,7 @@ export async function mapLogins(sql: Sql, ids: readonly number[]): Promise<Map<n
   return new Map(rows.map(({ id, login }) => [id, login]));
 }
 
-/** The present login of each of these people who was renamed, by each lower-case login that they had before. */
+/** Maps each former login of these people, in lower case, to their present login. */
 export async function mapFormerLogins(sql: Sql, ids: readonly number[]): Promise<Map<string, string>> {
   const rows = await sql<{ former: string; login: string }>(
     "select unnest(former_logins) as former, login from people where id = any($1) order by id",

@@ -1,7 +1,9 @@
 import type { Time } from "../history/time.js";
 import type { Sql } from "./database/database.js";
 
-/** Deletes installations and repositories removed before `before`, and then the people whom only they knew. */
+/**
+ * Deletes the installations and repositories that were removed before `before`, and the people who appear nowhere else.
+ */
 export async function deleteRemoved(sql: Sql, before: Time): Promise<void> {
   const expired = await sql<{ id: number }>(
     `select repositories.id from repositories join installations on installations.id = installation_id

@@ -1,9 +1,8 @@
-// Each open pull request's review state, and all that it is worked out from. The sweep and the dashboard read these
-// rows, so neither calls GitHub for a pull request. `open_reviews`, which load is read from, is kept in step here.
+// Stores each open pull request's review state, with its inputs. The sweep and the dashboard read these rows in place
+// of calling GitHub. This file also keeps `open_reviews` in step, which is where reviewers' load comes from.
 
 import { GHOST } from "../history/people.js";
 import type { Account, BranchRules, PullSnapshot } from "../history/snapshot.js";
-import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import { REVIEW_LAPSES_AFTER } from "../policy/load.js";
 import type { OwnerLines } from "../policy/requirements.js";
@@ -13,6 +12,7 @@ import type { ReviewState } from "../policy/review-state/types.js";
 import type { Sql } from "./database/database.js";
 import { toJson } from "./database/to-json.js";
 import type { PullKey } from "./decisions.js";
+import { PULL_KEY } from "./of-pull.js";
 import { withStoredLogins } from "./stored-logins.js";
 
 /** What a review state depends on besides the pull request, the config and the people. */
@@ -20,18 +20,28 @@ export interface StateNotes {
   observations?: Observations;
   /** The completed decisions, without the candidates that they passed over. Missing until they are first read. */
   decisions?: DecisionRecord[];
-  /** What only a reading of this one pull request gives, and the head and base that it holds for. */
+  /**
+   * What is known only from reading this one pull request, as a sync does not. `diff` is the `diffOf` that it holds
+   * for.
+   */
   reading?: { diff: string; ownerLines: OwnerLines; branchRules?: BranchRules; stackBase?: string };
-  /** Set if the last job left actions undone. They are tried again once the signature changes or one of these is free. */
+  /**
+   * Set if the last job left next actions undone. They are tried again once `StoredStates.signatureOf` gives another
+   * signature, or one of the people in `waitsFor` is available.
+   */
   attempt?: { signature: string; waitsFor: Login[] };
 }
 
 export interface StateRow extends PullKey {
   pull: PullSnapshot;
   notes: StateNotes;
+  /** The ids of the people whom the row names, by which renames and erasures are followed. */
   accounts: Account[];
+  /** Null until it is first worked out. */
   state: ReviewState | null;
+  /** Rises whenever the inputs are written, so that a state worked out from older inputs is not saved. */
   revision: number;
+  /** Whether the bot had next actions here when the state was worked out. */
   hasActions: boolean;
 }
 
@@ -43,9 +53,10 @@ export interface OpenPull extends PullKey {
   state: ReviewState;
 }
 
-const KEY = `repository_id as "repositoryId", number`;
-
-/** Keeps the open ones of these pull requests, and forgets those that have closed. Their states are then out of date. */
+/**
+ * Stores the open ones of these pull requests, and deletes the rows of closed ones. The caller must refresh their
+ * states.
+ */
 export async function saveOpenPulls(sql: Sql, repositoryId: number, pulls: readonly PullSnapshot[]): Promise<void> {
   const open = pulls.filter(({ closedAt }) => closedAt === undefined);
   const rows = await withStoredLogins(
@@ -79,10 +90,12 @@ export async function saveStateInputs(
   );
 }
 
-/** Which of a repository's rows to read: these, or a page of those after a number. */
+/**
+ * Which of a repository's rows to read: certain numbers, or one page. `withActions` keeps only rows with next actions.
+ */
 export type RowSelection = { numbers: readonly number[] } | { after: number; limit: number; withActions: boolean };
 
-/** Returns them in order of number, with everyone under their present login. */
+/** Returns the selected rows in order of number, with everyone under their present login. */
 export async function listStateRows(sql: Sql, repositoryId: number, selection: RowSelection): Promise<StateRow[]> {
   const [condition, values] =
     "numbers" in selection
@@ -92,7 +105,7 @@ export async function listStateRows(sql: Sql, repositoryId: number, selection: R
           [selection.after, selection.limit, selection.withActions],
         ];
   const rows = await sql<StateRow>(
-    `select ${KEY}, pull, notes, accounts, state, revision, has_actions as "hasActions"
+    `select ${PULL_KEY}, pull, notes, accounts, state, revision, has_actions as "hasActions"
      from review_states where repository_id = $1 and ${condition}`,
     [repositoryId, ...values],
   );
@@ -103,7 +116,7 @@ export async function findStateRow(sql: Sql, { repositoryId, number }: PullKey):
   return (await listStateRows(sql, repositoryId, { numbers: [number] }))[0];
 }
 
-/** Stores states that were worked out from these rows, except where a row has been written since it was read. */
+/** Saves the rows' states and open reviews. It skips any row whose `revision` has changed since it was read. */
 export async function saveStates(sql: Sql, repositoryId: number, rows: readonly StateRow[]): Promise<void> {
   if (rows.length === 0) return;
   const reviews = rows.flatMap(({ number, state, accounts }) => {
@@ -141,80 +154,11 @@ export async function listOpenPulls(
   personId?: number,
 ): Promise<OpenPull[]> {
   const rows = await sql<OpenPull>(
-    `select ${KEY}, title, coalesce((select login from people where id = author_id), '${GHOST}') as author, accounts, state
+    `select ${PULL_KEY}, title, coalesce((select login from people where id = author_id), '${GHOST}') as author, accounts, state
      from review_states join pull_requests using (repository_id, number)
      where repository_id = any($1) and not draft and state is not null
        and ($2::bigint is null or accounts::jsonb @> jsonb_build_array(jsonb_build_object('id', $2::bigint)))`,
     [repositoryIds, personId ?? null],
   );
   return withStoredLogins(sql, rows);
-}
-
-/** Returns the ids of those of an installation's repositories that have open pull requests, or ones with actions. */
-export async function listRepositoriesToSweep(
-  sql: Sql,
-  installationId: number,
-  withActions: boolean,
-): Promise<number[]> {
-  const rows = await sql<{ id: number }>(
-    `select id from repositories where installation_id = $1
-       and exists (select from review_states where repository_id = id and (has_actions or not $2))`,
-    [installationId, withActions],
-  );
-  return rows.map(({ id }) => id);
-}
-
-/** Puts pull requests in line for a catch-up. An `order` of null takes one out. */
-export async function saveCatchUpOrder(
-  sql: Sql,
-  pulls: readonly (PullKey & { order: number | null })[],
-): Promise<void> {
-  if (pulls.length === 0) return;
-  await sql(
-    `update review_states set catch_up_order = given."order"
-     from json_to_recordset($1) as given ("repositoryId" bigint, number integer, "order" double precision)
-     where (repository_id, review_states.number) = ("repositoryId", given.number)`,
-    [JSON.stringify(pulls.map(({ repositoryId, number, order }) => ({ repositoryId, number, order })))],
-  );
-}
-
-export async function findNextToCatchUp(sql: Sql, installationId: number): Promise<PullKey | undefined> {
-  const [next] = await sql<PullKey>(
-    `select ${KEY} from review_states where catch_up_order is not null
-       and repository_id in (select id from repositories where installation_id = $1)
-     order by catch_up_order, number desc limit 1`,
-    [installationId],
-  );
-  return next;
-}
-
-/** Marks the start of a periodic sweep. It ends the grace after a change of teams, and dates an upgrade. */
-export async function beginPeriodicSweep(sql: Sql, installationId: number, at: Time): Promise<void> {
-  await sql("update installations set teams_changed = false where id = $1 and teams_changed", [installationId]);
-  await sql("update repositories set upgraded_at = $2 where installation_id = $1 and upgraded_at is null", [
-    installationId,
-    new Date(at),
-  ]);
-}
-
-/** Rewrites the rows that name someone who has just been erased. `sql` must be the transaction that deleted them. */
-export async function eraseFromStates(sql: Sql, person: { id: number; pattern: string }): Promise<void> {
-  const naming = await sql<StateRow>(
-    `select ${KEY}, pull, notes, accounts, state from review_states
-     where concat(pull, notes, accounts, state) ~* $2 or strpos(accounts::text, $1::text) > 0 for update`,
-    [person.id, person.pattern],
-  );
-  // The notes are dropped, since they can name the person without an id. They are read again when next needed.
-  const rows = (await withStoredLogins(sql, naming)).map((row) => ({
-    ...row,
-    repository_id: row.repositoryId,
-    notes: { observations: row.notes.observations },
-  }));
-  await sql(
-    `update review_states stored set revision = stored.revision + 1,
-       (pull, notes, accounts, state) = (given.pull, given.notes, given.accounts, given.state)
-     from json_populate_recordset(null::review_states, $1) given
-     where (stored.repository_id, stored.number) = (given.repository_id, given.number)`,
-    [toJson(rows)],
-  );
 }

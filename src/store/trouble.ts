@@ -1,4 +1,7 @@
-/** What keeps the app from working while it still answers. `doctor`, the metrics and the dashboard all show this. */
+/**
+ * Finds what keeps a running app from working: stuck jobs, exhausted quotas and a wrong clock. `doctor`, the metrics
+ * and the dashboard all show these.
+ */
 import type { Time } from "../history/time.js";
 import type { Sql } from "./database/database.js";
 import { MAX_MESSAGE_LENGTH } from "./failures.js";
@@ -11,9 +14,9 @@ export interface RecurringJob {
 
 export interface StuckJob {
   job: string;
-  /** Those that wait for it. */
+  /** The repositories that are waiting for the job. */
   repositories: { id: number; fullName: string }[];
-  /** In a row. */
+  /** How many times in a row it has failed. */
   failures: number;
   since: Time;
   message: string;
@@ -26,7 +29,7 @@ export interface Trouble {
   clockSkew: number;
 }
 
-// Fewer are routine: GitHub fails a call now and then.
+// One or two failures are routine, since GitHub fails a call now and then.
 const STUCK_AFTER_FAILURES = 3;
 const TOLERATED_SKEW = 5_000;
 const ACTIVE = `
@@ -35,7 +38,10 @@ const ACTIVE = `
   where repositories.removed_at is null and installations.removed_at is null and not suspended and not archived
     and ($1::bigint[] is null or repositories.id = any($1))`;
 
-/** Given `repositoryIds`, it tells nothing of any other repository, not even in an error's message. */
+/**
+ * Returns the present trouble. Given `repositoryIds`, it reveals nothing of any other repository, even in an error's
+ * message.
+ */
 export async function findTrouble(sql: Sql, repositoryIds?: readonly number[]): Promise<Trouble> {
   const stuck = await sql<StuckJob>(
     `select job, coalesce(repositories, '[]') as repositories, failures, since,
@@ -60,7 +66,9 @@ export async function findTrouble(sql: Sql, repositoryIds?: readonly number[]): 
   return { stuck, exhausted, clockSkew: await measureClockSkew(sql) };
 }
 
-/** The database read its clock at some moment during the query, so a slow answer is not taken for skew. */
+/**
+ * Returns `Trouble.clockSkew`. It allows for the time that the query took, so that a slow answer is not taken for skew.
+ */
 async function measureClockSkew(sql: Sql): Promise<number> {
   const asked = Date.now();
   const { at } = (await sql<{ at: Time }>("select clock_timestamp() as at"))[0]!;

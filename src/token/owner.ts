@@ -1,5 +1,5 @@
 import type { RepositoryName } from "../github/client/client.js";
-import { nodesOf, PAGE_INFO, type Page, readAll } from "../github/client/graphql.js";
+import { type GraphqlPage, nodesOf, PAGE_INFO, readAll } from "../github/client/graphql.js";
 import { InputError } from "../history/input-error.js";
 import type { Time } from "../history/time.js";
 import type { Connection } from "./connect.js";
@@ -25,7 +25,7 @@ export async function listActiveRepositories(
   owner: string,
   since: Time,
 ): Promise<RepositoryName[]> {
-  type Answer = { repositoryOwner: { repositories: Page<RepositoryNode> } | null };
+  type Answer = { repositoryOwner: { repositories: GraphqlPage<RepositoryNode> } | null };
   const nodes = await readAll(async (after, size) => {
     const { repositoryOwner } = await ask<Answer>(connection, reporter, QUERY, { owner, size, after });
     if (!repositoryOwner) throw new InputError(`There is no file ${owner}, and no organisation or user of that name.`);

@@ -1,6 +1,9 @@
 /**
- * Who has access to each repository, and the teams around it. An organisation is read once for all its repositories.
- * Acting on an answer that has aged is safe, since each pick's access is checked with GitHub before they are asked.
+ * This folder has what each process keeps in memory, to save calls to GitHub and to the database.
+ *
+ * This file caches each repository's directory: who has access, and the organisation's teams. An organisation is read
+ * once for all its repositories. An outdated answer is safe, since each pick's access is checked with GitHub before
+ * they are requested.
  */
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
@@ -29,7 +32,7 @@ import { type KnownOrganisation, lifetimeOf, readOrganisation, updateOrganisatio
 export type { LiveDirectory };
 
 interface KnownAccess extends RepositoryAccess {
-  /** It holds for as long as `basisOf` gives this. */
+  /** The reading is valid for as long as `basisOf` returns this. */
   basis: string;
   readAt: Time;
 }
@@ -39,7 +42,7 @@ interface Composed {
   directory: LiveDirectory;
 }
 
-// A change of the members' base permission sends no event.
+// Access also expires with time, since a change to the members' base permission sends no event.
 const ACCESS_LIFETIME = { small: 10 * MINUTE, large: HOUR };
 const WHOLE_ORGANISATION_EVERY = 10 * MINUTE;
 const NO_ORGANISATION: KnownOrganisation = { members: [], teams: [], changes: new Map(), readAt: 0 };
@@ -65,7 +68,10 @@ export class Directories {
     this.emails = new FreshCache({ max: 1_000, lifetime: 10 * MINUTE }, clock);
   }
 
-  /** Erased people are left out. With `maxAge`, an answer that old will do, unless an event has outdated it. */
+  /**
+   * Returns a repository's directory, without erased people. `maxAge` accepts a cached one that old, unless it is
+   * outdated.
+   */
   async of(repository: Repository, maxAge?: number): Promise<LiveDirectory> {
     const organisation = await this.organisationOf(repository, (last) => maxAge ?? lifetimeOf(last));
     const access = await this.accessTo(repository, organisation, maxAge);
@@ -77,22 +83,25 @@ export class Directories {
     return directory;
   }
 
-  /** The ids of the members of the repository's organisation, or of the person who owns it. */
+  /** Returns the ids of the organisation's members or, for a personal repository, of its owner. */
   async memberIds(repository: Repository): Promise<Set<number>> {
     if (!repository.isOrganisation)
       return new Set([(await this.of(repository)).ids.get(repository.owner) ?? []].flat());
     return new Set((await this.organisationOf(repository, lifetimeOf)).members.map(({ id }) => id));
   }
 
-  /** For background work: reads a large organisation before it is due, so that no pull request waits for that. */
+  /**
+   * Reads a large organisation again an hour before its cache expires, so that no pull request has to wait for that.
+   */
   async warm(repository: Repository): Promise<void> {
     if (!this.isDue("warm", repository)) return;
     await this.organisationOf(repository, (last) => (isSmall(last) ? Infinity : lifetimeOf(last) - HOUR));
   }
 
   /**
-   * For when GitHub disagrees with this repository's directory. It takes effect once the repository is found again. One
-   * leaver can cause this on dozens of pull requests, so a large organisation is not read again for each.
+   * Outdates a directory that GitHub has contradicted. The caller must read the `Repository` again to see the effect.
+   * One leaver can cause this on dozens of pull requests, so a large organisation is read again at most every ten
+   * minutes.
    */
   async distrust(repository: Repository): Promise<void> {
     const { installationId, id } = repository;
@@ -101,7 +110,7 @@ export class Directories {
     await raiseDirectoryVersion(this.sql, installationId, [...shared, `repository:${id}`]);
   }
 
-  /** For the addresses that CODEOWNERS names. */
+  /** Returns the logins for the e-mail addresses that CODEOWNERS names. The map is empty if GitHub cannot answer. */
   async loginsByEmail(repository: Repository, wanted: string[]): Promise<Map<string, Login>> {
     const client = await this.clientFor(repository);
     return orElse(
@@ -116,7 +125,7 @@ export class Directories {
   ): Promise<KnownOrganisation> {
     const { installationId, isOrganisation, owner } = repository;
     if (!isOrganisation) return NO_ORGANISATION;
-    // It is looked up by name, so what was read under an outdated one must not outlive the news of a rename.
+    // The name is part of the key, so that what was read under an old name is dropped once we hear of a rename.
     return this.organisations.get([installationId, owner], async (last) => {
       const [client, changes] = await Promise.all([this.clientFor(repository), this.changesAround(repository)]);
       const now = this.clock();
@@ -150,7 +159,9 @@ export class Directories {
     });
   }
 
-  /** Each person has their stored login, which is the latest that GitHub gave anywhere. */
+  /**
+   * Builds the directory. Each person gets their stored login, which is the latest that GitHub has given us anywhere.
+   */
   private async compose(
     repository: Repository,
     organisation: KnownOrganisation,
@@ -165,7 +176,7 @@ export class Directories {
     ]);
     const isKept = ({ id }: Account): boolean => !erased.has(id);
     const collaborators = everyone.filter(isKept).map((one) => ({ ...one, login: logins.get(one.id) ?? one.login }));
-    // People who have done nothing are deleted along with any removed repository.
+    // These are stored again, since removing any repository also deletes the people who have no activity.
     const unknown = collaborators.filter(({ id }) => !logins.has(id));
     if (unknown.length > 0) await saveAccounts(this.sql, unknown);
     const teams = organisation.teams.map((team) => ({ ...team, members: team.members.filter(isKept) }));
@@ -174,7 +185,10 @@ export class Directories {
     return { ...toDirectory(repository, collaborators, teams), formerLogins, hasOutsiders };
   }
 
-  /** Spaces out what any number of repositories can ask for, and costs a reading of the whole organisation. */
+  /**
+   * Returns true at most every ten minutes for each task and installation, since both tasks read the whole
+   * organisation.
+   */
   private isDue(task: "warm" | "distrust", { installationId }: Repository): boolean {
     const key = `${task} ${installationId}`;
     if (this.clock() < (this.lastDone.get(key) ?? 0) + WHOLE_ORGANISATION_EVERY) return false;
@@ -192,8 +206,10 @@ export class Directories {
 }
 
 /**
- * What a reading of a repository's access depends on. Access that was worked out follows a change of teams by itself,
- * except that GitHub gives a direct collaborator's access with whatever teams add to it. A list can go by any change.
+ * Returns a text that changes when a repository's access must be read again.
+ * - If access was listed by GitHub, any change in the organisation can outdate it.
+ * - If it was worked out from the teams, it follows their changes by itself. Only direct collaborators need care, since
+ *   GitHub reports their access with whatever their teams add.
  */
 function basisOf(
   access: RepositoryAccess,

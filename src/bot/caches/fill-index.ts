@@ -6,12 +6,16 @@ import { PullCatalogue } from "../../ranking/blend/pull-catalogue.js";
 import { Changes } from "../../ranking/changes.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 
-/** A millisecond or two of work: answering one delivery takes several turns of the event loop. */
+/**
+ * This many pull requests take a millisecond or two. It is short because a delivery needs several turns of the event
+ * loop.
+ */
 const BETWEEN_YIELDS = 50;
 
 /**
- * Puts pull requests into an index without keeping deliveries waiting. A view is built in one go when it is first read,
- * so the costly ones are read here, and grow with the index. No query reads in detail further back than `horizon`.
+ * Adds pull requests to an index, pausing often so that deliveries are answered. A view would be built in one long step
+ * when first read, so the costly ones are created here and grow with the index. Queries read details only back to
+ * `horizon`.
  */
 export async function fillIndex(index: HistoryIndex, pulls: readonly PullRequest[], horizon: Time): Promise<void> {
   index.view(Changes);

@@ -13,7 +13,7 @@ import {
   listOpenings,
   readPulls,
 } from "../../store/history/load-history.js";
-import { countPulls } from "../../store/history/pull-state.js";
+import { countPulls } from "../../store/history/pull-summaries.js";
 import { findModel } from "../../store/models.js";
 import type { Repository } from "../../store/repositories.js";
 import { fillIndex } from "./fill-index.js";
@@ -28,16 +28,18 @@ export interface Graph extends HistoryVersion, Reach {
 
 // A pull request takes 5 to 10 kB, and the collector lets the heap grow to a multiple of what is in use.
 const MAX_PULLS_HELD = 30_000;
-// A larger repository counts as no more than this, or it and the others would keep pushing each other out.
+// A repository counts as at most this many pull requests, or a huge one and the others would keep evicting each other.
 const MAX_SIZE = 12_000;
-// A few tenths of a second of loading.
+// Loading this many pull requests takes a few tenths of a second.
 const WORTH_LOADING_AHEAD = 5_000;
 // An empty repository's structures weigh about as much as this many pull requests.
 const BASE_SIZE = 100;
-// Reloading now and then lets go of pull requests that have left the window.
+// A weekly reload frees the pull requests that have become too old to matter.
 const RELOAD_AFTER = YEAR / 52;
 
-/** Repositories' histories in memory. Each use first applies what any replica has stored since the last. */
+/**
+ * Holds repositories' histories in memory. Each use first applies whatever any replica has stored since the last use.
+ */
 export class Graphs {
   private readonly graphs = new LRUCache<number, Graph>({
     maxSize: MAX_PULLS_HELD,
@@ -52,7 +54,10 @@ export class Graphs {
     private readonly clock: () => Time,
   ) {}
 
-  /** Updates of one repository run in turn, so that an older reading never lands on a newer one. */
+  /**
+   * Returns a repository's up-to-date history. Its updates run one at a time, so that an older one never overwrites a
+   * newer.
+   */
   current(repositoryId: number): Promise<Graph> {
     const update = Promise.resolve(this.updates.get(repositoryId)).then(() => this.update(repositoryId));
     const settled: Promise<unknown> = update
@@ -62,7 +67,10 @@ export class Graphs {
     return update;
   }
 
-  /** Spares a large repository's next pull request the wait, unless loading it would push another out. */
+  /**
+   * Loads a large repository now, so that its next pull request need not wait. It does nothing if that would evict
+   * another.
+   */
   async loadAhead(repositoryId: number): Promise<void> {
     const pulls = await countPulls(this.sql, repositoryId, this.clock() - MEMORY);
     if (pulls < WORTH_LOADING_AHEAD) return;
@@ -98,7 +106,7 @@ export class Graphs {
     }
     for await (const page of readPulls(sql, repositoryId, numbers, last.logins))
       await fillIndex(last.index, page, last.horizon);
-    // A new object, since the cache measures a value only when it changes.
+    // We store a new object, since the cache measures a value's size only when it is replaced.
     const graph = { ...last, version, identityVersion };
     this.graphs.set(repositoryId, graph, { noUpdateTTL: true });
     return graph;

@@ -4,7 +4,7 @@ import { DAY, MINUTE, type Time } from "../../history/time.js";
 
 interface KnownValue<Value> {
   value?: Value;
-  /** When GitHub last failed to give a newer one, and when it began failing. */
+  /** When the last attempt to update the value failed, and when the failures began. */
   failure?: { at: Time; since: Time };
   queue: Promise<unknown>;
 }
@@ -12,7 +12,7 @@ interface KnownValue<Value> {
 const RETRY_AFTER = MINUTE;
 const LONGEST_FALLBACK = DAY;
 
-/** Keeps GitHub's last answer for each key, and gives it, for a day at most, while GitHub fails to give a newer one. */
+/** Keeps GitHub's last answer for each key. While GitHub is failing, it returns that answer, for up to a day. */
 export class LastKnown<Value extends object> {
   private readonly entries: LRUCache<string, KnownValue<Value>>;
 
@@ -24,7 +24,7 @@ export class LastKnown<Value extends object> {
     this.entries = new LRUCache({ max });
   }
 
-  /** `update` returns the last value if that is still good. Those for one key run in turn, so they share one read. */
+  /** Returns what `update` gives, which should be `last` if that is still good. Calls for one key run one at a time. */
   get(key: readonly (string | number)[], update: (last?: Value) => Promise<Value>): Promise<Value> {
     const entry = this.entries.get(key.join()) ?? { queue: Promise.resolve() };
     this.entries.set(key.join(), entry);

@@ -1,4 +1,4 @@
-/** An organisation's members and teams, of which only the parts that have changed are read again. */
+/** Reads an organisation's members and teams, and afterwards reads again only the parts that have changed. */
 import { isSmall, type Organisation } from "../../github/access.js";
 import type { Client } from "../../github/client/client.js";
 import {
@@ -13,7 +13,7 @@ import { HOUR, MINUTE, type Time } from "../../history/time.js";
 import type { DirectoryChanges, DirectoryPart } from "../../store/installations.js";
 
 export interface KnownOrganisation extends Organisation {
-  /** Those that it reflects. */
+  /** The changes that this reading already includes. */
   changes: DirectoryChanges;
   /** When all of it was last read. */
   readAt: Time;
@@ -21,7 +21,9 @@ export interface KnownOrganisation extends Organisation {
 
 const MAX_SINGLE_MEMBERS = 10;
 
-/** Events tell of most changes at once. This covers the rest, and is longer where reading takes dozens of calls. */
+/**
+ * Returns how long a reading is kept, in case an event is missed. It is longer where a reading takes dozens of calls.
+ */
 export function lifetimeOf(organisation: Organisation): number {
   return isSmall(organisation) ? 10 * MINUTE : 6 * HOUR;
 }
@@ -36,7 +38,7 @@ export async function readOrganisation(
   return { members, teams, changes, readAt: now };
 }
 
-/** Returns `last` itself if none of its parts has changed. */
+/** Reads the parts that have changed since `last`. If none has, it returns `last` itself. */
 export async function updateOrganisation(
   client: Client,
   owner: string,
@@ -75,7 +77,9 @@ async function updateMembers(
   return [...members.filter(({ id }) => !ids.includes(id)), ...present.filter((member) => member !== undefined)];
 }
 
-/** Members pass up to a parent team and access passes down, so a team is read with all that share its topmost parent. */
+/**
+ * Reads these teams again, with all that share a topmost parent: members pass up to a parent, and access passes down.
+ */
 async function updateTeams(
   client: Client,
   owner: string,

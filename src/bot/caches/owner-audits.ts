@@ -16,12 +16,14 @@ import type { Repository } from "../../store/repositories.js";
 import type { Services } from "../services.js";
 
 export interface StoredAudit extends Audit {
-  /** Each directory and line that rests on one person, who is its `owner`. */
+  /** Each directory and CODEOWNERS line that only one person knows. That person is the finding's `owner`. */
   soleHoldings: Finding[];
 }
 
 interface CachedAudit {
-  /** An audit on another basis is never shown, since it may name someone who has been erased. */
+  /**
+   * What the audit was made from. Once this changes it is never shown, since it may name someone who has been erased.
+   */
   basis: string;
   startedAt: Time;
   audit: Promise<StoredAudit>;

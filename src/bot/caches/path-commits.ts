@@ -7,7 +7,9 @@ import { listCommitsTo, saveBranchCommits } from "../../store/history/branch-com
 import { saveAccounts } from "../../store/people.js";
 import type { Repository } from "../../store/repositories.js";
 
-/** Who committed to these paths: what GitHub says now, with what pushes and earlier answers have left in the store. */
+/**
+ * Returns the commits to these paths, newest first: GitHub's latest, with those stored from pushes and earlier answers.
+ */
 export async function fetchPathCommits(
   source: { sql: Sql; client: Client; repository: Repository },
   paths: WantedPaths,

@@ -23,7 +23,9 @@ export class ReviewsElsewhere {
     this.counts = new FreshCache({ max: 100, lifetime: 10 * MINUTE }, clock);
   }
 
-  /** Private repositories do not count for a public one, whose reasons anyone can read. */
+  /**
+   * Returns each person's reviews elsewhere in 90 days. Private repositories do not count for a public one's reasons.
+   */
   async around(repository: Repository, author: Login): Promise<RecentReviews> {
     const { id, installationId, directoryVersion } = repository;
     const since = this.clock() - RECENT;

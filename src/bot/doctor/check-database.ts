@@ -3,13 +3,13 @@ import { visitDatabase } from "../../store/database/open.js";
 import { countJobs, type QueueCounts } from "../../store/queue/jobs.js";
 import { findTrouble, type StuckJob, type Trouble } from "../../store/trouble.js";
 import type { Settings } from "../settings.js";
-import type { Finding } from "./finding.js";
+import type { Diagnosis } from "./diagnosis.js";
 
 // A large backfill keeps jobs due for minutes at a time.
 const STUCK_AFTER_SECONDS = 30 * 60;
 const REPOSITORIES_NAMED = 5;
 
-export async function checkDatabase(settings: Settings): Promise<Finding[]> {
+export async function checkDatabase(settings: Settings): Promise<Diagnosis[]> {
   const subject = "database";
   let database: Database | undefined;
   try {
@@ -28,20 +28,20 @@ export async function checkDatabase(settings: Settings): Promise<Finding[]> {
   }
 }
 
-function checkQueue({ due, scheduled, failed, oldestDueSeconds }: QueueCounts): Finding {
-  const finding = { subject: "queue", detail: `${due} due, ${scheduled} scheduled, ${failed} out of attempts` };
+function checkQueue({ due, scheduled, failed, oldestDueSeconds }: QueueCounts): Diagnosis {
+  const diagnosis = { subject: "queue", detail: `${due} due, ${scheduled} scheduled, ${failed} out of attempts` };
   if (oldestDueSeconds > STUCK_AFTER_SECONDS) {
     return {
-      ...finding,
+      ...diagnosis,
       fix: `A job has waited ${Math.round(oldestDueSeconds / 60)} minutes. Check that the app is running.`,
     };
   }
   return failed > 0
-    ? { ...finding, fix: 'Search the log for "Job failed". The next catch-up restores their history.' }
-    : finding;
+    ? { ...diagnosis, fix: 'Search the log for "Job failed". The next catch-up restores their history.' }
+    : diagnosis;
 }
 
-function checkTrouble({ stuck, exhausted, clockSkew }: Trouble): Finding[] {
+function checkTrouble({ stuck, exhausted, clockSkew }: Trouble): Diagnosis[] {
   const quotas = exhausted.map(({ account, until }) => ({
     subject: "quota",
     detail: `${account} has exhausted GitHub's rate limit until ${new Date(until).toISOString()}`,
@@ -57,7 +57,7 @@ function checkTrouble({ stuck, exhausted, clockSkew }: Trouble): Finding[] {
   ];
 }
 
-function describeStuck({ job, repositories, failures, since, message }: StuckJob): Finding {
+function describeStuck({ job, repositories, failures, since, message }: StuckJob): Diagnosis {
   const named = repositories.slice(0, REPOSITORIES_NAMED).map(({ fullName }) => fullName);
   const unnamed = repositories.length - named.length;
   const which = named.join(", ") + (unnamed > 0 ? ` and ${unnamed} more` : "") || "an installation";

@@ -5,11 +5,11 @@ import { type Grants, type Registration, readRegistration } from "../../github/r
 import { createLogger } from "../logger.js";
 import type { Settings } from "../settings.js";
 import { readManifest } from "../setup/manifest.js";
-import type { Finding } from "./finding.js";
+import type { Diagnosis } from "./diagnosis.js";
 
 const ON_GITHUB = "In the app's settings on GitHub";
 
-export async function checkGitHub(settings: Settings): Promise<Finding[]> {
+export async function checkGitHub(settings: Settings): Promise<Diagnosis[]> {
   const subject = "credentials";
   if (!settings.credentials) {
     return [{ subject, detail: "APP_ID is not set", fix: "Run `reviewgraph serve` to register the app." }];
@@ -52,7 +52,7 @@ function missingPermissions({ permissions }: Grants): string[] {
     .map(([name, level]) => `${name} (${level})`);
 }
 
-function checkList(subject: string, missing: string[], verb: string): Finding {
+function checkList(subject: string, missing: string[], verb: string): Diagnosis {
   if (missing.length === 0) return { subject, detail: "all that app.yml asks for" };
   return {
     subject,
@@ -61,7 +61,7 @@ function checkList(subject: string, missing: string[], verb: string): Finding {
   };
 }
 
-function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, webhookPath }: Settings): Finding {
+function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, webhookPath }: Settings): Diagnosis {
   const subject = "webhook";
   const url = webhook.url ?? "";
   const expected = webhookProxyUrl ?? (publicUrl ?? "") + webhookPath;
@@ -79,7 +79,7 @@ function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, w
   return { subject, detail: `GitHub delivers to ${url}` };
 }
 
-function checkDeliveries([latest]: number[], { webhookProxyUrl }: Settings): Finding {
+function checkDeliveries([latest]: number[], { webhookProxyUrl }: Settings): Diagnosis {
   const subject = "deliveries";
   if (webhookProxyUrl)
     return { subject, detail: "not checked: GitHub sees only the relay's answers, so read the app's log" };
@@ -92,7 +92,7 @@ function checkDeliveries([latest]: number[], { webhookProxyUrl }: Settings): Fin
   return { subject, detail: `the latest one got ${latest === 0 ? "no answer" : `HTTP ${latest}`}`, fix };
 }
 
-function checkInstallations(registration: Registration): Finding[] {
+function checkInstallations(registration: Registration): Diagnosis[] {
   const subject = "installation";
   if (registration.installations.length === 0) {
     return [{ subject, detail: "the app is installed nowhere", fix: `Install it at ${registration.installUrl}` }];

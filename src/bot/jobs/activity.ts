@@ -2,7 +2,7 @@ import { cleanPull } from "../../history/clean.js";
 import { isPersonIn } from "../../history/people.js";
 import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
-import { findPullStates, type PullState } from "../../store/history/pull-state.js";
+import { findPullSummaries, type PullSummary } from "../../store/history/pull-summaries.js";
 import { isKnownAccount } from "../../store/people.js";
 import { findStateRow, saveStateInputs } from "../../store/review-states.js";
 import { job, type Payloads } from "../job-catalogue.js";
@@ -11,25 +11,28 @@ import { locateRepository } from "./installation.js";
 import { readPullContext } from "./pull-context.js";
 import { refreshStates } from "./sweep.js";
 
-/** Stores a review or comment from its delivery alone, which costs no quota, unless it names something new to us. */
+/**
+ * Stores a review or comment straight from its delivery, which costs no quota. Only if the pull request or the person
+ * is new to us does it read GitHub.
+ */
 export async function recordActivity(services: Services, delivered: Payloads["activity"]): Promise<void> {
   const { database } = services;
   const { repositoryId, number, person, list, event, deleted } = delivered;
   const repository = await locateRepository(services, delivered);
   if (!repository || !isPersonIn(repository, person.login)) return;
   if (deleted) return deleteComment(database, repositoryId, { number, kind: list, id: event.id });
-  const findState = async (): Promise<PullState | undefined> =>
-    (await findPullStates(database.sql, repositoryId, [number])).get(number);
-  let state = await findState();
-  // A late delivery may carry a login that has since changed, so only GitHub's present word can add or rename anyone.
-  if (!state || !(await isKnownAccount(database.sql, person))) {
-    state = (await readPullContext(services, delivered)) && (await findState());
-    if (!state) return;
+  const findSummary = async (): Promise<PullSummary | undefined> =>
+    (await findPullSummaries(database.sql, repositoryId, [number])).get(number);
+  let summary = await findSummary();
+  // A late delivery may carry an outdated login, so people are added or renamed only from a fresh read of GitHub.
+  if (!summary || !(await isKnownAccount(database.sql, person))) {
+    summary = (await readPullContext(services, delivered)) && (await findSummary());
+    if (!summary) return;
   }
   const events: SourcedEvents = { commits: [], reviews: [], comments: [], reviewComments: [] };
   events[list].push({ ...event, by: person.login });
-  const author = state.authorId === person.id ? person.login : "";
-  const { createdAt, merged, closedAt } = state;
+  const author = summary.authorId === person.id ? person.login : "";
+  const { createdAt, merged, closedAt } = summary;
   const pull = {
     ...events,
     number,
@@ -47,7 +50,7 @@ export async function recordActivity(services: Services, delivered: Payloads["ac
   const row = await findStateRow(database.sql, delivered);
   if (!row || cleaned[list].length === 0) return;
   const isStored = row.pull[list].some(({ id }) => id === event.id);
-  // A review changes GitHub's requests too, so the pull request is read again. A comment only starts a wait afresh.
+  // A review also changes GitHub's requests, so the pull request is read again. A comment only restarts a wait.
   if (!isStored && list === "reviews") {
     const { installationId } = delivered;
     return services.queue.add(job("pull", { installationId, repositoryId, number }));

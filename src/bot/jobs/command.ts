@@ -3,14 +3,15 @@ import { isPersonIn } from "../../history/people.js";
 import { HOUR } from "../../history/time.js";
 import { saveAbsence } from "../../store/absences.js";
 import { admitCommand, isAnswered, markAnswered } from "../../store/commands.js";
-import { findPullStates } from "../../store/history/pull-state.js";
+import { findPullSummaries } from "../../store/history/pull-summaries.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
 import { actOnPull } from "./pull.js";
 import { readPullContext } from "./pull-context.js";
 
-// Writers and other insiders are counted together. The others stop sooner, so they cannot use up the writers' share.
+// An insider is the author, or someone with read access. Insiders and writers share one count, but insiders stop at a
+// lower limit, so they cannot use up the writers' share.
 const HOURLY_LIMITS = {
   writer: { perPull: 40, perRepository: 400 },
   insider: { perPull: 20, perRepository: 100 },
@@ -35,7 +36,10 @@ export async function handleCommand(services: Services, event: Payloads["command
   await markAnswered(database.sql, repositoryId, trigger);
 }
 
-/** Whether a command is still to be answered. Only what is stored and cached is read, so a flood costs no quota. */
+/**
+ * Whether to answer a command: it is not answered yet, and within the limits. A flood costs no quota, as this uses
+ * caches.
+ */
 async function admit(services: Services, event: Payloads["command"], trigger: string): Promise<boolean> {
   const { sql } = services.database;
   const { repositoryId, number, person, at } = event;
@@ -43,7 +47,7 @@ async function admit(services: Services, event: Payloads["command"], trigger: st
   if (!repository || !isPersonIn(repository, person.login) || (await isAnswered(sql, repositoryId, trigger)))
     return false;
   const access = (await services.directories.of(repository)).access.get(person.login);
-  const isAuthor = (await findPullStates(sql, repositoryId, [number])).get(number)?.authorId === person.id;
+  const isAuthor = (await findPullSummaries(sql, repositoryId, [number])).get(number)?.authorId === person.id;
   const byInsider = isAuthor || access !== undefined;
   const limits = HOURLY_LIMITS[access && access !== "read" ? "writer" : byInsider ? "insider" : "stranger"];
   return admitCommand(sql, { repositoryId, number, trigger, byInsider, at }, { ...limits, since: at - HOUR });

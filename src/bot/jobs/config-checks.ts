@@ -17,7 +17,7 @@ type ChangedSettings = NonNullable<Payloads["check"]["changes"]>;
 
 const CONFIG_ONLY: ChangedSettings = { config: true, codeowners: false };
 
-/** Reports on the config files, and on a changed CODEOWNERS file, as they are at a commit. */
+/** Posts a check run on a commit's config files, and on its CODEOWNERS file if that changed. */
 export async function checkCommit(services: Services, payload: Payloads["check"]): Promise<void> {
   const { sha, changes = CONFIG_ONLY, ...where } = payload;
   const repository = await locateRepository(services, where);
@@ -31,7 +31,7 @@ export async function checkCommit(services: Services, payload: Payloads["check"]
     return file && codeowners ? notesOnCodeowners(codeowners).map((note) => ({ ...note, path: file.path })) : [];
   };
   if (!changes.config) {
-    // Nobody asked for this check, so it comes only with something to say, and only where the bot is to be seen.
+    // Nobody asked for a CODEOWNERS check. So it is posted only if it has notes, and never in `off` or `shadow` mode.
     const { mode } = (await findLastValidConfig(services.database.sql, repository.id)) ?? DEFAULT_CONFIG;
     const notes = mode === "off" || mode === "shadow" ? [] : await ownersNotes();
     return notes.length > 0 ? report(configCheck([], notes)) : undefined;
@@ -47,7 +47,7 @@ export async function checkCommit(services: Services, payload: Payloads["check"]
   await report(configCheck([], [...notes, ...names, ...(await ownersNotes())]));
 }
 
-/** Does nothing for a commit that changes neither. */
+/** Queues a check run for a commit that changes the config or CODEOWNERS. For any other commit it does nothing. */
 export async function queueCheck(
   source: { services: Services; repository: Repository },
   sha: string,
@@ -62,7 +62,10 @@ export function changesIn(paths: readonly string[]): ChangedSettings {
   return { config: changesConfig(paths), codeowners: changesCodeowners(paths) };
 }
 
-/** Tells a pull request why nobody was requested, without failing it for a fault that is not its own. */
+/**
+ * Posts a check run to say that a broken config is why nobody was requested. It fails only a change to the config
+ * itself.
+ */
 export function reportNoConfigInForce(services: Services, context: AppPullContext): Promise<void> {
   const { client, repository, pull, problems } = context;
   // A commit gets one check run, and the verdict on its own files matters more.

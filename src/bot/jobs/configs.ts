@@ -1,4 +1,4 @@
-/** Keeps each repository's stored config, which the dashboard and background work go by, in step with GitHub. */
+/** Keeps each repository's stored config in step with GitHub. The dashboard and background jobs use the stored one. */
 import type { Client } from "../../github/client/client.js";
 import { readConfigFilesOfEach } from "../../github/config-files.js";
 import { namedPeople } from "../../policy/config/team-names.js";
@@ -7,7 +7,9 @@ import { configInForce } from "../caches/config-in-force.js";
 import { job } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 
-/** Takes repositories of one installation, at a point for every fifty. If any config changed, it starts a sweep. */
+/**
+ * Reads and stores the configs of one installation's repositories, 50 to a query. If any changed, it queues a sweep.
+ */
 export async function recordConfigs(
   { database: { sql }, queue }: Services,
   client: Client,
@@ -20,7 +22,7 @@ export async function recordConfigs(
   for (const [position, files] of readings.entries()) {
     const { id: repositoryId, installationId, namedPeople: kept } = repositories[position]!;
     const { config } = files ? await configInForce(sql, repositoryId, files) : {};
-    // The end of a pass brings the stored history in line with whom the config names.
+    // If the config now names other people, a sync updates the stored history to match. See `finishPass`.
     if (config && namedPeople(config).join() !== kept.join())
       await queue.add(job("sync", { installationId, repositoryId }));
   }

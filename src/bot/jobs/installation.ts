@@ -40,12 +40,15 @@ export async function reconcileInstallation(services: Services, payload: Payload
     ),
     job("follow-up", { installationId, scope: "periodic" }),
   );
-  // No push tells of a `.github` repository that came, went or was renamed, or of another default branch.
+  // Configs can change with no push, as when the `.github` repository is created or the default branch is switched.
   const known = repositories.filter(({ id }) => !resumed.has(id));
   await recordConfigs(services, client, known);
 }
 
-/** Returns the ids of the repositories that are new, or back in use. Undefined if it is suspended or gone. */
+/**
+ * Stores an installation and its repositories. Returns the ids of the repositories that are new or back in use, or
+ * undefined if the installation is suspended or gone.
+ */
 async function storeInstallation(
   { github, database: { sql }, clock }: Services,
   installationId: number,
@@ -65,7 +68,8 @@ async function storeInstallation(
   const listed = await listInstalledRepositories(client);
   const resumed = new Set(listed.map(({ id }) => id).filter((id) => !wasActive.has(id)));
   await saveRepositories(sql, installationId, listed, startedAt, listing);
-  // GitHub hid the teams' access to a repository that the app did not have, and sent no events while it was suspended.
+  // The cached access is out of date: GitHub hides teams' access to repositories that the app does not have, and sends
+  // no events while it is suspended.
   const unseen = [...resumed].map((id): DirectoryPart => `repository:${id}`);
   if (resumed.size > 0) {
     await raiseDirectoryVersion(sql, installationId, wasActive.size > 0 ? ["teams", ...unseen] : ["everything"]);
@@ -73,19 +77,24 @@ async function storeInstallation(
   return resumed;
 }
 
-/** The ids of those in which no pull request has changed since the last pass, which then need not be read. */
+/**
+ * Returns the ids of the repositories in which no pull request has changed since the last pass. They need no reading.
+ */
 async function findIdle(client: Client, repositories: readonly Repository[]): Promise<Set<number>> {
   const complete = repositories.filter(
     ({ syncedAt, installedAt, syncCursor, idleOpenRead }) =>
       (syncedAt ?? 0) >= installedAt && !syncCursor && idleOpenRead,
   );
-  // Without an answer, each is read as if it had changed.
+  // If this query fails, each repository is read as if it had changed.
   const updates = await readLastUpdates(client, complete).catch(() => []);
   const idle = complete.filter(({ syncedAt }, position) => (updates[position] ?? Infinity) < syncedAt! - PASS_OVERLAP);
   return new Set(idle.map(({ id }) => id));
 }
 
-/** A delivery can overtake the news that its repository was added or transferred, so a miss is checked with GitHub. */
+/**
+ * Returns the stored repository, or undefined if the installation does not have it. A delivery can arrive before the
+ * event that adds or transfers its repository, so an unknown one is first checked with GitHub.
+ */
 export async function locateRepository(services: Services, where: InRepository): Promise<Repository | undefined> {
   const stored = await findRepository(services.database.sql, where.repositoryId);
   return stored?.installationId === where.installationId ? stored : relocateRepository(services, where);

@@ -1,4 +1,7 @@
-/** Which function runs each job, on which workers, and what becomes of a job that fails or meets a rate limit. */
+/**
+ * This folder has the app's jobs. This file says which function runs each job, in which lane (a pool of workers), and
+ * what happens when a job fails or meets a rate limit.
+ */
 import type { Task } from "graphile-worker";
 import { statusOf } from "../../github/client/client.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
@@ -10,12 +13,13 @@ import { clearFailures, countFailure, markQuotaExhausted } from "../../store/tro
 import { type JobName, job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { recordActivity } from "./activity.js";
+import { catchUp } from "./catch-up.js";
 import { handleCommand } from "./command.js";
 import { checkCommit } from "./config-checks.js";
 import { reconcileInstallation } from "./installation.js";
 import { handlePull } from "./pull.js";
 import { handlePush } from "./push.js";
-import { catchUp, sweep } from "./sweep.js";
+import { sweep } from "./sweep.js";
 import { syncPage } from "./sync.js";
 import { tuneRanker } from "./tune.js";
 import { askForRedelivery, runUpkeep } from "./upkeep.js";
@@ -45,7 +49,7 @@ const LIVE: Handlers = {
   },
 };
 
-/** Has its own workers, so that it never holds up a new pull request. */
+/** These jobs have their own workers, so that they never hold up a new pull request. */
 const BACKGROUND: Handlers = {
   sync: syncPage,
   tune: tuneRanker,
@@ -53,7 +57,7 @@ const BACKGROUND: Handlers = {
   redeliver: askForRedelivery,
 };
 
-/** Each catch-up queues these again, so they never run out of attempts. */
+/** Upkeep keeps queueing these again, so they never run out of attempts. Their failures are counted separately. */
 const RECURRING: JobName[] = ["upkeep", "installation", "follow-up", "sync", "tune"];
 const LOST_ACCESS = [401, 403, 404];
 
@@ -74,7 +78,7 @@ function toTask(services: Services, name: JobName, handler: Handler<JobName>): T
   const { queue, database, metrics, clock } = services;
   return async (stored, { abortSignal, job: { flags } }) => {
     const payload = stored as Payloads[JobName] & Partial<Payloads["pull"]> & { delivery?: string };
-    // It was stored before an upgrade, in another queue than its pull request's newer jobs.
+    // An older release stored this job, in a different queue from its pull request's newer jobs. It is moved there.
     if (!flags?.[EVERY_JOB]) return queue.add(job(name, payload));
     const { delivery, installationId, repositoryId, number } = payload;
     const recurring = RECURRING.includes(name) && { job: name, installationId, repositoryId };
@@ -90,7 +94,7 @@ function toTask(services: Services, name: JobName, handler: Handler<JobName>): T
         finish({ outcome: "postponed" });
         log.info(error.message);
         if (error.exhausted && installationId) await markQuotaExhausted(database.sql, installationId, error.until);
-        // A new job, so that waiting uses up no attempts.
+        // We queue a new job, so that waiting for a rate limit does not count as a failed attempt.
         return queue.add({ ...job(name, payload), runAt: error.until });
       }
       finish({ outcome: "failed" });

@@ -26,8 +26,8 @@ export interface AppPullContext extends PullContext {
 }
 
 /**
- * Reads a pull request from GitHub and stores it. A delivery only says where to look: acting on the present state is
- * what makes duplicate, late and reordered ones harmless.
+ * Reads a pull request from GitHub, stores it, and returns all that the engine needs to act on it. Returns undefined if
+ * it is gone. Acting on the present state is what makes duplicate, late and reordered deliveries harmless.
  */
 export async function readPullContext(services: Services, where: InPull): Promise<AppPullContext | undefined> {
   const known = await locateRepository(services, where);

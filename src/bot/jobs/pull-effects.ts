@@ -9,8 +9,8 @@ import { saveTakesOneReviewer } from "../../store/one-reviewer.js";
 import type { Services } from "../services.js";
 
 /**
- * The app's writes to one pull request, each of which it also stores. A database that was restored from a backup does
- * not know of every comment, so `hasBotComments` makes it look before it posts.
+ * Returns the app's ways of writing to one pull request, each of which also stores what it did. If `hasBotComments` is
+ * set, it looks for its own comment before posting, since a database restored from a backup may not know of it.
  */
 export function appEffects(
   services: Services,

@@ -1,21 +1,18 @@
 // The job that every event on a pull request leads to: read it, do its next actions, and store its review state.
 
-import { ensureReviewers, type Progress } from "../../engine/ensure-reviewers.js";
-import type { InPull } from "../../github/webhook-events.js";
-import { nameKey } from "../../history/people.js";
+import { ensureReviewers } from "../../engine/ensure-reviewers.js";
 import { MINUTE } from "../../history/time.js";
-import { isTeamName } from "../../policy/name-resolver.js";
-import { ownerLinesOf } from "../../policy/requirements.js";
-import { nextActions } from "../../policy/review-state/next-actions.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
-import { findPullStates } from "../../store/history/pull-state.js";
-import type { Repository } from "../../store/repositories.js";
-import { findStateRow, listRepositoriesToSweep, type StateNotes, saveStateInputs } from "../../store/review-states.js";
+import { findPullSummaries } from "../../store/history/pull-summaries.js";
+import { findStateRow, saveStateInputs } from "../../store/review-states.js";
+import { listRepositoriesToSweep } from "../../store/sweeps.js";
 import { job, later, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { changesIn, queueCheck, reportNoConfigInForce } from "./config-checks.js";
 import { type AppPullContext, readPullContext } from "./pull-context.js";
-import { diffOf, type EvaluatedRow, inBrief, StoredStates } from "./stored-states.js";
+import { accountsAfter, notesAfter } from "./state-notes.js";
+import { StoredStates } from "./stored-states.js";
+import { queueTimers } from "./timers.js";
 
 const STACK_WAIT = 500;
 const MAX_STACK_WAITS = 40;
@@ -42,7 +39,7 @@ export async function actOnPull(services: Services, context: AppPullContext, eve
   const before = await findStateRow(database.sql, event);
   const earlier = before?.notes ?? {};
   const observations = { ...earlier.observations, ...(event.invitedAt && { invitedAt: event.invitedAt }) };
-  // The job for an opening was already queued that much later.
+  // The job for an opening was queued with this delay, so that much of the wait is over.
   const waited = event.invitedAt === undefined ? 0 : pacing.openingWait;
   const progress =
     config &&
@@ -59,12 +56,7 @@ export async function actOnPull(services: Services, context: AppPullContext, eve
 
   const states = new StoredStates(services, repository);
   const notes = progress ? await notesAfter(context, progress, states, earlier) : { ...earlier, observations };
-  const named = progress?.decisions.flatMap(({ decision }) => [...decision.picks, ...(decision.replacements ?? [])]);
-  const others = [
-    ...(notes.attempt?.waitsFor ?? []).map((login) => ({ login, id: progress?.people?.directory.ids?.get(login) })),
-    ...(named ?? []),
-  ];
-  const accounts = [...context.pull.accounts, ...others.flatMap(({ id, login }) => (id ? [{ id, login }] : []))];
+  const accounts = accountsAfter(context, progress, notes);
   await saveStateInputs(database.sql, { repositoryId, number, pull: context.pull, notes, accounts });
   const rows = await states.refresh({ numbers: [number] });
   await queueTimers(services, repository, rows);
@@ -79,55 +71,15 @@ export async function actOnPull(services: Services, context: AppPullContext, eve
     await queue.add(job("follow-up", { installationId, scope: "with-actions" }));
 }
 
-async function notesAfter(
-  { pull }: AppPullContext,
-  { state, observations, decisions, people, untried, waitsFor }: Progress,
-  states: StoredStates,
-  earlier: StateNotes,
-): Promise<StateNotes> {
-  const notes: StateNotes = { observations, decisions: inBrief(decisions), reading: earlier.reading };
-  if (!people)
-    return { ...notes, reading: { ownerLines: [], ...earlier.reading, diff: "", stackBase: pull.stackBase } };
-  // E-mail addresses are not stored, and nor is anyone without access, who may have been erased.
-  const { emails, access } = people.directory;
-  const logins = new Map(Array.from(access?.keys() ?? [], (login) => [nameKey(login), login]));
-  const storable = (name: string): string[] => {
-    const login = name.startsWith("@") ? logins.get(nameKey(name)) : emails?.get(nameKey(name));
-    return isTeamName(name) ? [name] : login ? [`@${login}`] : [];
-  };
-  const ownerLines = ownerLinesOf(people.codeowners, pull.files).map((names) => names.flatMap(storable));
-  notes.reading = { diff: diffOf(pull), ownerLines, branchRules: people.branchRules, stackBase: pull.stackBase };
-  if (untried === "catch-up") return notes;
-  // While a job for it is waiting, no sweep need start another.
-  const isLeft = nextActions(state, states.now).length > 0;
-  const handledUpTo = untried ? observations.handledUpTo : Math.max(state.activeAt, state.readyAt);
-  return {
-    ...notes,
-    observations: { ...observations, handledUpTo },
-    attempt: isLeft ? { signature: await states.signatureOf(state), waitsFor: [...new Set(waitsFor)] } : undefined,
-  };
-}
-
-/** A sweep comes only every half hour, so a request that is due again before the next one gets a job of its own. */
-export async function queueTimers(
-  { queue, pacing, clock }: Services,
-  { installationId, id: repositoryId }: Repository,
-  rows: readonly EvaluatedRow[],
-): Promise<void> {
-  const timers = rows.flatMap(({ number, state }) => {
-    const steps = state.reviewers.flatMap((reviewer) => reviewer.steps).filter(({ kind }) => kind === "request-again");
-    const wait = Math.min(...steps.map(({ at }) => at - clock()).filter((time) => time > 0));
-    const where: InPull = { installationId, repositoryId, number };
-    return wait <= pacing.longestTimer ? [later(job("pull", { ...where, isTimer: true }), wait)] : [];
-  });
-  await queue.add(...timers);
-}
-
-/** Tools open a whole stack at once, and each layer takes its reviewers from the one below, so that must go first. */
+/**
+ * Postpones the job by half a second, and returns true, if the pull request below is new and has no reviewers yet.
+ * Tools open a whole stack at once, and each pull request takes its reviewers from the one below. It gives up after 40
+ * waits.
+ */
 async function waitsForStack({ database, queue, clock }: Services, event: Payloads["pull"]): Promise<boolean> {
   const { below, invitedAt, repositoryId } = event;
   if (!below || invitedAt === undefined || below.waits >= MAX_STACK_WAITS) return false;
-  const stored = (await findPullStates(database.sql, repositoryId, [below.number])).get(below.number);
+  const stored = (await findPullSummaries(database.sql, repositoryId, [below.number])).get(below.number);
   const state = (await findStateRow(database.sql, { repositoryId, number: below.number }))?.state;
   if (stored && (stored.createdAt < clock() - MINUTE || (state && state.search?.kind !== "fill"))) return false;
   await queue.add(later(job("pull", { ...event, below: { ...below, waits: below.waits + 1 } }), STACK_WAIT));

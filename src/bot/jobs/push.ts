@@ -17,10 +17,10 @@ export async function handlePush(services: Services, push: Payloads["push"]): Pr
   if (!push.touchesConfig || !push.toDefaultBranch) return;
   const { client } = await services.github.asInstallation(repository.installationId);
   const everyRepository = holdsDefaults(repository) ? await listRepositories(sql, repository.installationId) : [];
-  const heirs = everyRepository.filter(({ id, archived }) => id !== repository.id && !archived);
-  // The branch may have moved on to a broken config, in which case the pushed one is the last valid.
+  const inheriting = everyRepository.filter(({ id, archived }) => id !== repository.id && !archived);
+  // The branch may have moved on to a broken config since. The pushed one is stored first, to be the last valid config.
   for (const revision of [push.sha, "HEAD"]) {
     await recordConfigs(services, client, [repository], { own: revision, defaults: "HEAD" });
-    await recordConfigs(services, client, heirs, { own: "HEAD", defaults: revision });
+    await recordConfigs(services, client, inheriting, { own: "HEAD", defaults: revision });
   }
 }

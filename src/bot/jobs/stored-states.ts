@@ -29,15 +29,17 @@ import type { Services } from "../services.js";
 export type EvaluatedRow = StateRow & { state: ReviewState };
 
 interface RepositoryInputs {
-  /** Missing while it is broken and there is no earlier one. */
+  /** Undefined if the config is broken and there is no earlier valid one. */
   config: Config | undefined;
   absences: BookedAbsence[];
   takesOneReviewer: boolean;
 }
 
-const UNKNOWN: Directory = { teams: [] };
+const UNKNOWN_DIRECTORY: Directory = { teams: [] };
 
-/** One repository's stored states at one moment. What they share is read once. */
+/**
+ * Works out the review states of one repository's pull requests at one moment. It reads their shared inputs only once.
+ */
 export class StoredStates {
   readonly now: Time;
   private inputs?: Promise<RepositoryInputs>;
@@ -52,7 +54,9 @@ export class StoredStates {
     this.now = services.clock();
   }
 
-  /** Brings these rows' states up to date, in the database too, and returns the rows. */
+  /**
+   * Works out the selected rows' states again, saves those that changed, and returns all of them in order of number.
+   */
   async refresh(selection: RowSelection): Promise<EvaluatedRow[]> {
     const { sql } = this.services.database;
     const rows = await listStateRows(sql, this.repository.id, selection);
@@ -60,7 +64,7 @@ export class StoredStates {
     const decisions = await listCompletedDecisions(sql, this.repository.id, unread);
     const evaluated: EvaluatedRow[] = [];
     for (const row of rows) {
-      const own = row.notes.decisions ?? inBrief(decisions.filter(({ number }) => number === row.number));
+      const own = row.notes.decisions ?? abridgeDecisions(decisions.filter(({ number }) => number === row.number));
       evaluated.push(await this.evaluate({ ...row, notes: { ...row.notes, decisions: own } }));
     }
     const stored = ({ state, notes, hasActions }: StateRow): string => JSON.stringify([state, notes, hasActions]);
@@ -73,8 +77,8 @@ export class StoredStates {
   }
 
   /**
-   * Whether a job could do something for this pull request. If only people's being free again says so, it returns
-   * those people, since GitHub may still know them to be busy.
+   * Whether a `pull` job could do something for this pull request. If the only reason is that people it was waiting for
+   * are available again, it returns their logins instead, so that the caller can check their GitHub status.
    */
   async needsJob({ pull, notes, state, hasActions }: EvaluatedRow): Promise<boolean | Login[]> {
     if (!state.leftAlone && notes.reading?.diff !== diffOf(pull)) return true;
@@ -90,7 +94,10 @@ export class StoredStates {
     return free.length > 0 && free;
   }
 
-  /** It changes whenever trying the state's actions again could turn out differently, availability aside. */
+  /**
+   * Returns a hash of all that decides how the next actions turn out, apart from who is available. While it stays the
+   * same, trying them again is pointless.
+   */
   async signatureOf(state: ReviewState): Promise<string> {
     this.circumstances ??= Promise.all([this.readInputs(), this.readDirectory()]).then(([{ config }, directory]) =>
       digest([config, [...(directory.access ?? [])].sort(), directory.teams]),
@@ -107,9 +114,9 @@ export class StoredStates {
     const pull = { ...row.pull, stackBase: notes.reading?.stackBase };
     // Most idle pull requests of a new installation have nobody on them, and a directory costs calls to GitHub.
     const needsPeople = notes.reading || pull.requests.length + pull.teamRequests.length + pull.reviews.length > 0;
-    const directory = needsPeople ? await this.readDirectory() : UNKNOWN;
-    // Without a directory everyone seems to have access, so the last state is the better one.
-    if (needsPeople && directory === UNKNOWN && row.state) return row as EvaluatedRow;
+    const directory = needsPeople ? await this.readDirectory() : UNKNOWN_DIRECTORY;
+    // If the directory could not be read, everyone would seem to have access, so we keep the last state.
+    if (needsPeople && directory === UNKNOWN_DIRECTORY && row.state) return row as EvaluatedRow;
     const people = {
       directory,
       absences,
@@ -149,9 +156,11 @@ export class StoredStates {
     return this.inputs;
   }
 
-  /** A sweep covers every repository, so it reads again only what an event has outdated, or is a day old. */
+  /**
+   * Accepts a cached directory up to a day old, unless an event has outdated it, since a sweep covers every repository.
+   */
   private readDirectory(): Promise<Directory> {
-    this.directory ??= orElse<Directory>(this.services.directories.of(this.repository, DAY), UNKNOWN);
+    this.directory ??= orElse<Directory>(this.services.directories.of(this.repository, DAY), UNKNOWN_DIRECTORY);
     return this.directory;
   }
 
@@ -166,13 +175,13 @@ export class StoredStates {
   }
 }
 
-/** Code owners and branch rules must be read again when this changes. */
+/** Identifies a pull request's diff. When it changes, the code owners and branch rules must be read again. */
 export function diffOf({ headSha, baseBranch }: PullSnapshot): string {
   return `${headSha} ${baseBranch}`;
 }
 
-/** Returns only what a review state reads of the decisions. */
-export function inBrief(decisions: readonly DecisionRecord[]): DecisionRecord[] {
+/** Returns the decisions with only the fields that a review state reads, which keeps its row small. */
+export function abridgeDecisions(decisions: readonly DecisionRecord[]): DecisionRecord[] {
   return decisions.map(({ trigger, mode, goal, madeAt, decision }) => {
     const { ranker, teamPicks, vacancies, filesPartial } = decision;
     const refused = decision.candidates.filter(({ exclusion }) => exclusion === "refused");

@@ -1,23 +1,18 @@
 // The sweep finds pull requests that need something though nothing happened to them: time has passed, someone has left
-// or come back, or the config has changed. It works from stored states, so only those pull requests cost quota.
-// They are then caught up one at a time, in order of priority, because reviewers' limits may not stretch to all.
+// or come back, or the config has changed. It works from stored states, so it reads no pull request from GitHub. It
+// lines up those that it finds for catch-up.ts.
 
-import { RateLimited } from "../../github/client/rate-limits.js";
 import { listBusy } from "../../github/people.js";
 import type { Login } from "../../history/types.js";
 import { nextActions, priorityOf } from "../../policy/review-state/next-actions.js";
 import { PROMPT_WITHIN } from "../../policy/review-state/review-state.js";
-import { findRepository, listRepositories, type Repository } from "../../store/repositories.js";
-import {
-  beginPeriodicSweep,
-  findNextToCatchUp,
-  listRepositoriesToSweep,
-  saveCatchUpOrder,
-} from "../../store/review-states.js";
+import { listRepositories, type Repository } from "../../store/repositories.js";
+import { beginPeriodicSweep, listRepositoriesToSweep, saveCatchUpOrder } from "../../store/sweeps.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
-import { handlePull, queueTimers } from "./pull.js";
+import { queueNextCatchUp } from "./catch-up.js";
 import { type EvaluatedRow, StoredStates } from "./stored-states.js";
+import { queueTimers } from "./timers.js";
 
 const PAGE = 250;
 
@@ -29,6 +24,7 @@ export async function sweep(services: Services, { installationId, scope }: Paylo
   const ids = await listRepositoriesToSweep(sql, installationId, withActions);
   if (ids.length === 0) return;
 
+  // `free` lists the people whose being available again is the only reason for a job.
   const due: { repositoryId: number; number: number; order: number; free?: Login[] }[] = [];
   for (const repository of await listRepositories(sql, installationId)) {
     if (repository.archived || !ids.includes(repository.id)) continue;
@@ -44,6 +40,7 @@ export async function sweep(services: Services, { installationId, scope }: Paylo
       [after, isFull] = [rows.at(-1)?.number ?? 0, rows.length === PAGE];
     }
   }
+  // A "Busy" status is not stored, so GitHub is asked about all those people at once.
   const free = [...new Set(due.flatMap((pull) => pull.free ?? []))];
   const busy =
     free.length > 0 ? await listBusy((await github.asInstallation(installationId)).client, free, clock()) : [];
@@ -54,40 +51,16 @@ export async function sweep(services: Services, { installationId, scope }: Paylo
   await queueNextCatchUp(services, installationId);
 }
 
-/** After an outage, redeliveries bring the oldest pull requests first. They wait until the newer ones have been read. */
+/**
+ * Whether a late first request should wait for the sync. After an outage, redeliveries bring the oldest pull requests
+ * first, and those must not take the reviewers before the newer ones have been read.
+ */
 function awaitsSync({ clock }: Services, { syncedAt }: Repository, { state }: EvaluatedRow): boolean {
   const isBehind = syncedAt !== null && syncedAt < clock() - PROMPT_WITHIN;
   return isBehind && nextActions(state, clock()).some(({ goal }) => goal.kind === "fill" && goal.isExtra);
 }
 
-/** Handles the pull request whose turn it is, and queues the next. */
-export async function catchUp(services: Services, where: Payloads["catch-up"]): Promise<void> {
-  const { database, github, queue } = services;
-  const { installationId, repositoryId, number } = where;
-  const repository = await findRepository(database.sql, repositoryId);
-  try {
-    // Those before it may have taken up whoever it was waiting for.
-    const states = repository && new StoredStates(services, repository);
-    const [row] = (await states?.refresh({ numbers: [number] })) ?? [];
-    if (row && (await states!.needsJob(row))) {
-      (await github.asInstallation(installationId)).limits.requireSpareQuota();
-      await handlePull(services, { installationId, repositoryId, number, isItsTurn: true });
-    }
-  } catch (error) {
-    if (error instanceof RateLimited) throw error;
-    // It is tried again in a job of its own, so that it holds up none of the others.
-    await queue.add(job("pull", { installationId, repositoryId, number, isItsTurn: true }));
-  }
-  await saveCatchUpOrder(database.sql, [{ repositoryId, number, order: null }]);
-  await queueNextCatchUp(services, installationId);
-}
-
-async function queueNextCatchUp({ database, queue }: Services, installationId: number): Promise<void> {
-  const next = await findNextToCatchUp(database.sql, installationId);
-  if (next) await queue.add(job("catch-up", { installationId, ...next }));
-}
-
-/** Brings some states up to date after a write, and starts a sweep if any of those pull requests now needs a job. */
+/** Updates these pull requests' states after a write, and queues a sweep if any of them now needs a job. */
 export async function refreshStates(
   services: Services,
   repository: Repository,

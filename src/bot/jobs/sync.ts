@@ -18,7 +18,7 @@ import {
   saveNamedPeople,
   saveSyncProgress,
 } from "../../store/repositories.js";
-import { listRepositoriesToSweep } from "../../store/review-states.js";
+import { listRepositoriesToSweep } from "../../store/sweeps.js";
 import { TUNE_EVERY } from "../../training/schedule.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { job, type Payloads } from "../job-catalogue.js";
@@ -26,8 +26,9 @@ import type { Services } from "../services.js";
 import { refreshStates } from "./sweep.js";
 
 /**
- * Reads one page of pull requests, most recently updated first, and queues the next. The first pass is the backfill;
- * each later one reads back to where the last began, and so catches up on missed deliveries.
+ * Reads one page of pull requests, most recently updated first, and queues a job for the next page. The first pass over
+ * a repository is the backfill. Each later pass reads back to where the last began, which makes up for missed
+ * deliveries.
  */
 export async function syncPage(services: Services, payload: Payloads["sync"]): Promise<void> {
   const { database, queue } = services;
@@ -40,7 +41,7 @@ export async function syncPage(services: Services, payload: Payloads["sync"]): P
   const { client, limits } = await services.github.asInstallation(installationId);
   limits.requireSpareQuota();
 
-  // Review states go by the stored config, which a new installation lacks.
+  // Review states need the stored config, which a new installation does not have yet.
   if ((syncedAt ?? 0) < repository.installedAt && repository.syncCursor === null) {
     const files = await readConfigFiles(client, repository);
     if (files) await configInForce(database.sql, repositoryId, files);
@@ -82,7 +83,7 @@ async function finishPass(
   // After an outage, first requests have been waiting for the end of this pass.
   if ((await listRepositoriesToSweep(database.sql, where.installationId, true)).includes(repository.id))
     await queue.add(job("follow-up", { installationId: where.installationId, scope: "with-actions" }));
-  // What someone did while they were taken for a bot was never stored, so the history is read again.
+  // If the config now names someone whom we took for a bot, their past was never stored, so the history is read again.
   const named = namedPeople((await findLastValidConfig(database.sql, repository.id)) ?? DEFAULT_CONFIG);
   const added = named.filter((login) => !repository.namedPeople.includes(login));
   const accounts = await Promise.all(added.map((login) => findAccount(database.sql, login)));
@@ -95,7 +96,9 @@ async function finishPass(
   await graphs.loadAhead(repository.id);
 }
 
-/** Returns those that the database took. */
+/**
+ * Saves the pull requests, one by one if the database refuses a value in any of them. Returns those that were saved.
+ */
 async function saveWhatFits(services: Services, repositoryId: number, pulls: PullSnapshot[]): Promise<PullSnapshot[]> {
   try {
     await saveSnapshots(services.database, repositoryId, pulls);

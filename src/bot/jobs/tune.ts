@@ -6,7 +6,7 @@ import { findDefaultCodeowners } from "../../github/default-codeowners.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { MEMORY } from "../../ranking/history-index.js";
 import { findLastValidConfig } from "../../store/configs.js";
-import { countPulls } from "../../store/history/pull-state.js";
+import { countPulls } from "../../store/history/pull-summaries.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
 import { isLearned } from "../../training/schedule.js";
@@ -16,7 +16,7 @@ import type { TuningOrder } from "./tuning-thread.js";
 
 // A thread needs compiled code, and this path leads there from src and from dist alike.
 const THREAD = new URL("../../../dist/bot/jobs/tuning-thread.js", import.meta.url);
-// With fewer, there is nothing to judge a tuned model on.
+// With fewer pull requests, there is too little to judge a tuned model on.
 const FEWEST_PULLS = 100;
 
 /** Tunes the repository's ranker in a thread of its own, so that deliveries are answered meanwhile. */

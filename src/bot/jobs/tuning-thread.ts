@@ -22,7 +22,8 @@ export interface TuningOrder {
   codeowners: string | undefined;
 }
 
-// Deliveries come first where cores are few. Elsewhere than on Linux, this would slow the whole process.
+// Tuning gets a low priority, so that deliveries come first. Only Linux sets that per thread, not for the whole
+// process.
 if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const { connection, repositoryId, openedSince, at, ranker, config, directory, codeowners } = workerData as TuningOrder;

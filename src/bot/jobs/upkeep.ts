@@ -10,15 +10,15 @@ import { deleteRemoved, pruneRecords } from "../../store/retention.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 
-/** Long enough to undo an uninstall made by mistake. */
+/** How long a removed installation's data is kept, so that an uninstall made by mistake can be undone. */
 const KEEP_REMOVED = 30 * DAY;
-/** Longer than GitHub keeps a delivery, so that a redelivered command is still known to be answered. */
+/** Records are kept for longer than GitHub keeps a delivery, so that a redelivered command is not answered twice. */
 const KEEP_RECORDS = 14 * DAY;
 const GITHUB_KEEPS_DELIVERIES = 3 * DAY;
-/** Well inside the app's own hourly quota. The next pass asks for the rest. */
+/** This stays well inside the app's hourly quota. The next upkeep asks for the rest. */
 const MAX_REDELIVERIES = 2_000;
 
-/** Deletes what has expired, and catches up on whatever GitHub could not tell us. */
+/** The periodic job: deletes what has expired, reconciles every installation, and asks for missed deliveries again. */
 export async function runUpkeep(services: Services, { afterDowntime }: Payloads["upkeep"]): Promise<void> {
   const { database, github, queue, settings } = services;
   const { sql } = database;
@@ -37,9 +37,12 @@ export async function runUpkeep(services: Services, { afterDowntime }: Payloads[
   if (installations.size === 0) services.log.warn(`The app is installed nowhere. Open ${await readInstallUrl(app)}`);
 }
 
-/** Reading pull requests again restores history, but only a delivery carries a command or a push. */
+/**
+ * Asks GitHub to send missed deliveries again. A sync restores history, but only a delivery carries a command or a
+ * push.
+ */
 async function queueRedeliveries({ database, github, queue, pacing }: Services, now: Time): Promise<void> {
-  // Looking back over earlier searches finds attempts that GitHub logged late, and counts those that failed again.
+  // We overlap the last three searches, to find attempts that GitHub logged late and to count those that failed again.
   const since = ((await findLastSearch(database.sql)) ?? 0) - 3 * pacing.catchUpEvery;
   const missed = await listMissedDeliveries(await github.asApp(), Math.max(since, now - GITHUB_KEEPS_DELIVERIES));
   await queue.add(...missed.slice(-MAX_REDELIVERIES).map((id) => job("redeliver", { deliveryId: String(id) })));

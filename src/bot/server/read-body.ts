@@ -2,16 +2,22 @@ import type { IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 
 const MEGABYTE = 1024 * 1024;
-/** GitHub never sends more. */
+/** GitHub never sends a larger delivery. */
 const MAX_BYTES = 25 * MEGABYTE;
-/** Nearly every delivery is far smaller, and these are never turned away for want of room. */
+/**
+ * Nearly every delivery is smaller than this. Such a delivery is never refused, however many large ones are arriving.
+ */
 const USUAL_BYTES = MEGABYTE / 2;
-/** A body must be read before its signature can be checked, so anyone can make the app hold one. */
+/**
+ * The limit on all bodies together. Anyone can make us hold one, since it is read before its signature can be checked.
+ */
 const MAX_BYTES_HELD = 2 * MAX_BYTES;
 
 let bytesHeld = 0;
 
-/** A delivery's body, within the limits on one body and on all the large ones being read at once. */
+/**
+ * Reads a delivery's body. Returns "oversized" past 25 MB, and "crowded" if too many large ones are being read at once.
+ */
 export async function readBody(request: IncomingMessage): Promise<{ text: string } | "oversized" | "crowded"> {
   const declared = Number(request.headers["content-length"]);
   if (declared <= USUAL_BYTES) return { text: await text(request) };

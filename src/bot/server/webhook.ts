@@ -1,6 +1,6 @@
 /**
- * Stands in for Probot's own server, which buffers a body without limit and answers 202 after nine seconds whatever
- * became of it. Here a delivery is verified, passed to the app, and answered only once its jobs are committed.
+ * Replaces Probot's own server, which buffers a body without limit and answers 202 after nine seconds whatever has
+ * happened. Here a delivery is verified, passed to the app, and answered only once its jobs are committed.
  */
 import type { HttpBindings } from "@hono/node-server";
 import type { Handler } from "hono";

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { Manifest } from "./manifest.js";
 
-type Markup = ReturnType<typeof html>;
+type SetupHtml = ReturnType<typeof html>;
 
 export interface Answers {
   organisation: string;
@@ -9,7 +9,7 @@ export interface Answers {
   publicUrl: string;
 }
 
-function page(title: string, content: Markup): Markup {
+function page(title: string, content: SetupHtml): SetupHtml {
   return html`<!doctype html>
     <html lang="en">
       <meta charset="utf-8" />
@@ -29,7 +29,7 @@ function page(title: string, content: Markup): Markup {
     </html>`;
 }
 
-export function questionsPage(answers: Answers, options: { relay?: string; problem?: string }): Markup {
+export function questionsPage(answers: Answers, options: { relay?: string; problem?: string }): SetupHtml {
   const addressHint = options.relay
     ? `Webhooks will come through ${options.relay}. This address is for the dashboard.`
     : "GitHub must be able to reach it. With no such address, restart with WEBHOOK_PROXY_URL set to a relay of your choice.";
@@ -48,7 +48,7 @@ export function questionsPage(answers: Answers, options: { relay?: string; probl
   );
 }
 
-export function confirmationPage(registration: { action: string; webhookUrl: string; manifest: Manifest }): Markup {
+export function confirmationPage(registration: { action: string; webhookUrl: string; manifest: Manifest }): SetupHtml {
   const { action, webhookUrl, manifest } = registration;
   const permissions = Object.entries(manifest.default_permissions);
   return page(
@@ -62,7 +62,7 @@ export function confirmationPage(registration: { action: string; webhookUrl: str
   );
 }
 
-export function donePage(installUrl: string): Markup {
+export function donePage(installUrl: string): SetupHtml {
   return page(
     "The app is registered",
     html`<p>Its credentials are saved in <code>.env</code>, and Reviewgraph is starting.</p>
@@ -70,7 +70,7 @@ export function donePage(installUrl: string): Markup {
   );
 }
 
-export function failedPage(cause: string, start: string, codeIsSpent: boolean): Markup {
+export function failedPage(cause: string, start: string, codeIsSpent: boolean): SetupHtml {
   const advice = codeIsSpent
     ? html`GitHub no longer hands over this app's credentials. Delete the app in your settings on GitHub, and
       <a href="${start}">start again</a>.`

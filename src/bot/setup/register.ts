@@ -1,4 +1,7 @@
-/** Serves GitHub's manifest flow, which registers the app from `app.yml` and hands over its credentials. */
+/**
+ * This folder registers the app on a first start. It serves GitHub's manifest flow, which creates the app from
+ * `app.yml` and hands over its credentials.
+ */
 import { randomBytes } from "node:crypto";
 import { Hono } from "hono";
 import { statusOf } from "../../github/client/client.js";
@@ -11,14 +14,14 @@ import { type Answers, confirmationPage, donePage, failedPage, questionsPage } f
 export interface SetupHooks {
   /** Tells the operator where to begin. */
   announce(url: string): void;
-  /** Must keep the variables for good: GitHub shows the secrets only once. */
+  /** Must store the variables durably, since GitHub shows the secrets only once. */
   save(variables: Record<string, string>): Promise<void>;
 }
 
 export interface FinishedSetup {
-  /** The last page, for the app to go on serving, so that a reload finds it. */
+  /** The page that says setup is done. The app goes on serving it, so that a reload still works. */
   pages: Hono;
-  /** Until this is called, setup keeps the port and answers for the app that is starting. */
+  /** Stops the setup server, which holds the port until the app is ready to listen. */
   close(): Promise<void>;
   port: number;
 }
@@ -28,7 +31,7 @@ const LOGIN = /^[\w-]*$/;
 
 /** Resolves once an app is registered and its credentials are saved. */
 export async function registerApp(settings: Settings, hooks: SetupHooks): Promise<FinishedSetup> {
-  // Whoever finishes setup decides which app this server runs, so it takes a secret from the server's own output.
+  // Whoever finishes setup decides which app this server runs. So the path is a secret, which only the console shows.
   const path = `/setup/${randomBytes(18).toString("base64url")}`;
   const pages = new Hono();
   const registered = new Promise<void>((resolve) => pages.route(path, setupRoutes(settings, path, hooks, resolve)));
@@ -46,7 +49,7 @@ export async function registerApp(settings: Settings, hooks: SetupHooks): Promis
 function setupRoutes(settings: Settings, path: string, hooks: SetupHooks, finish: () => void): Hono {
   const relay = settings.webhookProxyUrl;
   let publicUrl = settings.publicUrl ?? "";
-  // A code works once, so what it gave is kept for a reload, even one that overtakes the first request.
+  // GitHub's code works only once, so we keep the result for a reload, even one that comes before the first answer.
   let conversion: Promise<NewApp> | undefined;
   let installUrl: string | undefined;
   return new Hono()
@@ -60,7 +63,7 @@ function setupRoutes(settings: Settings, path: string, hooks: SetupHooks, finish
       publicUrl = origin + pathname.replace(/\/+$/, "");
       const webhookUrl = relay ?? publicUrl + settings.webhookPath;
       const base = readManifest();
-      // The operator's browser may know this server by another address than GitHub does, and then without its path.
+      // The operator's browser may reach this server at a different address from GitHub's, and without its path prefix.
       const browsed = URL.parse(context.req.header("origin") ?? "") ?? new URL(context.req.url);
       const home = [settings.publicUrl, publicUrl].find((url) => url && new URL(url).host === browsed.host);
       const manifest = {

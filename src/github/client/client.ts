@@ -1,3 +1,7 @@
+// The github folder holds every call to GitHub and the reading of its webhooks, and turns the answers into the plain
+// data of `history`. It decides nothing and stores nothing. This subfolder has the clients that make the calls, with
+// their rate limits and paging.
+
 import type { Octokit } from "@octokit/rest";
 import type { RepositoryFacts } from "../../history/snapshot.js";
 

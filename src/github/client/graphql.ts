@@ -1,6 +1,6 @@
 import type { Client } from "./client.js";
 
-export interface Page<Node> {
+export interface GraphqlPage<Node> {
   nodes: (Node | null)[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
@@ -16,8 +16,8 @@ interface GraphqlFailure<Data> {
 }
 
 /**
- * Runs a query in which some things may be absent: they come back null. Any other partial answer is thrown, since
- * storing it would lose history.
+ * Runs a GraphQL query. Things that do not exist, or are hidden from us, come back as null. Any other partial answer is
+ * thrown as an error, since storing it would lose history.
  */
 export async function query<Data>(client: Client, text: string, variables: Record<string, unknown>): Promise<Data> {
   try {
@@ -29,7 +29,10 @@ export async function query<Data>(client: Client, text: string, variables: Recor
   }
 }
 
-/** GitHub never manages to measure some enormous diffs, so waiting for their sizes or files would be waiting for ever. */
+/**
+ * Whether an error only means that something is absent. That includes the size or files of an enormous diff, which
+ * GitHub never manages to work out, however often we ask.
+ */
 function isAbsence({ type, path = [] }: { type?: string; path?: (string | number)[] }): boolean {
   // Some teams and statuses are hidden from apps.
   if (type === "FORBIDDEN") return path.includes("requestedReviewer") || path.includes("status");
@@ -47,7 +50,7 @@ export function isUnknownField(error: unknown): boolean {
   return (error as GraphqlFailure<unknown>).errors?.some((one) => one.extensions?.code === "undefinedField") ?? false;
 }
 
-/** Whether asking for less might succeed. */
+/** Whether the query may have failed for its size, as with a time-out, so that asking for less might succeed. */
 export function isTooHeavy(error: unknown): boolean {
   const { status, errors } = error as GraphqlFailure<unknown> & { status?: number };
   return errors ? !isRefusal(error) : (status ?? 0) >= 500;
@@ -67,7 +70,10 @@ export async function shrinking<Result>(size: number, read: (size: number) => Pr
   }
 }
 
-/** Joins what `read` gives for batches of `items`, which stay smaller once GitHub has given up on one. */
+/**
+ * Calls `read` on batches of `items`, and joins the results in order. If GitHub gives up on a batch, the size is halved
+ * for that batch and all later ones.
+ */
 export async function inBatches<Item, Result>(
   items: readonly Item[],
   size: number,
@@ -83,11 +89,13 @@ export async function inBatches<Item, Result>(
   return results;
 }
 
-type FetchPage<Node> = (after: string | null, size: number) => Promise<Page<Node> | null | undefined>;
+type FetchPage<Node> = (after: string | null, size: number) => Promise<GraphqlPage<Node> | null | undefined>;
 
-/** Appends the later pages of a connection to its first, up to `limit` nodes. They shrink as batches do. */
+/**
+ * Appends a list's later pages to `page`, until it has `limit` nodes. If GitHub gives up on a page, the size is halved.
+ */
 export async function readRest<Node>(
-  page: Page<Node>,
+  page: GraphqlPage<Node>,
   fetch: FetchPage<Node>,
   limit: number = Infinity,
 ): Promise<void> {
@@ -104,7 +112,7 @@ export async function readRest<Node>(
 }
 
 export async function readAll<Node>(fetch: FetchPage<Node>): Promise<Node[]> {
-  const page: Page<Node> = { nodes: [], pageInfo: { hasNextPage: true, endCursor: null } };
+  const page: GraphqlPage<Node> = { nodes: [], pageInfo: { hasNextPage: true, endCursor: null } };
   await readRest(page, fetch);
   return nodesOf(page);
 }

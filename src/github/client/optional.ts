@@ -1,6 +1,9 @@
 import { RateLimited } from "./rate-limits.js";
 
-/** For a fact that only improves a decision: a query that GitHub cannot answer must not leave a pull request waiting. */
+/**
+ * Returns `fallback` if the read fails, except by a rate limit. Use it for facts that only improve a decision, so that
+ * a query which GitHub cannot answer leaves no pull request waiting.
+ */
 export async function orElse<Result>(read: Promise<Result>, fallback: Result): Promise<Result> {
   try {
     return await read;

@@ -3,7 +3,7 @@ import type { Client } from "./client.js";
 
 const quiet = (): void => {};
 
-/** Outside the app's own credentials. Callers report failures themselves, so it logs nothing. */
+/** Returns a client for a token, or for no credentials at all. It logs nothing, since its callers report failures. */
 export function plainClient(apiUrl: string, token: string | undefined): Client {
   return new Octokit({ baseUrl: apiUrl, auth: token, log: { debug: quiet, info: quiet, warn: quiet, error: quiet } });
 }

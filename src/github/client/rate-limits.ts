@@ -1,11 +1,14 @@
-import type { Time } from "../../history/time.js";
+import { MINUTE, type Time } from "../../history/time.js";
 import type { Client } from "./client.js";
 
-/** GitHub wants no more calls before `until`, in real time. It says nothing about what the call asked. */
+/** GitHub wants no more calls before `until`, by the real clock. The call itself was fine, and can be repeated then. */
 export class RateLimited extends Error {
   constructor(
     readonly until: Time,
-    /** The hourly quota is used up, which is more than a pause to keep within it. */
+    /**
+     * True if the hourly quota is used up. False for a secondary limit, or a pause of our own to stay within the
+     * limits.
+     */
     readonly exhausted: boolean = false,
   ) {
     super(`GitHub's rate limit is reached until ${new Date(until).toISOString()}`);
@@ -15,7 +18,7 @@ export class RateLimited extends Error {
 export interface Throttle {
   /** GitHub allows 80 new comments, reactions and requests a minute. */
   writesPerMinute: number;
-  /** The wait after a secondary limit that names none. */
+  /** How long to wait, in milliseconds, after a secondary rate limit that comes without `retry-after`. */
   secondaryWait: number;
 }
 
@@ -30,15 +33,14 @@ interface Quota {
   resetAt: Time;
 }
 
-const MINUTE = 60_000;
 // Clocks differ, and a reset that is already past must not cause a tight loop.
 const LEAST_WAIT = 1_000;
 const REQUEST_TIMEOUT = 20_000;
 const SHARE_KEPT_FOR_LIVE_WORK = 0.3;
 
 /**
- * The limits of one installation or token. A limited call throws at once instead of sleeping, so that its job can
- * give way to other installations.
+ * Tracks the rate limits of one installation or token. A call past a limit throws `RateLimited` at once, without
+ * sleeping, so that its worker is free for other installations' jobs.
  */
 export class RateLimits {
   private readonly quotas = new Map<Resource, Quota>();
@@ -52,7 +54,7 @@ export class RateLimits {
     client.hook.wrap("request", async (request, options) => {
       const resource: Resource = options.url.endsWith("/graphql") ? "graphql" : "core";
       this.admit(resource, resource === "core" && options.method !== "GET");
-      // Inner hooks are bound to this very object, so a copy would not reach them.
+      // We change `options` in place, since Octokit's inner hooks are bound to this object and would not see a copy.
       options.request = { ...options.request, signal: AbortSignal.timeout(REQUEST_TIMEOUT) };
       let response: Awaited<ReturnType<typeof request>>;
       try {
@@ -71,7 +73,10 @@ export class RateLimits {
     });
   }
 
-  /** Background work calls this first, so that new pull requests always find quota left. */
+  /**
+   * Throws `RateLimited` if under 30% of a quota is left. Background work calls it first, to leave quota for new pull
+   * requests.
+   */
   requireSpareQuota(): void {
     for (const { remaining, limit, resetAt } of this.quotas.values()) {
       if (remaining < limit * SHARE_KEPT_FOR_LIVE_WORK && resetAt > Date.now())

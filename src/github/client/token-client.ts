@@ -12,7 +12,10 @@ export function tokenClient(apiUrl: string, token: string): Client {
   return client;
 }
 
-/** For reads outside the job queue: waits out rate limits, and tries again after GitHub's own failures. */
+/**
+ * Runs `read`, waiting out rate limits, and tries up to three more times if GitHub fails. It is for commands and the
+ * Action; the app's job queue does its own retrying.
+ */
 export async function patiently<Result>(
   read: () => Promise<Result>,
   onLimit: (limit: RateLimited) => void,

@@ -8,7 +8,7 @@ export interface GitHubUrls {
 /** github.com and GHE.com serve their API from a host of its own. */
 const CLOUD = /^(?:api\.|www\.)?(github\.com|[^.]+\.ghe\.com)$/;
 
-/** github.com, unless Probot's `GHE_HOST` names another host, with or without its scheme and the API's path. */
+/** Returns the URLs of github.com, or of the host in `GHE_HOST`, which may include a scheme and the API's path. */
 export function gitHubUrls(env: Record<string, string | undefined>): GitHubUrls {
   const typed = env.GHE_HOST?.trim() || "https://github.com";
   const scheme = env.GHE_PROTOCOL?.trim().replace(/:\/*$/, "") || "https";

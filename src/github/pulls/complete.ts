@@ -1,11 +1,11 @@
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import { type Client, type RepositoryName, restName, unless } from "../client/client.js";
-import { MAX_PAGE, nodesOf, type Page, query, readRest } from "../client/graphql.js";
+import { type GraphqlPage, MAX_PAGE, nodesOf, query, readRest } from "../client/graphql.js";
 import {
   COMMIT_AUTHORS,
   COMMIT_PARENTS,
-  type CommentNode,
+  type CommentStampNode,
   type Detail,
   firstPage,
   listField,
@@ -23,21 +23,24 @@ import { diffIdOf, type PullFiles, toSnapshot } from "./to-snapshot.js";
 export interface ReadOptions {
   /** False for a token without `read:org`, which may not even ask for a requested team's name. */
   teams?: boolean;
-  /** The files that were read before for this very diff. Reading a large one again would take up to 60 calls. */
+  /** Returns the files if this same diff was read before. Reading a large diff again would take up to 60 calls. */
   knownFiles?(number: number, diffId: string): Promise<PullFiles | undefined>;
 }
 
-type Reading = ReadOptions & { detail: Detail; fetchedAt: Time };
+type Completion = ReadOptions & { detail: Detail; fetchedAt: Time };
 
 // GitHub's own cap on files. It also bounds the calls that one pull request can cost.
 const MAX_LIST_LENGTH = 3_000;
 
-/** Reads whatever the first answer left out of these pull requests. */
+/**
+ * Turns pull requests from a first query into snapshots, in order, reading the later pages and whatever else it left
+ * out.
+ */
 export async function completePulls(
   client: Client,
   repository: RepositoryName,
   pulls: readonly PullNode[],
-  reading: Reading,
+  reading: Completion,
 ): Promise<PullSnapshot[]> {
   const { detail } = reading;
   for (const pull of pulls) {
@@ -61,7 +64,7 @@ export async function completePulls(
   for (const { id, comments } of reviews) {
     if (!comments.pageInfo) continue;
     const selection = `... on PullRequestReview { page: ${reviewComments(NEXT_PAGE)} }`;
-    await readNodeList(client, id, comments as Page<CommentNode>, selection);
+    await readNodeList(client, id, comments as GraphqlPage<CommentStampNode>, selection);
   }
   const snapshots: PullSnapshot[] = [];
   for (const pull of pulls) {
@@ -82,7 +85,10 @@ async function readList(client: Client, pull: PullNode, list: keyof PullLists, d
   );
 }
 
-/** Reads a list again if it holds an enterprise team, which proves that this GitHub knows the type. */
+/**
+ * Reads the requests again, with names, if they include an enterprise team. The first query cannot ask for those names,
+ * since an older Enterprise Server does not know the type.
+ */
 async function nameEnterpriseTeams(client: Client, pull: PullNode, detail: Detail): Promise<void> {
   for (const list of ["reviewRequests", "timelineItems"] as const) {
     const items = nodesOf<Pick<TimelineNode, "requestedReviewer">>(pull[list]);
@@ -92,10 +98,10 @@ async function nameEnterpriseTeams(client: Client, pull: PullNode, detail: Detai
   }
 }
 
-function readNodeList<Node>(client: Client, id: string, page: Page<Node>, selection: string): Promise<void> {
+function readNodeList<Node>(client: Client, id: string, page: GraphqlPage<Node>, selection: string): Promise<void> {
   const text = `query($id: ID!, $size: Int!, $after: String) { node(id: $id) { ${selection} } }`;
-  const fetch = async (after: string | null, size: number): Promise<Page<Node> | undefined> =>
-    (await query<{ node: { page: Page<Node> } | null }>(client, text, { id, size, after })).node?.page;
+  const fetch = async (after: string | null, size: number): Promise<GraphqlPage<Node> | undefined> =>
+    (await query<{ node: { page: GraphqlPage<Node> } | null }>(client, text, { id, size, after })).node?.page;
   return readRest(page, fetch, MAX_LIST_LENGTH);
 }
 
@@ -103,7 +109,7 @@ async function readFiles(
   client: Client,
   repository: RepositoryName,
   pull: PullNode,
-  reading: Reading,
+  reading: Completion,
 ): Promise<PullFiles> {
   // Only REST gives a rename's old path, or any files of a diff that is too large for GraphQL.
   const needsRest = (): boolean => !pull.files || nodesOf(pull.files).some((file) => file.changeType === "RENAMED");

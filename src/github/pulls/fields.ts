@@ -1,14 +1,17 @@
 import { ACTOR, type ActorNode, GIT_ACTOR, type GitActorNode } from "../accounts.js";
-import { MAX_PAGE, PAGE_INFO, type Page } from "../client/graphql.js";
+import { type GraphqlPage, MAX_PAGE, PAGE_INFO } from "../client/graphql.js";
 
-export interface CommentNode {
+export interface CommentStampNode {
   fullDatabaseId: string;
   author: ActorNode | null;
   createdAt: string;
 }
 
-/** A list inside a list. On a page of many pull requests it is only counted at first, since each one costs quota. */
-export type Nested<Node> = { totalCount: number } & Partial<Page<Node>>;
+/**
+ * A list inside a list, such as a review's comments. Each costs quota, so a page of pull requests at first only counts
+ * them.
+ */
+export type Nested<Node> = { totalCount: number } & Partial<GraphqlPage<Node>>;
 
 export interface CommitNode {
   id: string;
@@ -32,14 +35,14 @@ export interface ReviewNode {
   /** Read only to tell whether it is empty. */
   body: string;
   commit: { oid: string } | null;
-  comments: Nested<CommentNode>;
+  comments: Nested<CommentStampNode>;
 }
 
 const REVIEWER = "requestedReviewer";
 
 /**
- * The timeline's events that we read, with the field of each that we need besides its actor and time. Assignees are
- * worked out from the timeline, since one more list would cost a page of pull requests a point.
+ * The timeline events that we read, each with the field that we need besides its actor and time. Assignees are worked
+ * out from these events, since asking for their list would cost another point of quota for each page.
  */
 const TIMELINE_FIELDS = {
   ReviewRequestedEvent: REVIEWER,
@@ -75,13 +78,13 @@ export interface TimelineNode {
 }
 
 export interface PullLists {
-  files: Page<{ path: string; changeType: string; additions: number; deletions: number }> | null;
-  commits: Page<{ commit: CommitNode }>;
-  reviews: Page<ReviewNode> | null;
-  comments: Page<CommentNode>;
-  labels: Page<{ name: string }> | null;
-  reviewRequests: Page<{ asCodeOwner: boolean; requestedReviewer: ActorNode | null }> | null;
-  timelineItems: Page<TimelineNode>;
+  files: GraphqlPage<{ path: string; changeType: string; additions: number; deletions: number }> | null;
+  commits: GraphqlPage<{ commit: CommitNode }>;
+  reviews: GraphqlPage<ReviewNode> | null;
+  comments: GraphqlPage<CommentStampNode>;
+  labels: GraphqlPage<{ name: string }> | null;
+  reviewRequests: GraphqlPage<{ asCodeOwner: boolean; requestedReviewer: ActorNode | null }> | null;
+  timelineItems: GraphqlPage<TimelineNode>;
 }
 
 export interface PullNode extends PullLists {
@@ -102,25 +105,28 @@ export interface PullNode extends PullLists {
   headRefName: string;
   headRefOid: string;
   isInMergeQueue: boolean;
-  /** Read only to tell what it reverts. */
+  /** Read only to find which pull request this one reverts. */
   body?: string;
 }
 
+/** How much a query asks about each pull request. */
 export interface Detail {
-  /** Read the lists inside lists at once. */
+  /** Whether to read the lists inside lists in the same query, rather than only count them. */
   nested: boolean;
-  /** Name requested teams. */
+  /** Whether to ask for the names of requested teams. */
   teams: boolean;
-  /** Name requested enterprise teams. An older Enterprise Server refuses a query that mentions their type. */
+  /**
+   * Whether to ask for those of enterprise teams. An older Enterprise Server refuses a query that mentions their type.
+   */
   enterpriseTeams?: boolean;
-  /** The last resort: short lists, and no size for each commit, for which GitHub must work out its diff. */
+  /** The last resort after time-outs: pages of ten, and no commit sizes, for which GitHub has to work out each diff. */
   light?: boolean;
 }
 
 const LIGHT_PAGE = 10;
 /** Each commit nests two lists and each review one. With first pages of these sizes, a pull request costs one point. */
 const NESTING_PAGE: Partial<Record<keyof PullLists, number>> = { commits: 40, reviews: 50 };
-/** For a later page of a list. */
+/** The paging arguments for a later page of a list. */
 export const NEXT_PAGE: string = "first: $size after: $after";
 
 const COMMENT = `fullDatabaseId createdAt author { ${ACTOR} }`;

@@ -2,17 +2,17 @@ import type { Client } from "../client/client.js";
 import { inBatches, query } from "../client/graphql.js";
 
 /** A node that lacks one list, and the selection that reads it. */
-interface Gap {
+interface MissingList {
   node: { id: string };
   selection: string;
 }
 
 const MAX_IDS_IN_FIELD = 100;
-// A query's cost is rounded, so this many lists are the most for one point.
+// GitHub charges a point for each 100 lists and rounds to the nearest, so 149 is the most for one point.
 const GAPS_PER_QUERY = 149;
 
-/** Adds to each node what its selection reads, for as few points as GitHub allows. */
-export async function fillIn(client: Client, gaps: readonly Gap[]): Promise<void> {
+/** Reads each node's selection and adds the result to that node, in place, for as few points of quota as possible. */
+export async function fillIn(client: Client, gaps: readonly MissingList[]): Promise<void> {
   await inBatches(gaps, GAPS_PER_QUERY, async (batch) => {
     const fields = intoFields(batch);
     const answer = await query<Record<string, (object | null)[]>>(
@@ -32,10 +32,10 @@ export async function fillIn(client: Client, gaps: readonly Gap[]): Promise<void
 interface Field {
   name: string;
   selection: string;
-  nodes: Gap["node"][];
+  nodes: MissingList["node"][];
 }
 
-function intoFields(gaps: readonly Gap[]): Field[] {
+function intoFields(gaps: readonly MissingList[]): Field[] {
   const fields: Field[] = [];
   for (const { node, selection } of gaps) {
     const last = fields.at(-1);

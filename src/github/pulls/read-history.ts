@@ -1,61 +1,71 @@
 /**
- * The one reader of a repository's history, for the app's backfill and catch-ups and for a token alike. A pass reads
- * pull requests a page at a time, most recently updated first, and can be resumed from any page's cursor.
+ * This folder reads pull requests from GitHub as snapshots: one at a time in read-pull.ts, and a repository's whole
+ * history here, for the app and for a token alike.
+ *
+ * One reading of the history is a "pass". It goes a page at a time, most recently updated first, and can be resumed
+ * from any page's cursor. A "point" is GitHub's unit of GraphQL quota.
  */
 import type { PullSnapshot } from "../../history/snapshot.js";
 import { MINUTE, type Time, YEAR } from "../../history/time.js";
 import type { Client, RepositoryName } from "../client/client.js";
-import { inBatches, isTooHeavy, nodesOf, PAGE_INFO, type Page, query, shrinking } from "../client/graphql.js";
+import { type GraphqlPage, inBatches, isTooHeavy, nodesOf, PAGE_INFO, query, shrinking } from "../client/graphql.js";
 import { completePulls, type ReadOptions } from "./complete.js";
 import { type Detail, type PullNode, pullFields } from "./fields.js";
 
-/** For a backtest, a year to score and a year before it to learn from. The app then knows what was backtested. */
+/**
+ * How far back history is read. A backtest scores one year and learns from the year before, and the app reads the same.
+ */
 export const HISTORY_SPAN: number = 2 * YEAR;
 
-/** A later pass reads back this far past the start of the last: clocks differ, and GitHub's ordering lags. */
+/** A pass reads back to five minutes before the last one started, since clocks differ and GitHub's ordering lags. */
 export const PASS_OVERLAP: number = 5 * MINUTE;
 
-/** Each pull request takes seven connection fetches, and a hundred fetches cost a point: 49 is the most for three. */
+/** The largest page that costs three points. Each pull request has seven lists, and 100 lists cost a point. */
 export const FULL_PAGE: number = 49;
 
-/** The most that costs a single point, for a catch-up, which usually finds little. */
+/** The largest page that costs one point. Passes after the first start with it, since they usually find little. */
 export const SMALL_PAGE: number = 20;
 
-export interface PageRequest {
+export interface HistoryPageRequest {
   /** The pass reads back to pull requests last updated at this time. */
   since: Time;
-  /** Whether it then reads those that have been idle for longer but are open, and so still await someone. */
+  /** Whether the pass then also reads the pull requests that were last updated before `since`, but are still open. */
   idleOpen: boolean;
   cursor: string | null;
   size: number;
 }
 
 export interface PullPage {
-  /** Uncleaned. */
+  /** The page's pull requests, uncleaned. */
   snapshots: PullSnapshot[];
-  /** One that GitHub could not give, and which was passed so that it does not put the rest out of reach. */
+  /** The number of a pull request that GitHub could not give. It was skipped so that the pass can go on. */
   skipped?: number;
   /** Missing on the last page. */
   next?: { cursor: string; size: number };
 }
 
-/** With an `id`, a name that has passed to another repository counts as leading nowhere. */
-type Source = RepositoryName & { id?: number };
+/** If `id` is given and the name now belongs to another repository, the repository counts as not found. */
+type NamedRepository = RepositoryName & { id?: number };
 
 interface PageOptions extends ReadOptions {
-  /** Runs each read, for a caller that would rather wait and try again than fail. */
+  /** Wraps each read. A caller that would rather wait and try again than fail passes `patiently`. */
   attempt?<Result>(read: () => Promise<Result>): Promise<Result>;
 }
 
-/** Marks a cursor into the idle open pull requests, which are read from the oldest up to `since`. */
+/**
+ * The prefix of a cursor in a pass's second part, which reads idle open pull requests from the oldest up to `since`.
+ */
 const IDLE_OPEN = "open:";
 const REPOSITORIES_PER_QUERY = 50;
 
-/** One page of a pass, made smaller for as long as GitHub times out on it. Undefined if there is no such repository. */
+/**
+ * Reads one page of a pass, halving it for as long as GitHub times out. Returns undefined if there is no such
+ * repository.
+ */
 export async function readHistoryPage(
   client: Client,
-  repository: Source,
-  request: PageRequest,
+  repository: NamedRepository,
+  request: HistoryPageRequest,
   { attempt = (read) => read(), ...options }: PageOptions = {},
 ): Promise<PullPage | undefined> {
   const read = async (size: number, light: boolean): Promise<PullPage | undefined> => {
@@ -83,15 +93,15 @@ type Listed = Pick<PullNode, "number" | "updatedAt">;
 
 async function listPulls<Node extends Listed>(
   client: Client,
-  { id, owner, name }: Source,
-  { since, idleOpen, cursor, size }: PageRequest,
+  { id, owner, name }: NamedRepository,
+  { since, idleOpen, cursor, size }: HistoryPageRequest,
   fields: string,
 ): Promise<{ pulls: Node[]; cursor: string | null } | undefined> {
   const prefix = cursor?.startsWith(IDLE_OPEN) ? IDLE_OPEN : "";
   const selection = prefix
     ? "states: OPEN, orderBy: { field: UPDATED_AT, direction: ASC }"
     : "orderBy: { field: UPDATED_AT, direction: DESC }";
-  const { repository } = await query<{ repository: { databaseId: number; pullRequests: Page<Node> } | null }>(
+  const { repository } = await query<{ repository: { databaseId: number; pullRequests: GraphqlPage<Node> } | null }>(
     client,
     `query($owner: String!, $name: String!, $size: Int!, $cursor: String) {
       repository(owner: $owner, name: $name) {
@@ -110,14 +120,14 @@ async function listPulls<Node extends Listed>(
 }
 
 /**
- * When any pull request of each repository was last updated, or 0 if it has none, for a fiftieth of a point each.
- * Undefined where the name no longer leads to the repository.
+ * Returns, for each repository in order, when any of its pull requests was last updated. That is 0 if it has none, and
+ * undefined if the name no longer leads to that repository. Fifty repositories cost one point.
  */
 export function readLastUpdates(
   client: Client,
-  repositories: readonly Required<Source>[],
+  repositories: readonly Required<NamedRepository>[],
 ): Promise<(Time | undefined)[]> {
-  type Answer = Record<string, { databaseId: number; pullRequests: Page<Listed> } | null>;
+  type Answer = Record<string, { databaseId: number; pullRequests: GraphqlPage<Listed> } | null>;
   return inBatches(repositories, REPOSITORIES_PER_QUERY, async (batch) => {
     const fields = batch.map(
       ({ owner, name }, position) =>

@@ -13,7 +13,7 @@ import { completePulls, type ReadOptions } from "./complete.js";
 import { type Detail, type PullNode, pullFields } from "./fields.js";
 
 export interface PullReading {
-  /** Uncleaned. */
+  /** The pull request, uncleaned. */
   snapshot: PullSnapshot;
   /** From the default branch, so that a pull request cannot change the config that judges it. */
   configFiles: ConfigFiles;
@@ -39,7 +39,7 @@ type KnownRepository = RepositoryName & { id: number; private: boolean };
 
 interface BaseRefNode {
   target: CodeownersNode;
-  /** Those that have this branch as their head. A fork's are listed too, though they belong to its parent. */
+  /** The open pull requests whose head is this branch. In a fork, that includes those opened against its parent. */
   associatedPullRequests: { nodes: ({ number: number; isCrossRepository: boolean } | null)[] };
 }
 
@@ -53,8 +53,8 @@ type PullAnswer = ConfigNodes & {
 };
 
 /**
- * A pull request as it is now, with the files that govern it, in one call. `moved` means that the name no longer leads
- * to this repository as we know it: it was renamed, removed, or made public or private.
+ * Reads a pull request as it is now, with its config and CODEOWNERS, usually in one call. Returns undefined if there is
+ * no such pull request, and "moved" if the repository was renamed, removed, or made public or private.
  */
 export function readPull(
   client: Client,
@@ -66,7 +66,7 @@ export function readPull(
     (light: boolean): ((error: unknown) => ReturnType<typeof read>) =>
     (error) =>
       isTooHeavy(error) ? read(client, repository, number, options, light) : Promise.reject(error);
-  // One failure is usually a passing one. After two, the pull request's size is the likely cause.
+  // The first failure is usually temporary. After a second, size is the likely cause, so the third try asks for less.
   return read(client, repository, number, options, false).catch(retry(false)).catch(retry(true));
 }
 
@@ -104,7 +104,10 @@ async function read(
   };
 }
 
-/** This is a query of its own, since an Enterprise Server without stacks refuses any query that mentions them. */
+/**
+ * Returns the base branch of the pull request's stack, if it is in one. This needs its own query, since an Enterprise
+ * Server without stacks refuses any query that mentions them.
+ */
 async function readStackBase(client: Client, id: string): Promise<string | undefined> {
   const text = "query($id: ID!) { node(id: $id) { ... on PullRequest { stack { baseRefName } } } }";
   try {

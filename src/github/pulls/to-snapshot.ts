@@ -11,7 +11,7 @@ import type { Time } from "../../history/time.js";
 import type { Activity, Commit, Login, ReviewState } from "../../history/types.js";
 import { type ActorNode, accountOfActor } from "../accounts.js";
 import { nodesOf } from "../client/graphql.js";
-import type { CommentNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
+import type { CommentStampNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
 
 type LoginOf = (actor: ActorNode | null | undefined) => Login;
 type NameOf = (reviewer: ActorNode | null | undefined) => string | undefined;
@@ -32,18 +32,18 @@ const PLAIN_EVENTS: Partial<Record<TimelineNode["__typename"], PlainEventKind>> 
   HeadRefForcePushedEvent: "force-pushed",
 };
 
-/** Uncleaned: bots and deleted users are still there. */
+/** Converts GitHub's answer to a snapshot. It is uncleaned, so bots and deleted users are still there. */
 export function toSnapshot(node: PullNode, { files, renames, fileLines }: PullFiles, fetchedAt: Time): PullSnapshot {
   const accounts = new Map<number, Account>();
   const loginOf: LoginOf = (actor) => {
     const account = accountOfActor(actor);
     if (!account) return GHOST;
-    // A commit gives an agent as a user under another name. The author is met first, and so has the last word.
+    // Commits name a coding agent as a user with another login. The first login seen for an id wins: the author's.
     if (!accounts.has(account.id)) accounts.set(account.id, account);
     return accounts.get(account.id)!.login;
   };
   const author = loginOf(node.author);
-  const toComment = (comment: CommentNode): Sourced<Activity> => ({
+  const toComment = (comment: CommentStampNode): Sourced<Activity> => ({
     id: comment.fullDatabaseId,
     by: loginOf(comment.author),
     at: Date.parse(comment.createdAt),
@@ -114,12 +114,12 @@ export function diffIdOf(node: PullNode): string {
   return [node.headRefOid, node.baseRefName, node.changedFiles, node.additions, node.deletions].join();
 }
 
-/** A commit's dates are whatever its author's clock said, so they are kept from lying in the future. */
+/** Returns a commit's time, but no later than the pull request's last update, since its author's clock may be wrong. */
 function commitTime(date: string, updatedAt: Time): Time {
   return Math.max(0, Math.min(Date.parse(date), updatedAt));
 }
 
-/** A merge of the base has a parent outside the pull request. A merge of two lines of its own work has none. */
+/** Returns the branch's commits. A merge is a branch update if one of its parents is outside the pull request. */
 function branchCommitsOf(commits: CommitNode[], updatedAt: Time, loginOf: LoginOf): PullCommit[] {
   const own = new Set(commits.map(({ oid }) => oid));
   return commits.map(({ oid, committedDate, author, parents }) => ({
@@ -167,7 +167,9 @@ function creditsFor(commit: CommitNode, updatedAt: Time, loginOf: LoginOf): Sour
   }));
 }
 
-/** The requests for each reviewer to whom `nameOf` gives a name. */
+/**
+ * Returns the timeline's requests, oldest first. `nameOf` selects people or teams, by returning undefined for the rest.
+ */
 function requestsIn(timeline: TimelineNode[], loginOf: LoginOf, nameOf: NameOf): (RequestEvent & { name: string })[] {
   const requests: (RequestEvent & { name: string })[] = [];
   for (const event of timeline) {

@@ -1,7 +1,7 @@
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
 
-/** The ids of those repositories that have had a pull request since `since`, the busiest first. */
+/** Returns the ids of the repositories that have had a pull request since `since`, busiest first. */
 export async function listBusiest(sql: Sql, repositoryIds: readonly number[], since: Time): Promise<number[]> {
   // Counting stops at a thousand, since the order among larger repositories does not matter.
   const rows = await sql<{ id: number }>(
@@ -13,7 +13,9 @@ export async function listBusiest(sql: Sql, repositoryIds: readonly number[], si
   return rows.map(({ id }) => id);
 }
 
-/** The ids of those repositories in which someone has written or reviewed since `since`. `login` is in lower case. */
+/**
+ * Returns the ids of the repositories where `login` (in lower case) wrote or reviewed since `since`, most work first.
+ */
 export async function listWorkedIn(
   sql: Sql,
   repositoryIds: readonly number[],

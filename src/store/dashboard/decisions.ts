@@ -1,3 +1,5 @@
+// This folder has the queries that only the dashboard and the API use. Callers check what the viewer may see.
+
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { DecisionMode } from "../../policy/review-state/decision-log.js";
@@ -17,22 +19,25 @@ export interface DecisionSummary {
   reviewers: Login[];
 }
 
-/** Newest first, without reminders. `count` is the config's, `before` a decision's id, and `number` a pull request's. */
+/**
+ * Returns the latest decisions that picked people, newest first. `count` is the config's. `before` keeps those older
+ * than that decision's id, and `number` those of one pull request.
+ */
 export function listLatestDecisions(
   sql: Sql,
   repositoryId: number,
   { count, limit, before, number }: { count: number; limit: number; before?: number; number?: number },
 ): Promise<DecisionSummary[]> {
   return sql<DecisionSummary>(
-    `select round.id, pull.number, mode, made_at as "madeAt", title, ${REVIEWERS_OF_PULL} as reviewers,
+    `select made.id, pull.number, mode, made_at as "madeAt", title, ${REVIEWERS_OF_PULL} as reviewers,
        array(select login from (${judgedPicks("$5")}) judged join people using (id) order by 1) as picked
      from (
        select * from decisions
        where repository_id = $1 and completed and ($3::bigint is null or id < $3) and ($4::int is null or number = $4)
          and goal ->> 'kind' in ('fill', 'command', 'refill', 'replace')
        order by repository_id desc, id desc limit $2
-     ) round join pull_requests pull using (repository_id, number)
-     order by round.id desc`,
+     ) made join pull_requests pull using (repository_id, number)
+     order by made.id desc`,
     [repositoryId, limit, before, number, count],
   );
 }

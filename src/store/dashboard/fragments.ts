@@ -7,16 +7,18 @@ export const REVIEWERS_OF_PULL: string = `array(
 )`;
 
 /**
- * Selects, as `id`, whom the `decisions` row called `round` is judged on. In shadow mode the team asks people itself,
- * and the bot picks around them, so it is judged on whom it would have chosen with every place open. Decisions from
- * before that was recorded give their picks and then their best candidates, up to `count` people.
+ * Returns SQL that selects, as `id`, the picks by which to judge the `decisions` row that the query calls `made`.
+ *
+ * In shadow mode people request reviewers themselves, and the bot picks around them. So it is judged on whom it would
+ * have picked had nobody been requested (`unconstrainedPicks`). Older decisions lack that field, and give their picks
+ * and then their best candidates, up to `count` people.
  */
 export function judgedPicks(count: string): string {
   return `
-    select person_id as id from picks where decision_id = round.id and round.mode <> 'shadow'
+    select person_id as id from picks where decision_id = made.id and made.mode <> 'shadow'
     union all
     select chosen.id
-    from json_to_record(case when round.mode = 'shadow' then round.decision end)
+    from json_to_record(case when made.mode = 'shadow' then made.decision end)
       as stored ("unconstrainedPicks" json, picks jsonb, candidates json),
     lateral (
       select id from json_to_recordset("unconstrainedPicks") as pick (id bigint)
@@ -31,7 +33,7 @@ export function judgedPicks(count: string): string {
     ) chosen`;
 }
 
-/** A time as it goes into JSON. */
+/** Returns SQL that converts a timestamp to epoch milliseconds, for use inside JSON. */
 export function milliseconds(time: string): string {
   return `(date_part('epoch', ${time}) * 1000)::bigint`;
 }

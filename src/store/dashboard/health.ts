@@ -5,14 +5,14 @@ import { readStoredConfig } from "../configs.js";
 import type { Sql } from "../database/database.js";
 
 export interface ConfigState {
-  /** The last valid one. Null where there is no file, or never was a valid one. */
+  /** The last valid config. Null if there is no file, or there never was a valid one. */
   config: Config | null;
-  /** The message of a problem in an inherited file is stored without quoting it. */
+  /** For a problem in an inherited file, the stored message does not quote the file. */
   problems: (ConfigProblem & { path: string; inherited: boolean })[];
   hasPrivateDefaults: boolean;
 }
 
-/** By repository id. */
+/** Returns each repository's stored config and its problems, by repository id. */
 export async function listConfigStates(sql: Sql, repositoryIds: readonly number[]): Promise<Map<number, ConfigState>> {
   const rows = await sql<ConfigState & { id: number; linguist: Config["linguist"] | null }>(
     `select id, last_valid_config as config, linguist_marks as linguist, config_problems as problems,
@@ -30,13 +30,13 @@ export interface Failure {
   job: string;
   message: string;
   lastAt: Time;
-  /** Among its repository's latest `FAILURES_READ`. */
+  /** How often it occurs among the repository's latest 100 failures. */
   count: number;
 }
 
 const FAILURES_READ = 100;
 
-/** Newest first, with repeats of one failure as one row. */
+/** Returns the failures since `since`, newest first. Repeats of one failure make one row. */
 export function listFailures(
   sql: Sql,
   repositoryIds: readonly number[],

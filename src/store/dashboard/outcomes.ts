@@ -4,15 +4,18 @@ import type { Sql } from "../database/database.js";
 import { OF_PULL } from "../of-pull.js";
 import { judgedPicks, REVIEWS_OF_PULL } from "./fragments.js";
 
-const FIRST_ROUNDS = "decisions where repository_id = $1 and occasion = 'automatic' and completed";
+const FIRST_DECISIONS = "decisions where repository_id = $1 and occasion = 'automatic' and completed";
 
-/** When the bot first named someone on the pull request called `opened` where people could see it. */
+/** SQL for when the bot first visibly named a reviewer on the pull request that the query calls `opened`. */
 const FIRST_SEEN = `(
   select min(made_at) from decisions
   where repository_id = $1 and number = opened.number and completed and mode in ('request', 'suggest')
 )`;
 
-/** Of the rows that `pulls` selects, each watched until its `watched_until`. `named` selects people, as `id`. */
+/**
+ * Returns SQL for the `PullOutcome` of each row that `pulls` selects, counting reviews up to its `watched_until`.
+ * `named` selects, as `id`, the people who were asked; `followed` says whether one of them reviewed.
+ */
 const outcomesOf = (pulls: string, named: string): string => `
   select date_part('epoch', coalesce(reviews.first, least(closed_at, watched_until)) - created_at) * 1000 as waited,
     reviews.first is not null as reviewed,
@@ -23,7 +26,9 @@ const outcomesOf = (pulls: string, named: string): string => `
   ) reviews
   order by created_at`;
 
-/** When the bot first had a part in a repository, which after a reinstall is before its `installedAt`. */
+/**
+ * Returns the time of the bot's first decision in a repository, if any. After a reinstall, it is before `installedAt`.
+ */
 export async function findFirstDecisionTime(sql: Sql, repositoryId: number): Promise<Time | undefined> {
   const [row] = await sql<{ at: Time }>(
     "select made_at as at from decisions where repository_id = $1 order by repository_id, id limit 1",
@@ -32,7 +37,10 @@ export async function findFirstDecisionTime(sql: Sql, repositoryId: number): Pro
   return row?.at;
 }
 
-/** The latest pull requests opened in a span, each watched until the bot took it up. The named are those requested. */
+/**
+ * Returns the outcomes of the latest pull requests opened in a span, oldest first, judged by who was requested. Reviews
+ * count only until the bot first acted on each.
+ */
 export function listOutcomesBefore(
   sql: Sql,
   repositoryId: number,
@@ -50,9 +58,12 @@ export function listOutcomesBefore(
 }
 
 /**
- * The latest pull requests opened since `from` under one mode. The period before installing has drafts and skipped pull
- * requests in it, so this has them too, where they lie between two first rounds in the mode. The named are the picks.
- * Shadow mode stops watching a pull request once the bot acts on it, since later reviews may be the bot's own doing.
+ * Returns the outcomes of the latest pull requests opened since `from` under one mode, oldest first, judged by the
+ * picks.
+ *
+ * It includes drafts and skipped pull requests that lie between two first decisions in that mode, because the period
+ * before the installation, which it is compared with, has those too. In shadow mode, reviews count only until the bot
+ * acts on the pull request, since later ones may be its own doing.
  */
 export function listOutcomesInMode(
   sql: Sql,
@@ -62,9 +73,9 @@ export function listOutcomesInMode(
   return sql<PullOutcome>(
     outcomesOf(
       `select opened.*, least($4::timestamptz, case when $2 = 'shadow' then ${FIRST_SEEN} end) as watched_until
-       from (select number from ${FIRST_ROUNDS} and mode = $2 order by id desc limit $5) latest
+       from (select number from ${FIRST_DECISIONS} and mode = $2 order by id desc limit $5) latest
          left join lateral (
-           select number, mode from ${FIRST_ROUNDS} and number < latest.number order by number desc limit 1
+           select number, mode from ${FIRST_DECISIONS} and number < latest.number order by number desc limit 1
          ) previous on true,
          lateral (
            select repository_id, number, created_at, closed_at from pull_requests
@@ -73,7 +84,7 @@ export function listOutcomesInMode(
            order by number desc limit $5
          ) opened
        order by opened.number desc limit $5`,
-      `select judged.id from decisions round, lateral (${judgedPicks("$6")}) judged
+      `select judged.id from decisions made, lateral (${judgedPicks("$6")}) judged
        where ${OF_PULL} and mode = $2 and (mode <> 'shadow' or occasion = 'automatic')`,
     ),
     [repositoryId, mode, new Date(from), new Date(now), limit, count],

@@ -2,7 +2,7 @@ import type { Account } from "../../history/snapshot.js";
 import type { Login } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
 
-/** The people whom lower-case names mean, by their logins or else by former ones, each with the names that mean them. */
+/** Finds people by lower-case login, present or else former. Each comes with the given `names` that matched them. */
 export function findPeopleNamed(sql: Sql, names: readonly string[]): Promise<(Account & { names: string[] })[]> {
   return sql(
     `select id, login, array_agg(name) as names from unnest($1::text[]) name, lateral (
@@ -14,7 +14,7 @@ export function findPeopleNamed(sql: Sql, names: readonly string[]): Promise<(Ac
   );
 }
 
-/** Those of `logins` who have taken part in one of these repositories, as GitHub spells them. */
+/** Returns those of `logins` who have taken part in one of these repositories, as GitHub spells them. */
 export async function keepInvolved(
   sql: Sql,
   logins: readonly string[],
@@ -33,7 +33,7 @@ export async function keepInvolved(
   return rows.map(({ login }) => login);
 }
 
-/** Under their present logins. An erased person has none. */
+/** Returns these people under their present logins. An erased person is left out. */
 export function findAccounts(sql: Sql, ids: readonly number[]): Promise<Account[]> {
   return sql<Account>("select id, login from people where id = any($1)", [ids]);
 }

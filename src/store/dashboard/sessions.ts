@@ -1,7 +1,7 @@
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
 
-/** Also clears out the sessions that have expired by `now`. */
+/** Stores a session, and deletes those that have expired by `now`. */
 export async function saveSession(
   sql: Sql,
   session: { id: Buffer; sealed: Buffer; expiresAt: Time },
@@ -27,7 +27,10 @@ export async function deleteSession(sql: Sql, id: Buffer): Promise<void> {
   await sql("delete from sessions where id = $1", [id]);
 }
 
-/** Changes whenever the app is installed, suspended or resumed, which outdates what sessions were told of their access. */
+/**
+ * Returns a text that changes when the app is installed, suspended or resumed. Sessions must then read their access
+ * again.
+ */
 export async function readInstalledStamp(sql: Sql): Promise<string> {
   const [row] = await sql<{ stamp: string }>(
     `select concat(count(*), ' ', max(installed_at), array(select id from installations where suspended order by id)) as stamp

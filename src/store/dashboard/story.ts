@@ -23,10 +23,10 @@ export interface PullStory {
     removedAt: Time | null;
     removedBy: Login | null;
   }[];
-  /** A dismissed review has the state that it was given with, where the timeline has its dismissal. */
+  /** A dismissed review has its original state, such as "approved", if the timeline has its dismissal. */
   reviews: { id: string; by: Login; at: Time; state: ReviewState | null }[];
   timeline: { kind: StoredKind; by: Login | null; at: Time; reviewId: string | null }[];
-  /** Who wrote the command behind a decision, by the decision's id. It lacks those whose comment was deleted. */
+  /** Who wrote the command behind each decision, by the decision's id. Missing if the comment was deleted. */
   commandAuthors: Record<number, Login>;
 }
 

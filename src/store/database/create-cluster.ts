@@ -2,7 +2,7 @@
 import { MemoryFS, PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 
-/** PGlite lets initdb write straight to a `MemoryFS` only. For any other, it holds several copies of every file. */
+/** Poses as a `MemoryFS` but writes to disk. For any other file system, PGlite holds several copies of every file. */
 class Folder extends MemoryFS {
   override init(...call: Parameters<MemoryFS["init"]>): ReturnType<MemoryFS["init"]> {
     this.pg = call[0];

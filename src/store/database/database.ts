@@ -1,5 +1,7 @@
-// This folder opens the database, which is a PostgreSQL server or an embedded one (PGlite) in DATA_DIR. The rest of the
-// app sees only the `Database` in this file, and cannot tell which it is. Start at `open.ts` to follow a start-up.
+// The store folder holds all of the app's SQL, with one file for each subject, such as people.ts or decisions.ts.
+//
+// This subfolder opens the database, which is a PostgreSQL server or an embedded one (PGlite) in DATA_DIR. The rest of
+// the app sees only the `Database` in this file, and cannot tell which it is. Start at `open.ts` to follow a start-up.
 import pg from "pg";
 
 /** Runs one parameterised statement. Ids and counts come back as numbers, and times as epoch milliseconds. */
@@ -70,7 +72,7 @@ export function connect(connection: ConnectionSettings, onError: (error: Error) 
   };
 }
 
-/** For work that may outlast the pool's limit on a statement. A lost connection also fails the statement. */
+/** Runs `work` on a connection of its own, without the pool's one-minute limit on a statement. */
 export async function withoutTimeLimit<Result>(
   { connection }: Database,
   work: (client: pg.Client) => Promise<Result>,

@@ -1,4 +1,6 @@
-/** The thread in which `embedded.ts` runs the database. It reports once that it serves, and any fault that ends it. */
+/**
+ * The thread in which `embedded.ts` runs the database. It posts "serving" once it is ready, and any fault that ends it.
+ */
 import { fsyncSync, rmSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
@@ -27,8 +29,9 @@ const FATAL = /^(?:(?:[\d :.-]+\w+ \[\d+\] )?(?:PANIC|FATAL): +|(?=Aborted\())(.
 const MID_EXCHANGE = new Set(Buffer.from("PBDECH"));
 
 /**
- * All connections share one session, and the socket server keeps them apart only within transactions.
- * Counting an unfinished exchange as one stops another connection from replacing a statement before it is bound.
+ * All connections share PGlite's one session, and the socket server keeps them apart only within transactions. This
+ * class reports an unfinished exchange as a transaction, so that no other connection can replace a statement before it
+ * is bound.
  */
 class SharedSession extends PGlite {
   private midExchange = false;
@@ -63,7 +66,7 @@ const { NODEFS } = session.Module as unknown as { NODEFS: { stream_ops: object }
 Object.assign(NODEFS.stream_ops, { fsync: (stream: { nfd: number }) => fsyncSync(stream.nfd) });
 await new PGLiteSocketServer({ db: session, path: socket, maxConnections }).start();
 parentPort!.once("message", async () => {
-  // The socket goes last, since it is what keeps other processes out.
+  // The socket is removed last, since it is what keeps other processes out.
   await session.close();
   rmSync(socket, { force: true });
   process.exit(0);

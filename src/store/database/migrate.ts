@@ -10,7 +10,7 @@ const MIGRATIONS = fileURLToPath(new URL("../../../migrations", import.meta.url)
 const FIRST_MIGRATION = "0001_history-and-decisions";
 const MIGRATION_LOCK = 72_418_654;
 const LOCK_POLL = 100;
-// Each connection sets this too, but behind a pooler that does not reach every session. Some hosts forbid it.
+// Turns JIT off for our role, if the host allows. Each connection does so too, but a pooler may not pass that on.
 const JIT_OFF = `do $$ begin
   execute format('alter role session_user in database %I set jit = off', current_database());
 exception when insufficient_privilege then end $$`;
@@ -52,8 +52,9 @@ export async function isSetUp(sql: Sql): Promise<boolean> {
 }
 
 /**
- * The lock belongs to a transaction, since a pooler would hand a session's lock on to its next client. It is tried
- * rather than waited for, so that waiting replicas do not use up the pooler's connections.
+ * Runs `work` while no other replica is migrating. The lock belongs to a transaction, since a pooler would hand a
+ * session's lock on to its next client. We poll for it, so that waiting replicas do not use up the pooler's
+ * connections.
  */
 function whileLocked(database: Database, work: () => Promise<void>): Promise<void> {
   return withoutTimeLimit(database, async (holder) => {

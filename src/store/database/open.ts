@@ -15,12 +15,15 @@ type OnError = (error: Error) => void;
 type DriverError = Error & { code?: string };
 
 const UNTRUSTED_CERTIFICATE = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/;
-// No privilege, and no schema that the user may see.
+// PostgreSQL's codes for a missing privilege, and for having no schema that the user may see.
 const MAY_NOT_CREATE = ["42501", "3F000"];
 // PostgreSQL's classes for lack of resources, failed reads or writes, and corruption.
 const STORAGE_FAULT = /^(53|58|XX)/;
 
-/** The server at `databaseUrl`, or else an embedded one that this process runs. Set up if new, and migrated. */
+/**
+ * Opens the server at `databaseUrl`, or else starts the embedded database. It creates and migrates the tables as
+ * needed.
+ */
 export function openDatabase(settings: DatabaseSettings, onError: OnError): Promise<Database> {
   return open(settings, onError, true);
 }

@@ -6,7 +6,7 @@ import { DatabaseSetupError } from "./setup-error.js";
 // macOS allows 103 bytes and Linux 107, and both cut a longer path short without saying so.
 const MAX_SOCKET_PATH = 103;
 
-/** Where `pg` and `psql` look when the host is `folder`. */
+/** Returns the socket's path, which is where `pg` and `psql` look when the host is `folder`. */
 export function socketPath(folder: string): string {
   const path = join(folder, ".s.PGSQL.5432");
   if (Buffer.byteLength(path) > MAX_SOCKET_PATH) {

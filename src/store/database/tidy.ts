@@ -21,7 +21,7 @@ export async function clearTraces(database: Database): Promise<void> {
     // Analysing a table that is now empty would keep its old statistics.
     await client.query("delete from pg_statistic");
     for (const table of [...tables, "pg_statistic"]) await client.query(`vacuum (full, analyze) ${table}`);
-    // Writing moves past every file of the log, those kept for reuse included, so that the checkpoint deletes them.
+    // We write past every file of the log, including those kept for reuse, so that the checkpoint deletes them.
     const { rows } = await client.query("select max(name) as last from pg_ls_waldir()");
     const passing = "select pg_logical_emit_message(false, '', ''), pg_walfile_name(pg_switch_wal() - 1) < $1 as more";
     while ((await client.query(passing, [rows[0].last])).rows[0].more);

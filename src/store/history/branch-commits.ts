@@ -7,7 +7,9 @@ import { isStorablePath } from "./rows.js";
 
 const MAX_COMMITS_READ = 2_000;
 
-/** A push names people by login alone, so the commits of someone not yet stored are left out. */
+/**
+ * Stores default-branch commits. A push gives only logins, so commits by people who are not stored yet are left out.
+ */
 export async function saveBranchCommits(
   sql: Sql,
   repositoryId: number,
@@ -25,7 +27,7 @@ export async function saveBranchCommits(
   );
 }
 
-/** Newest first. */
+/** Returns the default-branch commits to these paths before `before`, newest first and at most 2,000. */
 export function listCommitsTo(
   sql: Sql,
   repositoryId: number,

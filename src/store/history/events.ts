@@ -38,8 +38,9 @@ export function eventRows(number: number, events: SourcedEvents, idOf: IdOf): Ev
 }
 
 /**
- * Makes the stored events those of the snapshots. A review or comment that a snapshot lacks is kept if it may have come
- * after it, unless the merge rules it out. Commits can return after a force-push.
+ * Makes the stored events match the snapshots. A stored review or comment that a snapshot lacks is kept if it may be
+ * newer than the snapshot, unless it came after the merge. Events are only marked as deleted, since a force-push can
+ * bring a commit back.
  */
 export async function replaceEvents(
   sql: Sql,
@@ -90,7 +91,7 @@ export async function applyActivity(
   });
 }
 
-/** Final: neither a late delivery nor an older snapshot brings the comment back. */
+/** Deletes a comment for good: neither a late delivery nor an older snapshot brings it back. */
 export async function deleteComment(
   database: Database,
   repositoryId: number,

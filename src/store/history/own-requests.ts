@@ -4,7 +4,7 @@ import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
 import type { Database, Sql } from "../database/database.js";
 import { raiseVersion } from "./rows.js";
 
-/** Stores requests that the bot has just made, so that they count as load at once, without another reading. */
+/** Stores the requests that the bot has just made, so that they count as load before GitHub is read again. */
 export async function saveOwnRequests(
   database: Database,
   pull: { repositoryId: number; number: number },

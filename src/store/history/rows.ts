@@ -2,14 +2,16 @@ import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
 
-/** A deleted user has no id. */
+/** Returns the id for a login, or undefined for a deleted user. */
 export type IdOf = (login: Login | undefined) => number | undefined;
 
 export function timestamp(time: Time | undefined): Date | undefined {
   return time === undefined ? undefined : new Date(time);
 }
 
-/** Begins a write to a repository's history: other writers wait until this transaction ends. */
+/**
+ * Raises the version of a repository's history, and returns it. Other writers then wait until this transaction ends.
+ */
 export async function raiseVersion(sql: Sql, repositoryId: number): Promise<number> {
   const [row] = await sql<{ version: number }>(
     "update repositories set version = version + 1 where id = $1 returning version",
@@ -19,7 +21,7 @@ export async function raiseVersion(sql: Sql, repositoryId: number): Promise<numb
   return row.version;
 }
 
-// An index entry holds about 2,700 bytes. No real file's path comes near this, so one that does is no loss to history.
+// PostgreSQL cannot index a value over about 2,700 bytes. No real path comes near that, so longer ones are left out.
 const MAX_PATH_BYTES = 2_000;
 
 export function isStorablePath(path: string): boolean {

@@ -2,12 +2,14 @@ import type { PullSnapshot, TimelineEvent } from "../../history/snapshot.js";
 import type { Sql } from "../database/database.js";
 import { type IdOf, timestamp } from "./rows.js";
 
-/** The kinds that a pull request's page tells. Labels and earlier titles are left out, so no more text is stored. */
+/**
+ * The kinds that a pull request's page shows. Labels and earlier titles are left out, so that we store no more text.
+ */
 const STORED_KINDS = ["ready", "drafted", "closed", "reopened", "retargeted", "dismissed"] as const;
 
 export type StoredKind = (typeof STORED_KINDS)[number];
 
-/** Makes the stored timelines those of the snapshots. */
+/** Makes the stored timelines match the snapshots. */
 export async function replaceTimelines(
   sql: Sql,
   repositoryId: number,

@@ -45,8 +45,8 @@ export class JobQueue {
   }
 
   /**
-   * Returns whether a delivery could be stored now. A full disk still answers reads, so after a failed write this
-   * stores the same jobs again. That is harmless, since any job may run twice.
+   * Returns whether a delivery could be stored now. A full disk still answers reads, so after a failed write this tries
+   * to store the same jobs again. That is harmless, since any job may run twice.
    */
   async canStore(): Promise<boolean> {
     try {
@@ -57,7 +57,10 @@ export class JobQueue {
     }
   }
 
-  /** Holds a job back for a moment during a burst: GitHub soon gives up on an answer, while a stored job can wait. */
+  /**
+   * Pauses a job for 100 ms during a burst of deliveries. GitHub soon gives up on an answer, while a stored job can
+   * wait.
+   */
   async giveWay(): Promise<void> {
     if (performance.now() - this.lastBurst < BURST_PAUSE) await sleep(BURST_PAUSE);
   }
@@ -100,7 +103,8 @@ export class JobQueue {
         this.database.sql,
         this.lanes.flatMap((lane) => lane.workerIds),
       );
-      // Just after an outage every worker looks dead, so the others get one beat in which to show otherwise.
+      // Just after an outage every worker looks dead, so the others get one heartbeat in which to show that they are
+      // alive.
       if (this.lastBeatLanded) await releaseDeadWorkers(this.database.sql, workerTimeout);
       this.lastBeatLanded = true;
     } catch (error) {

@@ -9,18 +9,18 @@ export interface JobSpec {
   queue?: string;
   /** A waiting job with the same key is replaced. */
   key?: string;
-  /** Goes ahead of a backlog, since someone is waiting for it. */
+  /** If true, the job goes ahead of any backlog, since someone is waiting for it. */
   urgent?: boolean;
-  /** Real time, by this process's clock. */
+  /** The earliest time to run it, by this process's real clock. If missing, it runs at once. */
   runAt?: Time;
 }
 
 export interface QueueCounts {
-  /** Running, or due to run. */
+  /** Those that are running, or due to run. */
   due: number;
-  /** Waiting for a later time, retries included. */
+  /** Those that are waiting for a later time, including retries. */
   scheduled: number;
-  /** Out of attempts. */
+  /** Those that have run out of attempts. */
   failed: number;
   oldestDueSeconds: number;
 }
@@ -28,7 +28,8 @@ export interface QueueCounts {
 // With the queue's exponential back-off, the last attempt comes about ten hours after the first.
 const MAX_ATTEMPTS = 11;
 const GAVE_UP = "attempts >= max_attempts and locked_at is null";
-// The queue strips a running job of its key and attempts when another takes its place. That is no failure.
+// When a new job takes the key of a running one, the queue strips the old job of its key and attempts. It has not
+// failed.
 const REPLACED = "coalesce(flags ? 'keyed', false) and key is null";
 // The one use of a private table: no public view or function gives payloads. package.json pins the version for it.
 const PAYLOADS = "(select id, payload from graphile_worker._private_jobs) payloads";
@@ -36,7 +37,9 @@ const PAYLOADS = "(select id, payload from graphile_worker._private_jobs) payloa
 /** Every job has this flag, except those that release 0.1.0 stored. */
 export const EVERY_JOB: string = "job";
 
-/** A lane passes over the jobs with this flag while the installation has its share of the workers. */
+/**
+ * Returns the flag for an installation's jobs. A lane skips them while that installation has its share of the workers.
+ */
 export function installationFlag({ installationId = 0 }: { installationId?: number }): string {
   return `installation:${installationId}`;
 }
@@ -57,7 +60,7 @@ export async function insertJobs(sql: Sql, jobs: readonly JobSpec[]): Promise<vo
     payload: job.payload,
     queue_name: job.queue,
     job_key: job.key,
-    // Relative, since the database's clock may differ.
+    // The time is sent as a delay, since the database's clock may differ from ours.
     wait: job.runAt && job.runAt - Date.now(),
     priority: job.urgent ? -1 : 0,
     flags: [EVERY_JOB, installationFlag(job.payload), ...(job.key ? ["keyed"] : [])],
@@ -85,7 +88,9 @@ export async function countJobs(sql: Sql): Promise<QueueCounts> {
   return counts!;
 }
 
-/** A finished job is deleted at once; this removes those that ran out of attempts. */
+/**
+ * Deletes the jobs that ran out of attempts more than `keepFor` ms ago. The queue itself deletes those that succeed.
+ */
 export async function pruneFailedJobs(sql: Sql, keepFor: number): Promise<void> {
   await sql(
     `select count(*) from graphile_worker.complete_jobs(array(
@@ -97,8 +102,8 @@ export async function pruneFailedJobs(sql: Sql, keepFor: number): Promise<void> 
 }
 
 /**
- * Drops the jobs that carry this person's activity, and the failed ones that name them. Others that name them, such as
- * a push, are someone else's work too, and go once they have run.
+ * Deletes the jobs for this person's own reviews and comments, and failed jobs that name them. Other jobs that name
+ * them, such as a push, hold other people's work too, and are deleted once they have run.
  */
 export async function dropJobsOf(sql: Sql, person: { id: number; pattern: string }): Promise<void> {
   await sql(

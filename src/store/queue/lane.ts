@@ -130,7 +130,7 @@ export class Lane {
 
 /**
  * Returns the flags of the installations that must wait. An installation gets another worker only while it holds fewer
- * than are idle. Of sixteen workers, slow installations thus take eight, four, two and one, and the next still finds one.
+ * than are idle. So with 16 workers, four slow installations take 8, 4, 2 and 1, and a fifth still finds one.
  */
 function atTheirShare(running: readonly Job[], workers: number): string[] {
   const flags = running.map(({ payload }) => installationFlag(payload as object));

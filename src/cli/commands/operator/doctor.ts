@@ -5,10 +5,10 @@ import { loadEnvironment } from "../../environment.js";
 
 export async function doctorCommand(): Promise<void> {
   const settings = readSettings(await loadEnvironment());
-  const findings = [...(await checkGitHub(settings)), ...(await checkDatabase(settings))];
-  for (const { subject, detail, fix } of findings) {
+  const diagnoses = [...(await checkGitHub(settings)), ...(await checkDatabase(settings))];
+  for (const { subject, detail, fix } of diagnoses) {
     console.log(`${fix ? "FIX" : "ok "}  ${subject}: ${detail}`);
     if (fix) console.log(`     ${fix}`);
   }
-  if (findings.some(({ fix }) => fix)) process.exitCode = 1;
+  if (diagnoses.some(({ fix }) => fix)) process.exitCode = 1;
 }
