@@ -19,7 +19,9 @@ import { quota } from "./rows/quota.js";
 import { requests } from "./rows/requests.js";
 import { suggest } from "./rows/suggest.js";
 import { sweep } from "./rows/sweep.js";
+import { teams } from "./rows/teams.js";
 import { token } from "./rows/token.js";
+import { waiting } from "./rows/waiting.js";
 import { describe, type Row } from "./support/figures.js";
 import { Fixtures, Missing } from "./support/fixtures.js";
 
@@ -40,6 +42,8 @@ const ROWS: Record<string, Row> = {
   dashboard,
   owners,
   deliveries,
+  teams,
+  waiting,
   embedded,
   backfill,
   fleet,

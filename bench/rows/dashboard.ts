@@ -2,16 +2,15 @@ import { max } from "simple-statistics";
 import { duration, type Figure, within } from "../support/figures.js";
 import type { Fixtures } from "../support/fixtures.js";
 import type { Seeded } from "../support/seed.js";
-import { repeat, waitFor } from "../support/timing.js";
 import { openExample } from "../support/traffic.js";
+import { timeViews, VIEWS } from "../support/views.js";
 
-const VIEWS = 10;
 /** In no decision, so that looking them up ranks afresh. */
 const NEWCOMER = "newcomer";
 
 export async function* dashboard(fixtures: Fixtures): AsyncGenerator<Figure> {
-  const small = await viewPages(await fixtures.repository("small"));
-  for (const [page, [first, ...later]] of await viewPages(await fixtures.repository("large"))) {
+  const small = await withRequests(await fixtures.repository("small"), viewPages);
+  for (const [page, [first, ...later]] of await withRequests(await fixtures.repository("large"), viewPages)) {
     yield {
       what: `The ${page} page, slowest of ${VIEWS} after the first, 100,000 pull requests`,
       measured: `${duration(max(later))}; the first since the start ${duration(first!)}`,
@@ -25,14 +24,6 @@ async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
   const { site, repository, reviewers, examples } = seeded;
   const { sql } = site.database;
   site.github.organization(site.organisation).addMember(NEWCOMER);
-  // The seeded history has no requests, and the pages count them. Other rows share it, so they are taken out again.
-  const lastSeeded = repository.state.lastNumber;
-  await sql(
-    `insert into review_requests (repository_id, number, reviewer_id, automatic, at)
-     select repository_id, number, person_id, true, at from picks join decisions on id = decision_id where number <= $1`,
-    [lastSeeded],
-  );
-  await sql("analyze review_requests");
   const app = await site.startApp();
   await openExample(seeded, 0);
   const [decision] = await sql<{ id: number }>("select max(id) as id from decisions");
@@ -52,18 +43,24 @@ async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
     decision: `/decisions/${decision!.id}`,
     "colleague look-up": `/decisions/${decision!.id}?person=${NEWCOMER}`,
   };
-  const times = new Map<string, number[]>();
-  for (const [page, path] of Object.entries(pages)) {
-    const view = async (): Promise<void> => {
-      const response = await fetch(app.url + path, { headers: { cookie } });
-      await response.text();
-      if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-    };
-    times.set(page, await repeat(1 + VIEWS, () => waitFor(view)));
-  }
+  const times = await timeViews(app.url, cookie, pages);
   await app.stop();
-  await sql("delete from review_requests where number <= $1", [lastSeeded]);
   return times;
+}
+
+/** The seeded history has no requests, and the pages count them. Other rows share it, so they are taken out again. */
+export async function withRequests<Result>(seeded: Seeded, work: (seeded: Seeded) => Promise<Result>): Promise<Result> {
+  const { sql } = seeded.site.database;
+  const lastSeeded = seeded.repository.state.lastNumber;
+  await sql(
+    `insert into review_requests (repository_id, number, reviewer_id, automatic, at)
+     select repository_id, number, person_id, true, at from picks join decisions on id = decision_id where number <= $1`,
+    [lastSeeded],
+  );
+  await sql("analyze review_requests");
+  const result = await work(seeded);
+  await sql("delete from review_requests where number <= $1", [lastSeeded]);
+  return result;
 }
 
 export async function signIn(url: string, login: string): Promise<string> {

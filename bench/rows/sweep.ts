@@ -7,7 +7,7 @@ import type { Fixtures } from "../support/fixtures.js";
 import { waitFor } from "../support/timing.js";
 
 const SIZES = [500, 5_000];
-const REVIEWERS = Array.from({ length: 20 }, (_, position) => `reviewer-${position}`);
+export const REVIEWERS: string[] = Array.from({ length: 20 }, (_, position) => `reviewer-${position}`);
 
 /** A sweep over open pull requests that the bot looks after, when none of them needs anything. */
 export async function* sweep(fixtures: Fixtures): AsyncGenerator<Figure> {
@@ -64,7 +64,7 @@ async function sweepOver(fixtures: Fixtures, size: number): Promise<Swept> {
   return { followed: row!.followed, calls: github.calls.length - before, time };
 }
 
-function openPull(position: number): PullRequest {
+export function openPull(position: number): PullRequest {
   const createdAt = Date.now() - 5 * DAY + position * MINUTE;
   const asked = [0, 1].map((offset) => REVIEWERS[(position + offset) % REVIEWERS.length]!);
   return {

@@ -7,6 +7,7 @@ import { type StandIn, startStandIn } from "../../stand-in/index.js";
 import { type Server, startServer } from "./processes.js";
 
 export const WEBHOOK_PATH: string = "/api/github/webhooks";
+export const API_TOKEN: string = "token-for-the-benchmark";
 
 /** An organisation on a GitHub stand-in that has installed the app, and a database of its own. */
 export interface Site {
@@ -34,7 +35,7 @@ export async function openSite(serverUrl: string, organisation: string): Promise
   await saveInstallation(database.sql, { id: installationId, account, isOrganisation: true, suspended: false });
   const settled = (): Promise<void> => untilSettled(github, database.sql);
   const launchApp = async (): Promise<Server> => {
-    const app = await startServer("app-process.ts", { ...github.env, DATABASE_URL: databaseUrl });
+    const app = await startServer("app-process.ts", { ...github.env, DATABASE_URL: databaseUrl, API_TOKEN });
     github.webhooks.setTargets(app.url + WEBHOOK_PATH);
     return {
       url: app.url,
