@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { program } from "commander";
 import { mean } from "simple-statistics";
 import { measure } from "../src/backtest/metrics.js";
-import { TEAM_FIGURES, type TeamFigures } from "../src/backtest/result.js";
+import { OBEYED_FIGURES, type ObeyedFigures } from "../src/backtest/result.js";
 import { runBacktest } from "../src/backtest/run-backtest.js";
 import { runObeyed } from "../src/backtest/run-obeyed.js";
 import type { Trial } from "../src/backtest/trial.js";
@@ -55,11 +55,11 @@ async function trialOf(name: string): Promise<Trial> {
   };
 }
 
-function meansOf(figures: readonly TeamFigures[]): number[] {
-  return TEAM_FIGURES.map((figure) => mean(figures.map((each) => each[figure])));
+function meansOf(figures: readonly ObeyedFigures[]): number[] {
+  return OBEYED_FIGURES.map((figure) => mean(figures.map((each) => each[figure])));
 }
 
-interface TeamResult extends Record<"bot" | "real" | "rotation", TeamFigures> {
+interface TeamResult extends Record<"bot" | "real" | "rotation", ObeyedFigures> {
   name: string;
   pickHit: number;
   bestRankedHit: number;
@@ -90,7 +90,7 @@ async function printTeams(): Promise<void> {
   const settled = teams.filter(({ name }) => SETTLED_ON.includes(name));
   const untouched = teams.filter((team) => !settled.includes(team));
   printTable(
-    ["Chosen by", ...TEAM_FIGURES, "pickHit"],
+    ["Chosen by", ...OBEYED_FIGURES, "pickHit"],
     [
       ...rows("The teams themselves", teams, "real"),
       ...rows("Round robin, told the team", teams, "rotation"),
@@ -102,11 +102,11 @@ async function printTeams(): Promise<void> {
     ],
   );
   console.log(`The two best ranked have a pickHit of ${mean(teams.map((team) => team.bestRankedHit)).toFixed(1)}.\n`);
-  const beside = ({ bot, real }: TeamResult, figure: keyof TeamFigures): string =>
+  const beside = ({ bot, real }: TeamResult, figure: keyof ObeyedFigures): string =>
     `${bot[figure].toFixed(1)} (${real[figure].toFixed(1)})`;
   printTable(
-    ["Team (its own record)", ...TEAM_FIGURES, "pickHit"],
-    teams.map((team) => [team.name, ...TEAM_FIGURES.map((figure) => beside(team, figure)), team.pickHit]),
+    ["Team (its own record)", ...OBEYED_FIGURES, "pickHit"],
+    teams.map((team) => [team.name, ...OBEYED_FIGURES.map((figure) => beside(team, figure)), team.pickHit]),
   );
 }
 
@@ -120,5 +120,5 @@ async function printTerms(): Promise<void> {
     console.error(JSON.stringify([label, ...means]));
     return [label, ...means];
   });
-  printTable(["Formula", ...TEAM_FIGURES], rows);
+  printTable(["Formula", ...OBEYED_FIGURES], rows);
 }

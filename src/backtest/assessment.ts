@@ -1,22 +1,28 @@
-// Runs what it takes to answer "should we install it, and how?" for one repository. `summary.ts` words the answer.
+// The backtest folder measures how the bot would have done on a repository's history, in two ways:
+// - A replay (run-backtest.ts) compares the bot's picks with who really reviewed.
+// - A simulation (run-obeyed.ts) supposes that people obey the bot, so that its picks become the reviews.
+//
+// This file runs both, to answer "should we install it, and how?". `summary.ts` puts the answer into words.
 import { DEFAULT_CONFIG } from "../policy/config/schema.js";
-import { changeIn, lossesOf } from "./comparison.js";
+import { differenceIn, lossesOf } from "./comparison.js";
 import type { BacktestResult, Contestant, ObeyedResult, ObeyedRun } from "./result.js";
 import { type BacktestPlan, runBacktest } from "./run-backtest.js";
 import { canObey, runObeyed } from "./run-obeyed.js";
 
 const HIGHEST_SPREAD_LOAD = 10;
 
-/** Plain JSON, about the plan's first contestant. */
+/** The results for the plan's first contestant, as plain JSON. */
 export interface Assessment {
   replay: BacktestResult;
-  /** Missing where too few pull requests were reviewed for there to be a team. */
+  /** Missing if too few pull requests were reviewed for there to be regular reviewers. */
   obeyed?: ObeyedResult;
   /** A simulation at another `spreadLoad`. It is present only if it avoids a loss that the config's value causes. */
   adjusted?: ObeyedRun & { spreadLoad: number };
 }
 
-/** Replays every contestant, then simulates a team that obeys each of `obeying`, which starts with the first. */
+/**
+ * Replays every contestant, and then simulates each of `obeying`, which must start with the plan's first contestant.
+ */
 export function assess(plan: BacktestPlan, obeying: readonly Contestant[] = plan.contestants.slice(0, 1)): Assessment {
   if (!canObey(plan)) return { replay: runBacktest(plan) };
   const shared = { ...plan, warmUpFeatures: new Map() };
@@ -40,7 +46,7 @@ export function assess(plan: BacktestPlan, obeying: readonly Contestant[] = plan
  */
 function spreadLoadToTry({ rankers, real, pulls }: ObeyedResult, configured: number): number {
   const [overloads, losesKnowledge] = (["busiest", "expertise"] as const).map(
-    (figure) => changeIn(figure, rankers[0]!.figures, real.figures, pulls) === "worse",
+    (figure) => differenceIn(figure, rankers[0]!.figures, real.figures, pulls) === "worse",
   );
   if (overloads === losesKnowledge) return configured;
   const usual = DEFAULT_CONFIG.spreadLoad;

@@ -1,22 +1,25 @@
 import { mean, sum } from "simple-statistics";
 import type { Prediction } from "./result.js";
 
-const CALIBRATED_PLACES = 5;
+const CALIBRATED_RANKS = 5;
 const BINS = 10;
 
 export interface CalibrationBin {
   count: number;
-  /** The mean stated chance, and how often it came true, from 0 to 1. */
+  /** The mean of the chances stated in this bin, from 0 to 1. `observed` is how often those people did review. */
   stated: number;
   observed: number;
 }
 
-/** Over the people whom a reader is shown; the long tail of near-zeros would flatter it. Empty bins are left out. */
+/**
+ * Groups each prediction's top five chances into ten bins, lowest first, leaving out empty bins. Lower ranks are
+ * ignored, since their many near-zero chances would flatter the result.
+ */
 export function calibrationBins(predictions: readonly Prediction[]): CalibrationBin[] {
   const bins = Array.from({ length: BINS }, (): { chance: number; reviewed: number }[] => []);
   for (const { ranked, chances = [], reviewers } of predictions.filter(({ scored }) => scored)) {
-    chances.slice(0, CALIBRATED_PLACES).forEach((chance, place) => {
-      const reviewed = Number(reviewers.includes(ranked[place]!));
+    chances.slice(0, CALIBRATED_RANKS).forEach((chance, rank) => {
+      const reviewed = Number(reviewers.includes(ranked[rank]!));
       bins[Math.min(BINS - 1, Math.floor(chance * BINS))]!.push({ chance, reviewed });
     });
   }
@@ -29,7 +32,7 @@ export function calibrationBins(predictions: readonly Prediction[]): Calibration
     }));
 }
 
-/** The expected calibration error; undefined for a ranker that states no chances. */
+/** Returns the expected calibration error, or undefined for a ranker that states no chances. */
 export function calibrationError(predictions: readonly Prediction[]): number | undefined {
   const bins = calibrationBins(predictions);
   const gap = sum(bins.map(({ count, stated, observed }) => count * Math.abs(stated - observed)));

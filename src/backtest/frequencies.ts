@@ -1,4 +1,4 @@
-/** How often each key occurs, most frequent first; ties by key. */
+/** Returns how often each key occurs, most frequent first. Ties are in order of key. */
 export function frequencies(keys: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);

@@ -2,12 +2,18 @@ import { mean, sum } from "simple-statistics";
 import { monthName } from "../history/months.js";
 import type { Login } from "../history/types.js";
 import { calibrationError } from "./calibration.js";
+import { estimateShare } from "./confidence.js";
 import { frequencies } from "./frequencies.js";
-import { type Metrics, type MonthMetrics, type OverallMetrics, type Prediction, RATES, type Rate } from "./result.js";
+import {
+  type MonthMetrics,
+  type OverallMetrics,
+  type Prediction,
+  RATES,
+  type Rate,
+  type ReplayMetrics,
+} from "./result.js";
 
-export const Z_95: number = 1.96;
-
-/** At least one prediction must be scored. */
+/** Returns the metrics for each month, and their means. At least one prediction must be scored. */
 export function measure(predictions: readonly Prediction[]): { overall: OverallMetrics; months: MonthMetrics[] } {
   const scored = predictions.filter((prediction) => prediction.scored);
   const byMonth = new Map<string, Prediction[]>();
@@ -17,10 +23,10 @@ export function measure(predictions: readonly Prediction[]): { overall: OverallM
     byMonth.get(month)!.push(prediction);
   }
   const months = Array.from(byMonth, ([month, inMonth]) => ({ month, ...measureMonth(inMonth) }));
-  const overMonths = (metric: Exclude<keyof Metrics, "busiestPicked">): number =>
+  const overMonths = (metric: Exclude<keyof ReplayMetrics, "busiestPicked">): number =>
     mean(months.map((month) => month[metric]));
   const withPicks = months.filter(({ busiestPicked }) => busiestPicked !== null);
-  // Months count equally, so the mean is only as sure as this many pull requests in one sample would be.
+  // Months count equally, however few pull requests they have. This is the size of one sample that would be as certain.
   const effectivePulls = months.length ** 2 / sum(months.map(({ pulls }) => 1 / pulls));
   const overall = {
     pulls: scored.length,
@@ -35,7 +41,7 @@ export function measure(predictions: readonly Prediction[]): { overall: OverallM
   return { overall, months };
 }
 
-function measureMonth(predictions: readonly Prediction[]): Metrics {
+function measureMonth(predictions: readonly Prediction[]): ReplayMetrics {
   const rates = predictions.map(ratesOf);
   const picks = sharesOf(predictions.flatMap(({ picked }) => picked));
   const reviews = sharesOf(predictions.flatMap(({ reviewers }) => reviewers));
@@ -50,17 +56,17 @@ function measureMonth(predictions: readonly Prediction[]): Metrics {
 }
 
 function ratesOf({ ranked, picked, reviewers }: Prediction): Record<Rate, number> {
-  const place = ranked.findIndex((login) => reviewers.includes(login)) + 1 || Infinity;
-  const [top1, top3, top5] = [Number(place <= 1), Number(place <= 3), Number(place <= 5)];
+  const rank = ranked.findIndex((login) => reviewers.includes(login)) + 1 || Infinity;
+  const [top1, top3, top5] = [Number(rank <= 1), Number(rank <= 3), Number(rank <= 5)];
   const pickHit = Number(picked.some((login) => reviewers.includes(login)));
-  return { top1, top3, top5, mrr1: top1, mrr3: top3 / place, mrr5: top5 / place, pickHit };
+  return { top1, top3, top5, mrr1: top1, mrr3: top3 / rank, mrr5: top5 / rank, pickHit };
 }
 
 function eachRate<Value>(valueOfRate: (rate: Rate) => Value): Record<Rate, Value> {
   return Object.fromEntries(RATES.map((rate) => [rate, valueOfRate(rate)])) as Record<Rate, Value>;
 }
 
-/** Each person's share of the mentions, largest first. */
+/** Returns each person's share of the list, largest first. */
 function sharesOf(mentions: readonly Login[]): number[] {
   return Array.from(frequencies(mentions).values(), (count) => count / mentions.length);
 }
@@ -69,15 +75,15 @@ function perplexity(shares: readonly number[]): number {
   return shares.length === 0 ? 0 : Math.exp(-sum(shares.map((share) => share * Math.log(share))));
 }
 
-/** In percent. No value from 0 to 1 varies more than a coin with the same mean, so it also covers MRR. */
+/**
+ * Returns a rate's 95% interval, in percent. It holds for MRR too, which varies less than a coin with the same mean.
+ */
 function wilsonInterval(share: number, trials: number): [number, number] {
-  const shrink = Z_95 ** 2 / trials;
-  const centre = (share + shrink / 2) / (1 + shrink);
-  const margin = Math.sqrt(shrink * share * (1 - share) + shrink ** 2 / 4) / (1 + shrink);
-  return [100 * Math.max(0, centre - margin), 100 * Math.min(1, centre + margin)];
+  const { low, high } = estimateShare(share, trials);
+  return [100 * Math.max(0, low), 100 * Math.min(1, high)];
 }
 
-/** The wider side of a rate's confidence interval, in points. */
+/** Returns the wider side of a rate's confidence interval, in percentage points. */
 export function marginOf(overall: OverallMetrics, rate: Rate): number {
   const [low, high] = overall.intervals[rate];
   return Math.max(high - overall[rate], overall[rate] - low);

@@ -1,6 +1,6 @@
 import type { BacktestResult, ObeyedResult, Prediction } from "./result.js";
 
-/** Below this share of pull requests, going without picks changes no conclusion. */
+/** A cause gets a note only if it left at least this share of the pull requests without picks. */
 const WORTH_A_NOTE = 0.05;
 
 const CAUSES: Record<NonNullable<Prediction["unpicked"]>, string> = {
@@ -10,11 +10,13 @@ const CAUSES: Record<NonNullable<Prediction["unpicked"]>, string> = {
   skipped: "the config skips them",
 };
 
-/** Says where the first contestant picked nobody, or too few, since its figures then describe the config. */
+/**
+ * Returns notes on where the first contestant picked nobody, or too few. Its figures then say more about the config.
+ */
 export function notesOnUnpicked(result: BacktestResult | ObeyedResult): string[] {
   if (result.protocol === "obeyed") {
-    const unfilled = result.rankers[0]!.picks.reduce((left, { picked }) => left - picked.length, result.places);
-    return unfilled > 0 ? [`${unfilled} of ${result.places} places stayed empty: ${CAUSES.nobody}.`] : [];
+    const unfilled = result.rankers[0]!.picks.reduce((left, { picked }) => left - picked.length, result.wantedPicks);
+    return unfilled > 0 ? [`${unfilled} of ${result.wantedPicks} places stayed empty: ${CAUSES.nobody}.`] : [];
   }
   const scored = result.rankers[0]!.predictions.filter((prediction) => prediction.scored);
   return Object.entries(CAUSES).flatMap(([cause, words]) => {

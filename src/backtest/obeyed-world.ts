@@ -1,4 +1,4 @@
-// The world in which a team obeys whoever chooses its reviewers, and the figures that judge the chooser.
+// The simulated world in which people obey whoever chooses their reviewers, and the figures that judge that chooser.
 import { mean, standardDeviation } from "simple-statistics";
 import { BULK_FILE_COUNT } from "../history/clean.js";
 import { countBefore } from "../history/count-before.js";
@@ -7,32 +7,40 @@ import { isPersonIn } from "../history/people.js";
 import { DAY, type Span, type Time, YEAR } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { gini } from "../policy/gini.js";
+import { Z_95 } from "./confidence.js";
 import { frequencies } from "./frequencies.js";
-import { Z_95 } from "./metrics.js";
-import type { Picks, TeamFigures } from "./result.js";
+import type { ObeyedFigures, Picks } from "./result.js";
 import { actualReviewers } from "./truth.js";
 
-/** A quarter's team is whoever really reviewed this many of the pull requests opened in it. */
-export const TEAM_REVIEWS: number = 3;
-/** Someone is present if they really wrote or reviewed a pull request that opened this near. */
+/** A quarter's regular reviewers are those who really reviewed at least this many of the pull requests opened in it. */
+export const REVIEWS_OF_A_REGULAR: number = 3;
+/** Someone answers a request if they really wrote or reviewed a pull request that opened within this time of it. */
 const NEAR = 7 * DAY;
 /** Someone who has not reviewed in the past year can be asked if they opened this many pull requests in it. */
 const ACCESS_PULLS = 3;
 
 /** A pull request in the simulation. */
-export interface Turn {
+export interface SimulatedPull {
   pull: PullRequest;
-  /** The quarter's team, which may include the author. It is known only in hindsight, so the bot is never shown it. */
-  team: ReadonlySet<Login>;
-  /** The number of its real reviewers who are in the team. It is 0 before the span, and without files. */
-  places: number;
+  /**
+   * The quarter's regular reviewers, which may include the author. They are known only in hindsight, so the bot never
+   * sees them.
+   */
+  regulars: ReadonlySet<Login>;
+  /**
+   * How many people to pick: the number of regulars who really reviewed it. It is 0 before the span, and without files.
+   */
+  wanted: number;
 }
 
 export class ObeyedWorld {
   /** Every pull request opened before the span's end, in order. */
-  readonly turns: Turn[];
+  readonly simulated: SimulatedPull[];
   private readonly openingsOf = new Map<Login, Time[]>();
-  /** The times, in order, at which each person reviewed or opened a pull request, and how many in a year give access. */
+  /**
+   * When each person reviewed, or opened a pull request, oldest first. `needed` of those within a year give them
+   * access.
+   */
   private readonly records: { login: Login; times: Time[]; needed: number }[];
 
   /** `pulls` are uncleaned. */
@@ -55,13 +63,17 @@ export class ObeyedWorld {
       })),
       ...Array.from(wrote, ([login, times]) => ({ login, times, needed: ACCESS_PULLS })),
     ].filter(({ times, needed }) => times.length >= needed);
-    const teams = new Map(Array.from(reviewsByQuarter, ([quarter, reviews]) => [quarter, teamOf(reviews)]));
-    this.turns = inOrder
+    const regularsIn = new Map(Array.from(reviewsByQuarter, ([quarter, reviews]) => [quarter, regularsAmong(reviews)]));
+    this.simulated = inOrder
       .filter(({ createdAt }) => createdAt < span.to)
       .map((pull) => {
-        const team = teams.get(quarterOf(pull))!;
+        const regulars = regularsIn.get(quarterOf(pull))!;
         const isOffered = pull.createdAt >= span.from && pull.files.length > 0;
-        return { pull, team, places: isOffered ? actualReviewers(pull).filter((login) => team.has(login)).length : 0 };
+        return {
+          pull,
+          regulars,
+          wanted: isOffered ? actualReviewers(pull).filter((login) => regulars.has(login)).length : 0,
+        };
       });
   }
 
@@ -77,42 +89,46 @@ export class ObeyedWorld {
     return people;
   }
 
-  /** Whether someone who is asked reviews. A chooser must not call this. */
+  /** Whether someone who is requested goes on to review. It looks at the future, so a chooser must not call it. */
   answers(login: Login, { createdAt }: PullRequest): boolean {
     const openings = this.openingsOf.get(login) ?? [];
     return (openings[countBefore(openings, (time) => time < createdAt - NEAR)] ?? Infinity) <= createdAt + NEAR;
   }
 
-  /** `choose` is asked for each pull request that has places, in order. */
-  picksBy(choose: (turn: Turn) => Login[]): Picks[] {
-    return this.turns.flatMap((turn) => (turn.places > 0 ? { number: turn.pull.number, picked: choose(turn) } : []));
+  /** Calls `choose` for each pull request that needs picks, in order, and returns the picks. */
+  picksBy(choose: (simulatedPull: SimulatedPull) => Login[]): Picks[] {
+    return this.simulated.flatMap((simulatedPull) =>
+      simulatedPull.wanted > 0 ? { number: simulatedPull.pull.number, picked: choose(simulatedPull) } : [],
+    );
   }
 
-  /** Picks take the places of the team's real reviewers, and other reviewers stay. */
-  measure(picks: readonly Picks[]): TeamFigures {
+  /**
+   * Returns the figures for these picks. They replace the regulars who really reviewed, and any other reviewers stay.
+   */
+  measure(picks: readonly Picks[]): ObeyedFigures {
     const pickedFor = new Map(picks.map(({ number, picked }) => [number, picked]));
     const memory = new FileMemory();
     const coverages: Coverage[] = [];
     const [silences, ginis, busiest, risks]: [number[], number[], number[], number[]] = [[], [], [], []];
     let requests: Login[] = [];
-    this.turns.forEach(({ pull, team, places }, position) => {
+    this.simulated.forEach(({ pull, regulars, wanted }, position) => {
       let reviewers = actualReviewers(pull);
-      if (places > 0) {
+      if (wanted > 0) {
         const picked = pickedFor.get(pull.number) ?? [];
         const answering = picked.filter((login) => this.answers(login, pull));
         requests.push(...picked);
         silences.push(...picked.map((login) => Number(!answering.includes(login))));
-        reviewers = [...reviewers.filter((login) => !team.has(login)), ...answering];
-        const coverage = coverageOf(pull, team, reviewers, memory);
+        reviewers = [...reviewers.filter((login) => !regulars.has(login)), ...answering];
+        const coverage = coverageOf(pull, regulars, reviewers, memory);
         if (coverage) coverages.push(coverage);
       }
       memory.learn(pull, [pull.author, ...reviewers]);
-      const next = this.turns[position + 1]?.pull;
+      const next = this.simulated[position + 1]?.pull;
       if (requests.length === 0 || (next && quarterOf(next) === quarterOf(pull))) return;
       const counts = frequencies(requests);
-      ginis.push(gini(Array.from(team, (login) => counts.get(login) ?? 0)));
+      ginis.push(gini(Array.from(regulars, (login) => counts.get(login) ?? 0)));
       busiest.push(Math.max(...counts.values()) / requests.length);
-      risks.push(memory.shareAtRisk(team, pull.createdAt));
+      risks.push(memory.shareAtRisk(regulars, pull.createdAt));
       requests = [];
     });
     const known = coverages.map(({ expertise }) => expertise);
@@ -129,35 +145,45 @@ export class ObeyedWorld {
   }
 }
 
-/** The team's own choice. */
-export function realChoice({ pull, team }: Turn): Login[] {
-  return actualReviewers(pull).filter((login) => team.has(login));
+/** Returns the regulars who really reviewed. */
+export function realChoice({ pull, regulars }: SimulatedPull): Login[] {
+  return actualReviewers(pull).filter((login) => regulars.has(login));
 }
 
-/** GitHub's round robin: whoever was asked longest ago. It is told the team, since a person would list one for it. */
-export function roundRobin(): (turn: Turn) => Login[] {
+/** Returns the regulars other than the author, with whoever was asked longest ago first. Ties are in order of login. */
+export function inRotation(regulars: ReadonlySet<Login>, author: Login, askedAt: ReadonlyMap<Login, Time>): Login[] {
+  return [...regulars]
+    .filter((login) => login !== author)
+    .sort((first, second) => (askedAt.get(first) ?? 0) - (askedAt.get(second) ?? 0) || (first < second ? -1 : 1));
+}
+
+/**
+ * GitHub's round robin, which picks whoever was asked longest ago. It knows the regulars, since a person would list
+ * them.
+ */
+export function roundRobin(): (simulatedPull: SimulatedPull) => Login[] {
   const askedAt = new Map<Login, Time>();
-  return ({ pull, team, places }) => {
-    const picked = [...team]
-      .filter((login) => login !== pull.author)
-      .sort((first, second) => (askedAt.get(first) ?? 0) - (askedAt.get(second) ?? 0) || (first < second ? -1 : 1))
-      .slice(0, places);
+  return ({ pull, regulars, wanted }) => {
+    const picked = inRotation(regulars, pull.author, askedAt).slice(0, wanted);
     for (const login of picked) askedAt.set(login, pull.createdAt);
     return picked;
   };
 }
 
-/** Means over the files that someone in the team, other than the author, knew. */
+/**
+ * How well one pull request's reviewers knew it. Each is a mean over the files that a regular other than the author
+ * knew.
+ */
 interface Coverage {
-  /** Whether a reviewer knew the file. */
+  /** 1 if a reviewer knew the file, and otherwise 0. */
   expertise: number;
-  /** The best reviewer's changes to it, against the best in the team. */
+  /** The most changes that any reviewer had to the file, divided by the most that any regular had. */
   depth: number;
 }
 
 function coverageOf(
   pull: PullRequest,
-  team: ReadonlySet<Login>,
+  regulars: ReadonlySet<Login>,
   reviewers: readonly Login[],
   memory: FileMemory,
 ): Coverage | undefined {
@@ -165,7 +191,7 @@ function coverageOf(
   const depths = pull.files.flatMap((path) => {
     let [possible, reached] = [0, 0];
     for (const [login, changes] of memory.knowersOf(path, pull.createdAt)) {
-      if (team.has(login) && login !== pull.author) possible = Math.max(possible, changes);
+      if (regulars.has(login) && login !== pull.author) possible = Math.max(possible, changes);
       if (reviewers.includes(login)) reached = Math.max(reached, changes);
     }
     return possible > 0 ? Math.min(1, reached / possible) : [];
@@ -183,7 +209,9 @@ class FileMemory {
     for (const path of files) listAt(this.changes, path).push({ at: createdAt, people });
   }
 
-  /** How many of the remembered changes each wrote or reviewed. `now` must not move backwards. */
+  /**
+   * Returns how many of a file's changes in the past year each person wrote or reviewed. `now` must not move backwards.
+   */
   knowersOf(path: string, now: Time): Map<Login, number> {
     const changes = this.changes.get(path) ?? [];
     changes.splice(
@@ -195,15 +223,17 @@ class FileMemory {
     return knowers;
   }
 
-  /** Of the remembered files, those that at most one of the team knows. */
-  shareAtRisk(team: ReadonlySet<Login>, now: Time): number {
+  /** Returns the share of the past year's files that at most one regular knows. */
+  shareAtRisk(regulars: ReadonlySet<Login>, now: Time): number {
     const known = Array.from(this.changes.keys(), (path) => this.knowersOf(path, now)).filter(({ size }) => size > 0);
-    return meanOf(known.map((knowers) => Number([...knowers.keys()].filter((login) => team.has(login)).length <= 1)));
+    return meanOf(
+      known.map((knowers) => Number([...knowers.keys()].filter((login) => regulars.has(login)).length <= 1)),
+    );
   }
 }
 
-function teamOf(reviews: readonly Login[]): Set<Login> {
-  return new Set([...frequencies(reviews)].flatMap(([login, count]) => (count >= TEAM_REVIEWS ? login : [])));
+function regularsAmong(reviews: readonly Login[]): Set<Login> {
+  return new Set([...frequencies(reviews)].flatMap(([login, count]) => (count >= REVIEWS_OF_A_REGULAR ? login : [])));
 }
 
 function quarterOf({ createdAt }: PullRequest): number {

@@ -1,46 +1,52 @@
+// Statistics on how long pull requests wait for a first review, which the dashboard compares before and after the bot.
+
 import { chunk } from "simple-statistics";
+import { type Estimate, estimateShare } from "./confidence.js";
 
 /** What became of one pull request. */
 export interface PullOutcome {
-  /** Milliseconds from opening to the first review. Without one, for as long as it is known to have waited. */
+  /**
+   * Milliseconds from opening to the first review. If there is none, it is how long the pull request is known to have
+   * waited.
+   */
   waited: number;
   reviewed: boolean;
   /** Open, and without a review. */
   stillWaiting: boolean;
-  /** Whether one of the people named for it reviewed. Null where nobody was named. */
+  /** Whether one of the people who were requested or picked went on to review. Null if there were none. */
   followed: boolean | null;
-}
-
-/** With its 95% interval. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
 }
 
 export interface OutcomeSummary {
   pulls: number;
   reviewed: number;
   stillWaiting: number;
-  /** The share that has its first review within each wait, rising from a wait of 0 to the longest one seen. */
+  /**
+   * The share of pull requests that had their first review within each wait, from a wait of 0 to the longest one seen.
+   */
   curve: (Estimate & { waited: number })[];
-  /** Infinity stands for "longer than anything seen so far". */
+  /** The median wait in milliseconds. Infinity stands for "longer than anything seen so far". */
   medianWait: Estimate;
-  /** The lowest and highest median among stretches of the period: how much it moves with nothing changed. */
+  /**
+   * The lowest and highest median among about twelve stretches of the period. It shows how much the wait varies by
+   * itself.
+   */
   drift: { low: number; high: number };
-  /** Reviewed pull requests for which someone was named, and those of them that such a person reviewed. */
+  /**
+   * How many reviewed pull requests had someone requested or picked. `followed` counts those that such a person
+   * reviewed.
+   */
   named: number;
   followed: number;
 }
 
-const Z = 1.96;
 const ROUNDING = 1e-9;
 const STRETCHES = 12;
 const SHORTEST_STRETCH = 10;
 
 /**
- * Takes pull requests in the order of their opening. One that nobody has reviewed yet counts in the wait, but neither
- * for nor against the people named.
+ * Summarises `outcomes`, which must be in order of opening. A pull request that has no review yet counts towards the
+ * wait, but not towards `named` or `followed`.
  */
 export function summariseOutcomes(outcomes: readonly PullOutcome[]): OutcomeSummary {
   const reviewed = outcomes.filter((outcome) => outcome.reviewed);
@@ -76,7 +82,7 @@ function medianOf(curve: OutcomeSummary["curve"]): Estimate {
 function reviewedWithin(outcomes: readonly PullOutcome[]): OutcomeSummary["curve"] {
   const inOrder = outcomes.toSorted((one, other) => one.waited - other.waited || +other.reviewed - +one.reviewed);
   let unreviewedShare = 1;
-  // The interval rests only on those whose state at this wait is known.
+  // The interval counts only the pull requests for which we know whether they had a review by this wait.
   let known = inOrder.length;
   const points = inOrder.map(({ waited, reviewed }, position) => {
     if (reviewed) unreviewedShare *= 1 - 1 / (inOrder.length - position);
@@ -87,15 +93,9 @@ function reviewedWithin(outcomes: readonly PullOutcome[]): OutcomeSummary["curve
   return [{ waited: 0, ...estimateShare(0, inOrder.length || 1) }, ...points];
 }
 
-/** Wilson's interval, which holds for small counts and for shares near 0 or 1. */
-export function estimateShare(value: number, count: number): Estimate {
-  const prior = Z ** 2 / count;
-  const middle = value + prior / 2;
-  const margin = Math.sqrt(prior * value * (1 - value) + prior ** 2 / 4);
-  return { value, low: (middle - margin) / (1 + prior), high: (middle + margin) / (1 + prior) };
-}
-
-/** A team's pace wanders by itself, so a change must be beyond both chance and the drift seen before. */
+/**
+ * Says whether the median wait changed. It varies by itself, so a change must exceed both chance and the earlier drift.
+ */
 export function compareWaits(before: OutcomeSummary, after: OutcomeSummary): "shorter" | "longer" | "unclear" {
   const [then, now] = [before.medianWait, after.medianWait];
   if (now.high < then.low && now.value < before.drift.low && then.low < Infinity) return "shorter";

@@ -1,6 +1,6 @@
 // Several repositories' results side by side, for `backtest OWNER`.
 import { sum, weightedMean } from "simple-statistics";
-import type { BacktestResult, ObeyedResult, TeamFigures } from "./result.js";
+import type { BacktestResult, ObeyedFigures, ObeyedResult } from "./result.js";
 import { SIMULATION_EXPLAINED, type Summary } from "./summary.js";
 
 export interface OverviewRow {
@@ -14,7 +14,10 @@ export interface Overview {
   headings: string[];
   /** What the headings mean. */
   legend: string[];
-  /** The last is the mean of the repositories that have each figure, weighted by their pull requests. */
+  /**
+   * One row for each repository, and then their mean, weighted by pull requests. Missing figures are left out of the
+   * mean.
+   */
   rows: OverviewRow[];
 }
 
@@ -24,7 +27,9 @@ interface Measured {
   legend: string[];
 }
 
-/** Shows each repository's summary if it is given one, and else the first contestant of its result. */
+/**
+ * Returns the table. A repository's row comes from its summary if it has one, and otherwise from its first contestant.
+ */
 export function overviewOf(
   repositories: readonly { name: string; result: BacktestResult | ObeyedResult; summary?: Summary }[],
 ): Overview {
@@ -59,8 +64,8 @@ function figuresOf(result: BacktestResult | ObeyedResult, summary: Summary | und
   return simulated(pulls, simulation?.bot.figures, simulation?.team.figures);
 }
 
-/** The team's figures are left out along with the bot's, so that the two totals cover the same repositories. */
-function simulated(pulls: number, bot: TeamFigures | undefined, team: TeamFigures | undefined): Measured {
+/** If the bot has no figures, the real ones are left out too, so that both totals cover the same repositories. */
+function simulated(pulls: number, bot: ObeyedFigures | undefined, team: ObeyedFigures | undefined): Measured {
   return {
     pulls,
     figures: {

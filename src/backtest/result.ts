@@ -7,7 +7,7 @@ export const PROTOCOLS = ["replay", "obeyed", "paper"] as const;
 
 export type Protocol = (typeof PROTOCOLS)[number];
 
-/** Those that compare picks with who really reviewed. */
+/** The protocols that compare picks with who really reviewed. */
 export type ReplayProtocol = Exclude<Protocol, "obeyed">;
 
 /** One row of a backtest: a ranker, or one setting of it in a study. */
@@ -15,7 +15,7 @@ export interface Contestant {
   label: string;
   ranker: RankerName;
   hypergraph?: Partial<HypergraphOptions>;
-  /** In place of the config's, under the obeyed protocol. */
+  /** Replaces the config's value, under the obeyed protocol. */
   spreadLoad?: number;
 }
 
@@ -23,13 +23,15 @@ export interface Prediction {
   number: number;
   author: Login;
   createdAt: Time;
-  /** The best ten who could be asked. */
+  /** The ten best people who could be requested, best first. */
   ranked: Login[];
-  /** For each of `ranked`, from 0 to 1, where the ranker gives chances. */
+  /** The chance that each of `ranked` reviews, from 0 to 1. Missing if the ranker gives no chances. */
   chances?: number[];
   /** Whom the policy would have requested. */
   picked: Login[];
-  /** Set where it picked nobody: a skip rule held, code owners filled the places, or the config left nobody to ask. */
+  /**
+   * Why nobody was picked, if so: a skip rule held, code owners made up the count, or the config left nobody to ask.
+   */
   unpicked?: "skipped" | "code-owners" | "nobody";
   /** Who really reviewed. */
   reviewers: Login[];
@@ -42,25 +44,30 @@ export const RATES = ["top1", "top3", "top5", "mrr1", "mrr3", "mrr5", "pickHit"]
 
 export type Rate = (typeof RATES)[number];
 
-export interface Metrics extends Record<Rate, number> {
-  /** Scored pull requests. */
+export interface ReplayMetrics extends Record<Rate, number> {
+  /** How many pull requests were scored. */
   pulls: number;
-  /** The busiest person's percentage of a month's picks, and of its real reviews. Null without any picks. */
+  /**
+   * The busiest person's percentage of a month's picks, or null without picks. `busiestActual` is the same for real
+   * reviews.
+   */
   busiestPicked: number | null;
   busiestActual: number;
-  /** How many people, sharing equally, would be as spread out as a month's picks, and as its real reviews. */
+  /**
+   * How widely a month's picks are spread: 4 means as widely as four equal shares. `spreadActual` is for real reviews.
+   */
   spreadPicked: number;
   spreadActual: number;
 }
 
-export interface MonthMetrics extends Metrics {
+export interface MonthMetrics extends ReplayMetrics {
   /** Such as "2024-03", in UTC. */
   month: string;
 }
 
 /** Means over the months, each counting equally. */
-export interface OverallMetrics extends Metrics {
-  /** 95% confidence. */
+export interface OverallMetrics extends ReplayMetrics {
+  /** Each rate's 95% confidence interval. */
   intervals: Record<Rate, [low: number, high: number]>;
   /** From 0 to 1: the mean gap between the top five's stated chances and how often they came true. */
   calibrationError?: number;
@@ -68,42 +75,43 @@ export interface OverallMetrics extends Metrics {
 
 export interface RankerResult extends Contestant {
   overall: OverallMetrics;
-  /** In order; a month with nothing to score is left out. */
+  /** Oldest first. A month with nothing to score is left out. */
   months: MonthMetrics[];
   /** Every pull request opened in the span, in order. */
   predictions: Prediction[];
 }
 
-/** What a team that obeys is judged by, in percent. `obeyed-world.ts` defines them. */
-export const TEAM_FIGURES = ["expertise", "depth", "strangers", "silent", "gini", "busiest", "atRisk"] as const;
+/** The figures that judge a simulation, in percent. `obeyed-world.ts` defines them. */
+export const OBEYED_FIGURES = ["expertise", "depth", "strangers", "silent", "gini", "busiest", "atRisk"] as const;
 
-export type TeamFigure = (typeof TEAM_FIGURES)[number];
+export type ObeyedFigure = (typeof OBEYED_FIGURES)[number];
 
-export interface TeamFigures extends Record<TeamFigure, number> {
-  /** Of `expertise`, in points, at 95% confidence. */
+export interface ObeyedFigures extends Record<ObeyedFigure, number> {
+  /** The 95% confidence margin of `expertise`, in percentage points. */
   expertiseMargin: number;
 }
 
-/** Whom a way of choosing asked for one pull request. */
+/** The people whom a chooser picked for one pull request. */
 export interface Picks {
   number: number;
   picked: Login[];
 }
 
 export interface ObeyedRun extends Contestant {
-  figures: TeamFigures;
-  /** For every pull request that has places, in order. */
+  figures: ObeyedFigures;
+  /** The picks for each simulated pull request, in order of opening. */
   picks: Picks[];
 }
 
-/** Plain JSON. */
+/** The result of a simulation, as plain JSON. */
 export interface ObeyedResult {
   protocol: "obeyed";
   span: Span;
-  /** Those that have places. */
+  /** How many pull requests needed picks. */
   pulls: number;
-  places: number;
-  /** The team's own record. */
+  /** How many picks they needed in all. */
+  wantedPicks: number;
+  /** Who really reviewed, judged by the same figures. */
   real: Pick<ObeyedRun, "figures" | "picks">;
   rotation: Pick<ObeyedRun, "figures" | "picks">;
   /** Present where CODEOWNERS names some of the regular reviewers. */
@@ -111,7 +119,7 @@ export interface ObeyedResult {
   rankers: ObeyedRun[];
 }
 
-/** Plain JSON. */
+/** The result of a replay, as plain JSON. */
 export interface BacktestResult {
   protocol: ReplayProtocol;
   span: Span;

@@ -18,7 +18,7 @@ import type { BacktestResult, Prediction, ReplayProtocol } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
 import { actualReviewers, isScored } from "./truth.js";
 
-const KEPT_PLACES = 10;
+const KEPT_RANKS = 10;
 
 export interface BacktestPlan extends Trial {
   protocol: ReplayProtocol;
@@ -43,8 +43,9 @@ export function runBacktest(plan: BacktestPlan): BacktestResult {
 }
 
 /**
- * Each contestant's decisions, made at each opening by the live bot's own ranking and policy. Pull requests that nobody
- * went on to review are decided too: the bot could not have known, and their picks add to people's load.
+ * Returns each contestant's predictions, made at each opening by the live bot's own ranking and policy. Pull requests
+ * that nobody went on to review are decided too: the bot could not have known that, and their picks add to people's
+ * load.
  */
 export function replay(plan: BacktestPlan): Prediction[][] {
   const { span } = plan;
@@ -98,7 +99,7 @@ function predict(
   const shown = decision.skip ? decide({ ...input, situation: { ...situation, goal: { kind: "command" } } }) : decision;
   const best = shown.candidates
     .filter(({ exclusion }) => !exclusion || exclusion === "already-requested")
-    .slice(0, KEPT_PLACES);
+    .slice(0, KEPT_RANKS);
   const chances = best.flatMap(({ chance }) => chance ?? []);
   return {
     ranked: best.map(({ login }) => login),

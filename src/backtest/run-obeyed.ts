@@ -1,4 +1,5 @@
-// Simulates a team that obeys the bot: its picks become the reviews, and so the history that it ranks from next.
+// Simulates a repository where people obey the bot: its picks become the reviews, and so the history that it ranks
+// from.
 import { pullAsOf } from "../history/as-of.js";
 import { cleanPull } from "../history/clean.js";
 import { InputError } from "../history/input-error.js";
@@ -9,7 +10,7 @@ import { botRequests, OfflineWorld } from "../policy/offline-world.js";
 import type { Situation } from "../policy/types.js";
 import { warmUpStart } from "../training/schedule.js";
 import { Timeline } from "../training/timeline.js";
-import { ObeyedWorld, realChoice, roundRobin, TEAM_REVIEWS } from "./obeyed-world.js";
+import { ObeyedWorld, REVIEWS_OF_A_REGULAR, realChoice, roundRobin } from "./obeyed-world.js";
 import { rotateAmongOwners } from "./owners-rotation.js";
 import type { Contestant, ObeyedResult, Picks } from "./result.js";
 import { liveRanker, pastSettings, type Trial } from "./trial.js";
@@ -17,9 +18,9 @@ import { liveRanker, pastSettings, type Trial } from "./trial.js";
 const APPROVES_AFTER = 6 * HOUR;
 const CLOSES_AFTER = 4 * DAY;
 
-/** Whether the span has a team to simulate. */
+/** Whether the span has any regular reviewers, without whom there is nothing to simulate. */
 export function canObey({ pulls, span }: Pick<Trial, "pulls" | "span">): boolean {
-  return new ObeyedWorld(pulls, span).turns.some(({ places }) => places > 0);
+  return new ObeyedWorld(pulls, span).simulated.some(({ wanted }) => wanted > 0);
 }
 
 export function runObeyed(trial: Trial): ObeyedResult {
@@ -29,7 +30,7 @@ export function runObeyed(trial: Trial): ObeyedResult {
   const real = judged(world.picksBy(realChoice));
   if (real.picks.length === 0) {
     throw new InputError(
-      `There is no team to simulate: nobody reviewed ${TEAM_REVIEWS} pull requests in one quarter of the span. ` +
+      `There is no team to simulate: nobody reviewed ${REVIEWS_OF_A_REGULAR} pull requests in one quarter of the span. ` +
         "Choose a busier span with --from and --to, or use --protocol replay.",
     );
   }
@@ -43,7 +44,7 @@ export function runObeyed(trial: Trial): ObeyedResult {
     protocol: "obeyed",
     span,
     pulls: real.picks.length,
-    places: real.picks.reduce((sum, { picked }) => sum + picked.length, 0),
+    wantedPicks: real.picks.reduce((sum, { picked }) => sum + picked.length, 0),
     real,
     rotation: judged(world.picksBy(roundRobin())),
     ...(ownersInTurn && { ownersRotation: judged(ownersInTurn) }),
@@ -51,12 +52,8 @@ export function runObeyed(trial: Trial): ObeyedResult {
   };
 }
 
-/** One contestant's picks. Runs share nothing, so they can be made side by side. */
-export function obey(
-  trial: Trial,
-  contestant: Contestant,
-  world: ObeyedWorld = new ObeyedWorld(trial.pulls, trial.span),
-): Picks[] {
+/** Returns one contestant's picks, in order of opening. */
+function obey(trial: Trial, contestant: Contestant, world: ObeyedWorld): Picks[] {
   const { span, codeowners } = trial;
   const timeline = new Timeline(trial.pulls.filter(({ createdAt }) => createdAt < span.from).map(cleanPull));
   const { index } = timeline;
@@ -64,13 +61,13 @@ export function obey(
   const offline = new OfflineWorld(index, pastSettings(trial));
   const spreadLoad = contestant.spreadLoad ?? trial.config.spreadLoad;
 
-  const choose = (opened: PullRequest, places: number): Login[] => {
+  const choose = (opened: PullRequest, wanted: number): Login[] => {
     // The config runs as it would live, except that the world says how many people are asked.
-    const config = { ...trial.config, spreadLoad, maxReviewers: places };
+    const config = { ...trial.config, spreadLoad, maxReviewers: wanted };
     const usual = offline.situation(opened, opened.createdAt);
     const situation: Situation = {
       ...usual,
-      goal: { kind: "command", count: places },
+      goal: { kind: "command", count: wanted },
       reviewers: { ...usual.reviewers, requested: [], requestedTeams: [] },
       directory: {
         ...usual.directory,
@@ -83,26 +80,28 @@ export function obey(
 
   const picks: Picks[] = [];
   const start = ranker.warmUp ? warmUpStart(trial.pulls, span.from) : span.from;
-  const turns = world.turns.filter(({ pull }) => pull.createdAt >= start);
-  turns.forEach((turn, position) => {
-    const { number, createdAt: at } = turn.pull;
+  const simulated = world.simulated.filter(({ pull }) => pull.createdAt >= start);
+  simulated.forEach((simulatedPull, position) => {
+    const { number, createdAt: at } = simulatedPull.pull;
     timeline.advanceTo(at);
-    const pull = cleanPull(turn.pull);
+    const pull = cleanPull(simulatedPull.pull);
     const opened = pullAsOf(pull, at);
-    if (turn.places === 0) ranker.warmUp?.(offline.query(opened, at));
+    if (simulatedPull.wanted === 0) ranker.warmUp?.(offline.query(opened, at));
     if (at >= span.from) {
-      const picked = turn.places > 0 ? choose(opened, turn.places) : [];
-      if (turn.places > 0) picks.push({ number, picked });
+      const picked = simulatedPull.wanted > 0 ? choose(opened, simulatedPull.wanted) : [];
+      if (simulatedPull.wanted > 0) picks.push({ number, picked });
       offline.record(opened, picked);
       const answering = picked.filter((login) => world.answers(login, pull));
-      timeline.add(turn.places > 0 ? asObeyed(pull, realChoice(turn), picked, answering) : pull);
+      timeline.add(simulatedPull.wanted > 0 ? asObeyed(pull, realChoice(simulatedPull), picked, answering) : pull);
     }
-    trial.onProgress?.(position + 1, turns.length);
+    trial.onProgress?.(position + 1, simulated.length);
   });
   return picks;
 }
 
-/** A pull request as it goes when `picked` are asked in place of `replaced`, who leave no trace on it. */
+/**
+ * Returns the pull request as it would go if `picked` were requested in place of `replaced`, whose activity is removed.
+ */
 function asObeyed(pull: PullRequest, replaced: Login[], picked: Login[], answering: Login[]): PullRequest {
   const closedAt = pull.createdAt + CLOSES_AFTER;
   const kept = <Event extends Activity>(events: Event[]): Event[] => events.filter(({ by }) => !replaced.includes(by));

@@ -6,13 +6,13 @@ import type { PullRequest } from "../history/types.js";
 import { isScored } from "./truth.js";
 
 const USUAL_MONTHS = 12;
-/** A quiet repository's span reaches further back to score this many. */
+/** For a quiet repository, the span reaches further back than a year, until it holds this many pull requests. */
 const WANTED_PULLS = 200;
 const FEWEST_PULLS = 10;
-/** This much of a short history is only learned from. */
+/** The span never starts in the first third of a history, which the rankers need to learn from. */
 const LEARNING_SHARE = 1 / 3;
 
-/** Fills in the dates that the user left out. `pulls` are uncleaned, oldest first. */
+/** Returns the span to score, filling in the dates that the user left out. `pulls` are uncleaned, oldest first. */
 export function chooseSpan(pulls: readonly PullRequest[], given: Partial<Span>): Span {
   if (given.from !== undefined && given.to !== undefined && given.from >= given.to) {
     throw new InputError("--from must be earlier than --to, which is exclusive.");

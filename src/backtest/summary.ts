@@ -1,24 +1,24 @@
 // A backtest in plain words, for a team lead who has not read the docs. The terminal and the report both show this.
 import type { Config } from "../policy/config/schema.js";
 import type { Assessment } from "./assessment.js";
-import type { BacktestResult, ObeyedResult, Picks, TeamFigures } from "./result.js";
-import { noVerdict, percent, type Verdict, verdictOf } from "./verdict.js";
+import type { BacktestResult, ObeyedFigures, ObeyedResult, Picks } from "./result.js";
+import { type InstallVerdict, noVerdict, percent, verdictOf } from "./verdict.js";
 
 /** One way of choosing reviewers, which is one column of the table. */
 export interface Choice {
   heading: string;
-  figures: TeamFigures;
+  figures: ObeyedFigures;
 }
 
-export interface Setting {
+export interface AdvisedSetting {
   /** A line of YAML, such as "count: 2". */
   line: string;
   explanation: string;
 }
 
 export interface Summary {
-  verdict: Verdict;
-  /** Missing where there was no team to simulate, or the config left the bot nobody to pick. */
+  verdict: InstallVerdict;
+  /** Missing if there were no regular reviewers to simulate, or the config left the bot nobody to pick. */
   simulation?: {
     pulls: number;
     /** The bot at the advised settings. The verdict is about it. */
@@ -28,7 +28,7 @@ export interface Summary {
     others: Choice[];
   };
   /** What to put in the config. It is empty if the config has to be corrected first. */
-  settings: Setting[];
+  settings: AdvisedSetting[];
   /** A sentence on how well the bot foresees who really reviewed. */
   accuracy: string;
 }
@@ -39,12 +39,12 @@ export const SIMULATION_EXPLAINED: string =
   "have answered if they wrote and reviewed nothing within a week. Your team's record lists only those who did " +
   "review, so it shows no unanswered requests.";
 
-const SHADOW: Setting = {
+const SHADOW: AdvisedSetting = {
   line: "mode: shadow",
   explanation: "The bot only records whom it would ask. Remove this line once you agree with its picks.",
 };
 
-/** `wasTrainedOn` says that the ranker's weights have seen this very history. */
+/** Puts an assessment into words. `wasTrainedOn` says that the ranker's weights were trained on this repository. */
 export function summarise({ replay, obeyed, adjusted }: Assessment, config: Config, wasTrainedOn: boolean): Summary {
   const accuracy = describeAccuracy(replay);
   if (picksNobody(replay, obeyed)) {
@@ -93,18 +93,18 @@ function picksNobody({ rankers }: BacktestResult, obeyed: ObeyedResult | undefin
 }
 
 /** Advises the whole number that is nearest to what was simulated, so that the figures hold for the advice. */
-function countSetting({ places, pulls }: ObeyedResult, { count: configured }: Config): Setting {
-  const count = Math.round(places / pulls);
+function countSetting({ wantedPicks, pulls }: ObeyedResult, { count: configured }: Config): AdvisedSetting {
+  const count = Math.round(wantedPicks / pulls);
   const change = count === configured ? "" : ` Without this line the bot would ask for ${configured}.`;
   return {
     line: `count: ${count}`,
     explanation:
       "How many people should review each pull request. The simulation gave each one as many regular reviewers as " +
-      `it really had, which is ${(places / pulls).toFixed(1)} on average.${change}`,
+      `it really had, which is ${(wantedPicks / pulls).toFixed(1)} on average.${change}`,
   };
 }
 
-function spreadLoadSetting(spreadLoad: number): Setting {
+function spreadLoadSetting(spreadLoad: number): AdvisedSetting {
   return {
     line: `spreadLoad: ${spreadLoad}`,
     explanation:
@@ -113,7 +113,7 @@ function spreadLoadSetting(spreadLoad: number): Setting {
   };
 }
 
-/** It uses the top three, which unlike the picks do not depend on `count`. */
+/** Returns a sentence on top-3 accuracy, which is used because it does not depend on `count`, as the picks do. */
 function describeAccuracy({ rankers }: BacktestResult): string {
   const own = rankers[0]!;
   const baseline = rankers.find((other) => other !== own && other.ranker === "most-active");

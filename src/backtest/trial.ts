@@ -23,7 +23,9 @@ export interface Trial extends WorldSettings {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** Access is left out: it is today's, and would rule out past reviewers who have left since. */
+/**
+ * Returns the settings without the access list. That list is today's, and would rule out reviewers who have since left.
+ */
 export function pastSettings({ config, codeowners, directory }: Trial): WorldSettings {
   return { config, codeowners, directory: { ...directory, access: undefined } };
 }

@@ -1,7 +1,9 @@
 import { isPersonIn, peopleIn } from "../history/people.js";
 import type { Login, PullRequest } from "../history/types.js";
 
-/** The people who reviewed an uncleaned pull request, at any time: one who reviewed after the merge was a fair pick. */
+/**
+ * Returns who reviewed an uncleaned pull request. A review after the merge counts, since that person was a fair pick.
+ */
 export function actualReviewers(pull: PullRequest): Login[] {
   return [...peopleIn(pull.reviews)].filter((login) => login !== pull.author && isPersonIn(pull, login));
 }

@@ -1,12 +1,12 @@
 // Says whether to install the bot. Every sentence is made from the figures that the summary's table shows.
-import { type Change, changeIn, lossesOf } from "./comparison.js";
-import type { ObeyedResult, TeamFigure, TeamFigures } from "./result.js";
+import { type Difference, differenceIn, lossesOf } from "./comparison.js";
+import type { ObeyedFigure, ObeyedFigures, ObeyedResult } from "./result.js";
 
 /** With fewer simulated pull requests, a handful of them would decide the verdict. */
-export const FEWEST_FOR_VERDICT: number = 50;
+const FEWEST_FOR_VERDICT = 50;
 
 /** The figures in the order in which they are shown, each with a label for a table and a name for a sentence. */
-export const FIGURE_WORDS: Record<TeamFigure, { label: string; name: string }> = {
+export const FIGURE_WORDS: Record<ObeyedFigure, { label: string; name: string }> = {
   expertise: { label: "A reviewer already knows the changed file", name: "how often a reviewer knows the code" },
   busiest: { label: "The busiest person's share of a quarter's requests", name: "the busiest person's share" },
   silent: { label: "The person asked would not have answered", name: "unanswered requests" },
@@ -19,11 +19,11 @@ export const FIGURE_WORDS: Record<TeamFigure, { label: string; name: string }> =
   atRisk: { label: "Files that at most one regular reviewer knows", name: "files that at most one person knows" },
 };
 
-export const SHOWN_FIGURES: readonly TeamFigure[] = Object.keys(FIGURE_WORDS) as TeamFigure[];
+export const SHOWN_FIGURES: readonly ObeyedFigure[] = Object.keys(FIGURE_WORDS) as ObeyedFigure[];
 /** The first three matter most, and alone decide the headline. */
-export const LEADING_FIGURES: readonly TeamFigure[] = SHOWN_FIGURES.slice(0, 3);
+export const LEADING_FIGURES: readonly ObeyedFigure[] = SHOWN_FIGURES.slice(0, 3);
 
-export interface Verdict {
+export interface InstallVerdict {
   /** A few words, such as "Worth installing". */
   headline: string;
   /** Each is one or two complete sentences. */
@@ -32,16 +32,16 @@ export interface Verdict {
   isFavourable: boolean;
 }
 
-export function noVerdict(reason: string): Verdict {
+export function noVerdict(reason: string): InstallVerdict {
   return { headline: "No verdict", reasons: [reason], isFavourable: false };
 }
 
-/** Judges the bot against the team's own record, and then against the rotation that the team could use instead. */
+/** Judges the bot against the real record, and then against a rotation that could be used instead. */
 export function verdictOf(
-  bot: TeamFigures,
+  bot: ObeyedFigures,
   obeyed: ObeyedResult,
-  rotation: { name: string; figures: TeamFigures },
-): Verdict {
+  rotation: { name: string; figures: ObeyedFigures },
+): InstallVerdict {
   const { pulls, real } = obeyed;
   if (pulls < FEWEST_FOR_VERDICT) {
     return noVerdict(
@@ -49,17 +49,17 @@ export function verdictOf(
         "be chance. Choose a longer span with --from, or start in shadow mode.",
     );
   }
-  const among = (figures: readonly TeamFigure[], other: TeamFigures, ...changes: Change[]): TeamFigure[] =>
-    changes.flatMap((change) => figures.filter((figure) => changeIn(figure, bot, other, pulls) === change));
-  const sentence = (opening: string, figures: TeamFigure[], other: TeamFigures): string[] => {
+  const among = (figures: readonly ObeyedFigure[], other: ObeyedFigures, ...changes: Difference[]): ObeyedFigure[] =>
+    changes.flatMap((change) => figures.filter((figure) => differenceIn(figure, bot, other, pulls) === change));
+  const sentence = (opening: string, figures: ObeyedFigure[], other: ObeyedFigures): string[] => {
     const items = figures.map(
       (figure) => `${FIGURE_WORDS[figure].name} (${percent(bot[figure])} against ${percent(other[figure])})`,
     );
     return items.length > 0 ? [`${opening}: ${new Intl.ListFormat("en-GB").format(items)}.`] : [];
   };
-  const againstTeam = (opening: string, change: Change): string[] =>
+  const againstTeam = (opening: string, change: Difference): string[] =>
     sentence(opening, among(SHOWN_FIGURES, real.figures, change), real.figures);
-  const againstRotation = (opening: string, ...changes: Change[]): string[] =>
+  const againstRotation = (opening: string, ...changes: Difference[]): string[] =>
     sentence(`${opening} ${rotation.name}`, among(LEADING_FIGURES, rotation.figures, ...changes), rotation.figures);
 
   const headline = headlineOf({

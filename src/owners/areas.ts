@@ -1,14 +1,14 @@
 import { directoryOf } from "../history/paths.js";
-import type { Change } from "./changes.js";
+import type { PastChange } from "./changes.js";
 
 /** A directory, with the changes to any file below it. */
 export interface Area {
-  /** With its closing slash. The root is "". */
+  /** Its path, with a closing slash. The root is "". */
   path: string;
   parent?: Area;
   children: Area[];
   /** Oldest first. */
-  changes: Change[];
+  changes: PastChange[];
 }
 
 /** The tree of the directories that have changed. */
@@ -17,9 +17,9 @@ export class Areas {
   private readonly byPath = new Map([["", this.root]]);
   private readonly byFile = new Map<string, Area | undefined>();
 
-  /** A file is left out unless it `counts`. */
+  /** Files for which `counts` returns false are left out. */
   constructor(
-    changes: readonly Change[],
+    changes: readonly PastChange[],
     private readonly counts: (file: string) => boolean,
   ) {
     for (const change of changes) {
@@ -32,13 +32,13 @@ export class Areas {
     }
   }
 
-  /** The directory that holds a file. Undefined for a file that does not count. */
+  /** Returns the directory that holds a file, or undefined for a file that does not count. */
   of(file: string): Area | undefined {
     if (!this.byFile.has(file)) this.byFile.set(file, this.counts(file) ? this.at(directoryOf(file)) : undefined);
     return this.byFile.get(file);
   }
 
-  /** Each comes after its parent. */
+  /** Returns every directory, each after its parent. */
   all(): Area[] {
     return [...this.byPath.values()];
   }

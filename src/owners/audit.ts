@@ -1,5 +1,6 @@
-// Who really owns a repository's code. This folder compares a CODEOWNERS file with a year of reviews, corrects it, and
-// drafts one where there is none. It reads nothing itself: the command and the dashboard each gather `OwnersFacts`.
+// The owners folder finds who really owns a repository's code. It compares a CODEOWNERS file with a year of reviews,
+// corrects it, and drafts one where there is none. It reads nothing itself: the command and the dashboard each gather
+// `OwnersFacts`. A "change" here is one pull request; see changes.ts.
 import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import { isTeamName } from "../policy/name-resolver.js";
@@ -13,7 +14,7 @@ import { listed } from "./wording.js";
 
 export interface Audit {
   at: Time;
-  /** How many pull requests were evidence. */
+  /** How many pull requests counted as evidence. */
   changes: number;
   hasCodeowners: boolean;
   /** Most costly first. */

@@ -10,14 +10,14 @@ import type { Config } from "../policy/config/schema.js";
 import { unreadFiles } from "../policy/ignored-files.js";
 import { type Knowers, knowersFrom } from "../policy/picking/file-knowledge.js";
 
-export interface Change {
-  /** Cleaned. */
+export interface PastChange {
+  /** The pull request, cleaned. */
   pull: PullRequest;
-  /** Each once, without the author and without bots. */
+  /** Its reviewers, each listed once, without the author and without bots. */
   reviewers: readonly Login[];
   /** The reviewers, and the author unless that is a bot. */
   people: readonly Login[];
-  /** The files that are evidence, under their present names. A bot's pull request and a codemod have none. */
+  /** The files that count as evidence, under their present names. Empty for a bot's pull request, and for a codemod. */
   files: readonly string[];
 }
 
@@ -26,8 +26,11 @@ export const OFTEN: number = 10;
 /** A pull request that touches more directories than this is taken for a codemod. */
 const MOST_DIRECTORIES = 20;
 
-/** The pull requests opened in the year before `at`, as they stood then. Both lists are oldest first. */
-export function changesIn(pulls: readonly PullRequest[], at: Time, config: Config): Change[] {
+/**
+ * Returns the pull requests opened in the year before `at`, as they stood then. `pulls` and the result are oldest
+ * first.
+ */
+export function changesIn(pulls: readonly PullRequest[], at: Time, config: Config): PastChange[] {
   const isUnread = unreadFiles(config);
   const bots = new Set(config.bots.map(nameKey));
   const counted = new Map<string, boolean>();
@@ -38,7 +41,7 @@ export function changesIn(pulls: readonly PullRequest[], at: Time, config: Confi
   const presentNames = new Map<string, string>();
   const present = (path: string): string => presentNames.get(path) ?? path;
 
-  const changeOf = (pull: PullRequest): Change => {
+  const changeOf = (pull: PullRequest): PastChange => {
     const isPerson = (login: Login): boolean => isPersonIn(pull, login) && !bots.has(login.toLowerCase());
     const reviewers = [...new Set(pull.reviews.map(({ by }) => by))].filter(isPerson);
     const isByPerson = isPerson(pull.author);
@@ -63,19 +66,19 @@ function isCodemod(paths: readonly string[]): boolean {
   return paths.length > BULK_FILE_COUNT || new Set(paths.map(directoryOf)).size > MOST_DIRECTORIES;
 }
 
-/** How many of the changes each person reviewed, most first. */
-export function reviewCounts(changes: readonly Change[]): [Login, number][] {
+/** Returns how many of the changes each person reviewed, most first. */
+export function reviewCounts(changes: readonly PastChange[]): [Login, number][] {
   const counts = new Map<Login, number>();
   for (const { reviewers } of changes) for (const login of reviewers) counts.set(login, (counts.get(login) ?? 0) + 1);
   return mostFirst(counts);
 }
 
-/** Who knows the files that these changes were to, by the definition that picking uses. */
-export function knowersOf(changes: readonly Change[]): Knowers {
+/** Returns who knows the files in these changes, by the same definition that picking uses. */
+export function knowersOf(changes: readonly PastChange[]): Knowers {
   return knowersFrom(changes.map(({ pull }) => pull));
 }
 
-/** Equal counts are ordered by login. */
+/** Returns the entries with the highest count first. Equal counts are in order of login. */
 export function mostFirst(counts: ReadonlyMap<Login, number>): [Login, number][] {
   return [...counts].sort((first, second) => second[1] - first[1] || (first[0] < second[0] ? -1 : 1));
 }

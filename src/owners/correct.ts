@@ -4,9 +4,12 @@ import type { Finding } from "./finding.js";
 import { asOwners } from "./wording.js";
 
 /**
- * The file with its findings fixed. Comments, order, line ends and every line without a finding stay as they are. No
- * file loses an owner who can review: an inactive owner stays, because only their team knows whether they are needed.
- * With `keepsOwners`, the findings are about people who have not left yet, so their successors are only added.
+ * Returns the file's text with its findings fixed. Comments, order, line ends and lines without a finding are
+ * unchanged.
+ *
+ * An owner who can review is never removed. That includes an inactive one, since only their colleagues know whether
+ * they are needed. With `keepsOwners`, the findings are about people who have not left yet, so successors are added and
+ * nobody is removed.
  */
 export function correctCodeowners(
   { text, rules }: Codeowners,
@@ -33,7 +36,7 @@ export function correctCodeowners(
   return lines.join("");
 }
 
-/** The position after the last empty line above the first rule, so that no comment is parted from its rule. */
+/** Returns the position after the last empty line above the first rule, so that no comment is parted from its rule. */
 function endOfHeader(lines: readonly string[], first: CodeownersRule | undefined): number {
   return lines.slice(0, (first?.line ?? 1) - 1).findLastIndex((line) => line.trim() === "") + 1;
 }

@@ -1,5 +1,6 @@
-// Drafts a CODEOWNERS file from reviews. It starts with one line for everything, and adds whichever directory's line
-// gains most, for as long as the evidence for one is strong. docs/methods/owners.md has the measurements.
+// Drafts a CODEOWNERS file from reviews. It starts with one line for everything. Then it keeps adding a line for the
+// directory with the largest gain: the reviews that its own owners would cover and its present ones do not. It stops
+// when the gain is too small. docs/methods/owners.md has the measurements.
 import { countBefore } from "../history/count-before.js";
 import { DAY } from "../history/time.js";
 import type { Login } from "../history/types.js";
@@ -16,28 +17,30 @@ export interface DraftLine {
   owners: string[];
 }
 
-/** The changes to one directory's own files that had the same reviewers. */
-interface Part extends Vote {
-  /** The directory whose line has these files so far. */
+/** The changes to the files directly in one directory that had the same reviewers, merged into one vote. */
+interface DirectoryVote extends Vote {
+  /** The directory whose line in the draft now owns these files. */
   holder: Area;
 }
 
 const HEADER = "# Drafted by `reviewgraph owners` from a year of reviews. The last matching line wins.";
 /** With the header, the file has at most 40 lines. */
 const MOST_RULES = 39;
-/** A line must gain as much as this many of today's pull requests. Weaker lines mostly fit chance. */
+/** A line must gain as much as 1.5 recent pull requests. Lines that gain less mostly reflect chance. */
 const LEAST_GAIN = 1.5;
 /** A person's reviews count half once they have been unseen for this long, since they may be on their way out. */
 const UNSEEN_HALF_LIFE = 30 * DAY;
 
-/** The people who would own a directory, and how much more they reviewed than its present owners. */
+/**
+ * A possible line: the people who would own a directory, and how much more of it they reviewed than its present owners.
+ */
 interface Offer {
   area: Area;
   people: Login[];
   gain: number;
 }
 
-/** Parents come before their subdirectories. There are no lines if nobody who is still here has reviewed. */
+/** Returns the draft's lines, parents before subdirectories. It is empty if nobody who is still here has reviewed. */
 export function draftLines(survey: Survey, leavers: readonly Login[] = []): DraftLine[] {
   const { root } = survey.areas;
   const parts = partsBelow(survey);
@@ -45,7 +48,7 @@ export function draftLines(survey: Survey, leavers: readonly Login[] = []): Draf
   const worthOf = (login: Login): number => worths.get(login) ?? 0;
   const owners = new Map([[root, bestReviewers(parts.get(root) ?? [], worthOf)]]);
   const holderOf = (area: Area): Area => (owners.has(area) ? area : holderOf(area.parent!));
-  const partsFor = (area: Area): Part[] => {
+  const partsFor = (area: Area): DirectoryVote[] => {
     const holder = holderOf(area);
     return parts.get(area)?.filter((part) => part.holder === holder) ?? [];
   };
@@ -63,7 +66,8 @@ export function draftLines(survey: Survey, leavers: readonly Login[] = []): Draf
     if (rest.length > 0) owners.set(former, rest);
   };
 
-  // Each new line changes the other offers. Only the best is weighed again at once, and all of them when none is left.
+  // Each new line changes the other offers. To save time, an offer is worked out again only when it reaches the front
+  // of the queue. Once the queue is empty, the outer loop works them all out again.
   for (let before = 0; before < owners.size && owners.size < MOST_RULES; ) {
     before = owners.size;
     const offers = [...parts.keys()].filter((area) => !owners.has(area)).map(offerOf);
@@ -86,7 +90,7 @@ export function draftLines(survey: Survey, leavers: readonly Login[] = []): Draf
     .sort((first, second) => (first.directory < second.directory ? -1 : 1));
 }
 
-/** The best comes last. Of two directories that gain the same, the wider one is better. */
+/** Sorts offers with the best last. Of two directories that gain the same, the one with the shorter path is better. */
 function byGain(first: Offer, second: Offer): number {
   return first.gain - second.gain || second.area.path.length - first.area.path.length;
 }
@@ -96,11 +100,11 @@ export function draftText(lines: readonly DraftLine[]): string {
   return `${[HEADER, ...rules].join("\n")}\n`;
 }
 
-/** For each directory, the parts in it and below it. Each pull request's weight is shared among its files. */
-function partsBelow({ areas, facts }: Survey): Map<Area, Part[]> {
-  const parts = new Map<Area, Part[]>();
-  const byReviewers = new Map<Area, Map<string, Part>>();
-  const addPart = (own: Area, reviewers: readonly Login[]): Part => {
+/** Returns the votes for each directory and all below it. A pull request's weight is divided among its files. */
+function partsBelow({ areas, facts }: Survey): Map<Area, DirectoryVote[]> {
+  const parts = new Map<Area, DirectoryVote[]>();
+  const byReviewers = new Map<Area, Map<string, DirectoryVote>>();
+  const addPart = (own: Area, reviewers: readonly Login[]): DirectoryVote => {
     const part = { reviewers, weight: 0, holder: areas.root };
     for (let area: Area | undefined = own; area; area = area.parent) {
       if (!parts.has(area)) parts.set(area, []);

@@ -14,7 +14,7 @@ export interface Finding {
   suggested: string[];
   /** How many of the year's pull requests it affected. Findings are sorted by this. */
   cost: number;
-  /** Sentences for a reader. */
+  /** A sentence or two for the reader on what was found. `fix` says what to do about it. */
   evidence: string;
   fix: string;
 }

@@ -5,18 +5,18 @@ import { knowersOf, mostFirst } from "./changes.js";
 import type { Survey } from "./survey.js";
 
 export interface KnowledgeMap {
-  /** How many pull requests it is drawn from. */
+  /** How many pull requests the map is drawn from. */
   changes: number;
   /** Most changed first. */
   directories: { path: string; changes: number; knowers: Knowers }[];
-  /** Of the people in it, those who are no longer here. */
+  /** The people in the map who have left. */
   leavers: ReadonlySet<Login>;
 }
 
-/** A directory says nothing of its own when one child has this much of its changes, as in src/main/java/. */
+/** A directory is left off the map if one child has this share of its changes, as with src/main/ and src/main/java/. */
 const PASS_THROUGH = 0.9;
 
-/** Who knows which directories. */
+/** Returns who knows which directories. */
 export function mapKnowledge({ areas, roster }: Survey): KnowledgeMap {
   const isTelling = ({ parent, children, changes }: Area): boolean =>
     (parent !== undefined || children.length === 0) &&
@@ -31,7 +31,9 @@ export function mapKnowledge({ areas, roster }: Survey): KnowledgeMap {
   return { changes: areas.root.changes.length, directories, leavers };
 }
 
-/** Best first. Each directory counts equally, so the one expert of a small directory is not crowded out. */
+/**
+ * Returns who knows most, best first. Directories count equally, so the one expert of a small one is not crowded out.
+ */
 export function mostKnowing(directories: KnowledgeMap["directories"]): Login[] {
   const totals = new Map<Login, number>();
   for (const { changes, knowers } of directories) {

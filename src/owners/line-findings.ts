@@ -3,18 +3,18 @@ import { formatDay } from "../history/parse-time.js";
 import { YEAR } from "../history/time.js";
 import { isTeamName } from "../policy/name-resolver.js";
 import { PatternList } from "../policy/patterns/pattern-list.js";
-import { type Change, OFTEN } from "./changes.js";
+import { OFTEN, type PastChange } from "./changes.js";
 import type { Finding } from "./finding.js";
 import type { ListedOwner, Obstacle } from "./roster.js";
 import { suggestOwners } from "./suggest.js";
 import type { Line, Survey } from "./survey.js";
 import { asOwners, changeCount, whoReviewed } from "./wording.js";
 
-/** Owners share the work, so a line needs this many changes for each of them before one's absence means anything. */
+/** An owner is called inactive only on a line with this many changes for each owner, since owners share the work. */
 const CHANGES_PER_OWNER = 5;
-/** A line is judged by the last six months, or by this many changes where those have fewer. */
+/** A line is judged by the last six months or, if those have fewer than 20 changes, by its last 20. */
 const RECENT_CHANGES = 20;
-/** The owners' share must be this many standard errors below one half, which chance explains one time in twenty. */
+/** The owners' share of reviews must be this many standard errors below half. Chance does that one time in twenty. */
 const MARGIN = 1.64;
 /** The suggested owners must have reviewed over this many times as much as the present ones. */
 const MUCH_BETTER = 1.5;
@@ -42,12 +42,12 @@ export function lineFindings(survey: Survey): Finding[] {
   );
 }
 
-/** The lines that decide no file's owner, by their numbers. */
+/** Returns a finding for each line that decides no file's owner, by line number. */
 export function deadLines(survey: Survey): Map<number, Finding> {
   const { codeowners, files } = survey.facts;
   const takenBy = new Map(codeowners?.overriddenLines().map(({ line, by }) => [line, by]));
   const used = new Set(files?.map((file) => survey.lineOf(file)));
-  // A line for everything is there for the files of the future, even while later lines take all of today's.
+  // A catch-all line such as `*` is for future files, so it is not dead even if later lines take all of today's.
   const unused = files ? survey.lines.filter((line) => !used.has(line) && !CATCH_ALL.test(line.rule.pattern)) : [];
   const patterns = new PatternList(unused.map(({ rule }) => rule.pattern));
   for (const file of unused.length > 0 ? files! : []) {
@@ -62,7 +62,7 @@ export function deadLines(survey: Survey): Map<number, Finding> {
 }
 
 function deadLine(line: Line, takenBy: number | undefined): Finding {
-  const about = { ...placeOf(line), owner: null, suggested: [], cost: 0 };
+  const about = { ...locationOf(line), owner: null, suggested: [], cost: 0 };
   return takenBy === undefined
     ? {
         kind: "no-files",
@@ -78,7 +78,7 @@ function deadLine(line: Line, takenBy: number | undefined): Finding {
       };
 }
 
-export function placeOf({ rule }: Line): Pick<Finding, "line" | "path"> {
+export function locationOf({ rule }: Line): Pick<Finding, "line" | "path"> {
   return { line: rule.line, path: rule.pattern };
 }
 
@@ -98,7 +98,7 @@ function cannotReview(survey: Survey, line: Line): Finding[] {
       : "";
     return {
       kind: "cannot-review",
-      ...placeOf(line),
+      ...locationOf(line),
       owner: name,
       suggested,
       cost: isOrphaned ? changes.length : shareOfOne(line, changes),
@@ -110,7 +110,7 @@ function cannotReview(survey: Survey, line: Line): Finding[] {
 
 function othersReview(survey: Survey, line: Line): Finding[] {
   if (line.people.size === 0 || line.owners.some(({ people }) => !people)) return [];
-  const byOwner = ({ reviewers }: Change): boolean => reviewers.some((login) => line.people.has(login));
+  const byOwner = ({ reviewers }: PastChange): boolean => reviewers.some((login) => line.people.has(login));
   const telling = line.changes.filter((change) => byOwner(change) || passedOwnersBy(survey, line, change));
   const recent = recentOf(survey, telling);
   const reviewed = recent.filter(byOwner).length;
@@ -123,7 +123,7 @@ function othersReview(survey: Survey, line: Line): Finding[] {
   return [
     {
       kind: "others-review",
-      ...placeOf(line),
+      ...locationOf(line),
       owner: line.owners.length === 1 ? line.owners[0]!.name : null,
       suggested,
       cost: telling.filter((change) => !byOwner(change)).length,
@@ -136,10 +136,10 @@ function othersReview(survey: Survey, line: Line): Finding[] {
 }
 
 /**
- * Whether someone reviewed a change in the place of the line's owners. That is not so if its only owner wrote it, nor
- * if each reviewer came as the owner of another of its files.
+ * Whether someone else reviewed a change instead of the line's owners. It is false if the line's only owner wrote the
+ * change, or if each reviewer owns another of its files.
  */
-function passedOwnersBy(survey: Survey, line: Line, { pull, reviewers, files }: Change): boolean {
+function passedOwnersBy(survey: Survey, line: Line, { pull, reviewers, files }: PastChange): boolean {
   if (line.people.size === 1 && line.people.has(pull.author)) return false;
   return reviewers.some((login) => !files.some((file) => survey.lineOf(file)?.people.has(login)));
 }
@@ -156,7 +156,7 @@ function inactive(survey: Survey, line: Line): Finding[] {
   const suggested = isDeserted ? suggestOwners(survey, changes, line.people) : [];
   return idle.map(({ name }) => ({
     kind: "inactive",
-    ...placeOf(line),
+    ...locationOf(line),
     owner: name,
     suggested,
     cost: shareOfOne(line, changes),
@@ -168,12 +168,12 @@ function inactive(survey: Survey, line: Line): Finding[] {
   }));
 }
 
-function recentOf({ facts }: Survey, changes: readonly Change[], fewest: number = RECENT_CHANGES): Change[] {
+function recentOf({ facts }: Survey, changes: readonly PastChange[], fewest: number = RECENT_CHANGES): PastChange[] {
   const halfYear = changes.filter(({ pull }) => pull.createdAt >= facts.at - YEAR / 2);
   return changes.slice(-Math.max(fewest, halfYear.length));
 }
 
-/** The part of a line's changes that would fall to one of its owners. */
-function shareOfOne({ owners }: Line, changes: readonly Change[]): number {
+/** Returns how many of a line's changes would fall to each owner if they shared them equally. */
+function shareOfOne({ owners }: Line, changes: readonly PastChange[]): number {
   return Math.round(changes.length / owners.length);
 }

@@ -1,41 +1,44 @@
-// What rests on one person, or on a few who are about to leave.
+// Finds the directories and CODEOWNERS lines that depend on one person, or on a few who are about to leave.
 import type { Login } from "../history/types.js";
 import { patternOfDirectory } from "../policy/codeowners.js";
 import type { Area } from "./areas.js";
-import { type Change, knowersOf, OFTEN } from "./changes.js";
+import { knowersOf, OFTEN, type PastChange } from "./changes.js";
 import { type Finding, mostCostlyFirst } from "./finding.js";
-import { deadLines, placeOf } from "./line-findings.js";
+import { deadLines, locationOf } from "./line-findings.js";
 import { Successors } from "./suggest.js";
 import type { Survey } from "./survey.js";
 import { asOwners, changeCount, listed } from "./wording.js";
 
-/** Given everyone who is here and knows a directory, or can review for a line: is it lost? */
+/** Says whether a directory or line is at risk, given all the people still here who know it or can review for it. */
 type IsLost = (people: ReadonlySet<Login>) => boolean;
 
-/** Someone who asks about one person also wants the directories that are too quiet for a finding. */
+/** The fewest changes for `--without` and a person's page, which also list directories too quiet for the audit. */
 const FEWEST_CHANGES_LOST = 3;
 
 const isOnePerson: IsLost = (people) => people.size === 1;
 
-/** The directories that change often, and that only one person who is still here knows. */
+/** Returns the directories that change often, and that only one person who is still here knows. */
 export function onePersonDirectories(survey: Survey): Finding[] {
   return lostDirectories(survey, isOnePerson, OFTEN);
 }
 
-/** Each directory and line that rests on a single person, who is the finding's `owner`. */
+/** Returns each directory and line that depends on a single person, most costly first. That person is the `owner`. */
 export function soleHoldings(survey: Survey): Finding[] {
   const lost = [...lostDirectories(survey, isOnePerson, FEWEST_CHANGES_LOST), ...lostLines(survey, isOnePerson)];
   return lost.sort(mostCostlyFirst);
 }
 
-/** The directories that nobody else knows, and the lines that nobody else holds. No leaver succeeds another. */
+/**
+ * Returns the directories and lines that only `leavers` know or own, most costly first. No leaver is named as a
+ * successor.
+ */
 export function lossesWithout(survey: Survey, leavers: readonly Login[]): Finding[] {
   const isLost: IsLost = (people) => [...people].every((login) => leavers.includes(login));
   const directories = lostDirectories(survey, isLost, FEWEST_CHANGES_LOST, leavers);
   return [...directories, ...lostLines(survey, isLost, leavers)].sort(mostCostlyFirst);
 }
 
-/** Below a directory that is listed, none is listed again. */
+/** Returns the directories for which `isLost` holds. Once a directory is listed, its subdirectories are not. */
 function lostDirectories(
   survey: Survey,
   isLost: IsLost,
@@ -70,13 +73,15 @@ function lostDirectories(
   return survey.areas.root.children.flatMap(visit);
 }
 
-/** Undefined if enough people know the directory. For most directories, the last few changes show that. */
+/**
+ * Returns who knows the directory, or undefined if enough people do. The last ten changes usually settle that quickly.
+ */
 function knowersIfLost(
-  changes: readonly Change[],
+  changes: readonly PastChange[],
   isHere: (login: Login) => boolean,
   isLost: IsLost,
 ): Set<Login> | undefined {
-  const knowersIn = (some: readonly Change[]): Set<Login> => new Set([...knowersOf(some).keys()].filter(isHere));
+  const knowersIn = (some: readonly PastChange[]): Set<Login> => new Set([...knowersOf(some).keys()].filter(isHere));
   const isEnough = (people: Set<Login>): boolean => people.size > 0 && !isLost(people);
   if (isEnough(knowersIn(changes.slice(-OFTEN)))) return undefined;
   const people = knowersIn(changes);
@@ -98,7 +103,7 @@ function lostLines(survey: Survey, isLost: IsLost, leavers: readonly Login[] = [
       const cost = line.changes.length;
       return {
         kind: "cannot-review",
-        ...placeOf(line),
+        ...locationOf(line),
         owner: [...line.people][0]!,
         suggested,
         cost,
@@ -108,7 +113,10 @@ function lostLines(survey: Survey, isLost: IsLost, leavers: readonly Login[] = [
     });
 }
 
-/** The config that has each successor learn the directories that they would take over. Empty if there are none. */
+/**
+ * Returns YAML for the config that has each successor learn the directories they would take over, or "" if there are
+ * none.
+ */
 export function learningConfig(findings: readonly Finding[]): string {
   const paths = new Map<Login, string[]>();
   for (const { kind, path, suggested } of findings) {

@@ -4,16 +4,19 @@ import type { Login } from "../history/types.js";
 import type { Config } from "../policy/config/schema.js";
 import { isTeamName, NameResolver } from "../policy/name-resolver.js";
 import type { Directory, Team } from "../policy/types.js";
-import type { Change } from "./changes.js";
+import type { PastChange } from "./changes.js";
 
 /** Why GitHub will not ask an owner. `no-access` also covers an account that does not exist. */
 export type Obstacle = "no-access" | "read-only" | "renamed" | "no-team" | "team-cannot-write" | "empty-team";
 
 /** One name on a CODEOWNERS line. */
 export interface ListedOwner {
-  /** As on the line, without its `@`. */
+  /** The name as it is on the line, without its `@`. */
   name: string;
-  /** The people behind the name who can review. Undefined where the source does not tell. */
+  /**
+   * The people behind the name who can review. Undefined if the source cannot tell, as for a team that the token cannot
+   * see.
+   */
   people?: readonly Login[];
   obstacle?: Obstacle;
   /** The login that a renamed account has now. */
@@ -25,12 +28,14 @@ export interface OwnersDirectory extends Directory {
   hasAllTeams?: boolean;
 }
 
-/** Nobody is suggested who has neither written nor reviewed for this long. Without an access list, they have left. */
-export const UNSEEN_FOR: number = 120 * DAY;
+/**
+ * Someone who has not written or reviewed for this long is never suggested. Without an access list, they count as gone.
+ */
+const UNSEEN_FOR = 120 * DAY;
 
 /** Who is around a repository, and who stands behind each name in its CODEOWNERS file. */
 export class Roster {
-  /** When each person last wrote or reviewed a pull request, by its opening. */
+  /** When the last pull request that each person wrote or reviewed was opened. */
   readonly lastSeen: Map<Login, Time> = new Map();
   private readonly resolver: NameResolver;
   private readonly excluded: ReadonlySet<string>;
@@ -38,7 +43,7 @@ export class Roster {
   private readonly teamsByMember = new Map<Login, Team[]>();
 
   constructor(
-    changes: readonly Change[],
+    changes: readonly PastChange[],
     config: Config,
     private readonly directory: OwnersDirectory,
     private readonly at: Time,
@@ -46,7 +51,7 @@ export class Roster {
     for (const { people, pull } of changes) for (const login of people) this.lastSeen.set(login, pull.createdAt);
     const everyone = [...this.lastSeen.keys(), ...(directory.access?.keys() ?? [])];
     const spellings = new Map(everyone.map((login) => [nameKey(login), login]));
-    // GitHub treats a secret team in CODEOWNERS as unknown, so nothing here can tell that one exists.
+    // GitHub treats a secret team in CODEOWNERS as unknown. We do too, so that no finding reveals that one exists.
     const teams = directory.teams.filter(({ secret }) => !secret);
     this.resolver = new NameResolver(config, { ...directory, teams, spellings });
     this.excluded = this.resolver.expand([...config.exclude, ...config.bots]);
@@ -55,7 +60,7 @@ export class Roster {
     }
   }
 
-  /** A login as GitHub or the history spells it. */
+  /** Returns a login as GitHub or the history spells it. */
   spell(typed: string): Login {
     return this.resolver.spell(typed);
   }
@@ -68,7 +73,7 @@ export class Roster {
     return this.wasSeenLately(login) && this.canWrite(login) && !this.excluded.has(nameKey(login));
   }
 
-  /** The person's teams that GitHub would accept as code owners. */
+  /** Returns the person's teams that GitHub would accept as code owners. */
   teamsOf(login: Login): readonly Team[] {
     return this.teamsByMember.get(login) ?? [];
   }
@@ -77,12 +82,12 @@ export class Roster {
     return `${this.directory.owner}/${slug}`;
   }
 
-  /** The people behind some logins and teams. */
+  /** Returns the people behind some logins and teams. */
   peopleOf(names: readonly string[]): Set<Login> {
     return new Set(names.flatMap((name) => this.owner(`@${name}`).people ?? []));
   }
 
-  /** `written` is `@user`, `@org/team` or an e-mail address. */
+  /** Looks up an owner as CODEOWNERS has it: `@user`, `@org/team` or an e-mail address. */
   owner(written: string): ListedOwner {
     if (!this.listed.has(written)) {
       const name = written.replace(/^@/, "");

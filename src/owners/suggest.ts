@@ -2,10 +2,10 @@
 import { DAY, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import type { Area } from "./areas.js";
-import { type Change, knowersOf, mostFirst } from "./changes.js";
+import { knowersOf, mostFirst, type PastChange } from "./changes.js";
 import type { Survey } from "./survey.js";
 
-/** A change, and how much it counts. */
+/** A change's reviewers, and how much the change counts. */
 export interface Vote {
   reviewers: readonly Login[];
   weight: number;
@@ -13,15 +13,15 @@ export interface Vote {
 
 export const MOST_OWNERS: number = 3;
 const HALF_LIFE = 120 * DAY;
-/** A finding suggests a further person only if they add this share of what the first one reviewed. */
+/** A second or third owner is suggested only if they add this share of what the first one reviewed. */
 const LEAST_SHARE = 0.2;
-/** What can be left of a gain once all of it has been subtracted. */
+/** A gain smaller than this is only floating-point error. */
 const ROUNDING = 1e-9;
 /** A team fits if half of its members review the files, and together nearly as often as the best three people. */
 const TEAM_FIT = { members: 0.5, reviews: 0.9 };
 
-/** What a change counts for at `at`: 1 when it is new, and half after each `HALF_LIFE`. */
-export function freshness({ pull }: Change, at: Time): number {
+/** Returns how much a change counts at `at`: 1 when it is new, halving every 120 days. */
+export function freshness({ pull }: PastChange, at: Time): number {
   return 2 ** ((pull.createdAt - at) / HALF_LIFE);
 }
 
@@ -29,15 +29,17 @@ export function totalWeight(votes: readonly Vote[]): number {
   return votes.reduce((sum, { weight }) => sum + weight, 0);
 }
 
-/** The weight of the changes that at least one of these people reviewed. */
+/** Returns the total weight of the changes that at least one of these people reviewed. */
 export function reviewedBy(people: readonly Login[], votes: readonly Vote[]): number {
   return totalWeight(votes.filter(({ reviewers }) => reviewers.some((login) => people.includes(login))));
 }
 
 /**
- * Up to three people, best first. Each is the one who reviewed most of what the earlier ones did not, so two people
- * who always review together take one place. `worthOf` scales a person's reviews, and 0 leaves them out.
- * After the first, each must add `leastShare` of what the first reviewed.
+ * Returns up to three people, best first. Each is the one who reviewed most of what the earlier ones did not, so of two
+ * people who always review together, only one is chosen.
+ *
+ * `worthOf` scales a person's reviews, and 0 leaves them out. After the first person, each must add `leastShare` of
+ * what the first reviewed.
  */
 export function bestReviewers(votes: readonly Vote[], worthOf: (login: Login) => number, leastShare = 0): Login[] {
   const gains = new Map<Login, { weight: number; votes: Vote[] }>();
@@ -72,7 +74,7 @@ export function bestReviewers(votes: readonly Vote[], worthOf: (login: Login) =>
   return chosen;
 }
 
-/** The smallest team that fits, as `org/slug`, or else the people themselves. */
+/** Returns the smallest team that fits (see `TEAM_FIT`), as `org/slug`, or else the people themselves. */
 export function asTeam({ roster }: Survey, people: readonly Login[], votes: readonly Vote[]): string[] {
   const teams = people.length > 1 ? roster.teamsOf(people[0]!) : [];
   if (teams.length === 0) return [...people];
@@ -89,32 +91,35 @@ export function asTeam({ roster }: Survey, people: readonly Login[], votes: read
   return team ? [roster.nameOf(team)] : [...people];
 }
 
-export function votesOf({ facts }: Survey, changes: readonly Change[]): Vote[] {
+export function votesOf({ facts }: Survey, changes: readonly PastChange[]): Vote[] {
   return changes.map((change) => ({ reviewers: change.reviewers, weight: freshness(change, facts.at) }));
 }
 
-/** Up to three people who review these changes, other than the `present` owners. */
+/** Returns up to three people who review these changes, best first, other than the `present` owners. */
 export function suggestPeople(survey: Survey, votes: readonly Vote[], present?: ReadonlySet<Login>): Login[] {
   const worthOf = (login: Login): number => Number(!present?.has(login) && survey.roster.maySuggest(login));
   return bestReviewers(votes, worthOf, LEAST_SHARE);
 }
 
-/** As `suggestPeople`, with a team in their place where one fits. */
-export function suggestOwners(survey: Survey, changes: readonly Change[], present?: ReadonlySet<Login>): string[] {
+/** Like `suggestPeople`, but returns a team instead if one fits. */
+export function suggestOwners(survey: Survey, changes: readonly PastChange[], present?: ReadonlySet<Login>): string[] {
   const votes = votesOf(survey, changes);
-  // A team that is already on the line must not fit because of the changes that it does review.
+  // Only the changes that the present owners missed count. Otherwise a team that is already on the line would fit.
   const missed = votes.filter(({ reviewers }) => !reviewers.some((login) => present?.has(login)));
   return asTeam(survey, suggestPeople(survey, missed, present), missed);
 }
 
-/** Finds who could take over some files: whoever knows them best, or else the nearest directory above them. */
+/**
+ * Finds who could take over some files: whoever knows them best, or else whoever knows the nearest directory above
+ * them.
+ */
 export class Successors {
-  private readonly ranked = new Map<readonly Change[], Login[]>();
+  private readonly ranked = new Map<readonly PastChange[], Login[]>();
 
   constructor(private readonly survey: Survey) {}
 
-  /** A list of one, or an empty one if the repository has nobody else. */
-  of(changes: readonly Change[], around: Area | undefined, leaving: ReadonlySet<Login>): Login[] {
+  /** Returns the one best successor in a list, or an empty list if the repository has nobody else. */
+  of(changes: readonly PastChange[], around: Area | undefined, leaving: ReadonlySet<Login>): Login[] {
     if (!this.ranked.has(changes)) {
       const knowers = mostFirst(knowersOf(changes)).map(([login]) => login);
       this.ranked.set(

@@ -4,10 +4,10 @@ import type { Login, PullRequest } from "../history/types.js";
 import type { Codeowners, CodeownersRule } from "../policy/codeowners.js";
 import type { Config } from "../policy/config/schema.js";
 import { Areas } from "./areas.js";
-import { type Change, changesIn } from "./changes.js";
+import { changesIn, type PastChange } from "./changes.js";
 import { type ListedOwner, type OwnersDirectory, Roster } from "./roster.js";
 
-/** One query looks this many up. */
+/** The most addresses that one query can look up. */
 const MOST_EMAILS = 100;
 
 /** What a source knows of one repository. */
@@ -22,21 +22,21 @@ export interface OwnersFacts {
   files?: readonly string[];
 }
 
-/** A valid line of CODEOWNERS, with what happened to the files that it decides. */
+/** A valid line of CODEOWNERS, with the changes to the files that it owns. */
 export interface Line {
   rule: CodeownersRule;
   owners: ListedOwner[];
   /** Everyone who can review for one of its owners, as far as the source tells. */
   people: ReadonlySet<Login>;
   /** Oldest first. */
-  changes: Change[];
+  changes: PastChange[];
 }
 
 /** A repository's changes, sorted by directory and by CODEOWNERS line. Every check reads this. */
 export class Survey {
-  readonly changes: readonly Change[];
+  readonly changes: readonly PastChange[];
   readonly roster: Roster;
-  /** Without the directories that no longer exist. */
+  /** The tree of changed directories, without those that no longer exist. */
   readonly areas: Areas;
   readonly lines: readonly Line[];
   private readonly byRule = new Map<CodeownersRule | undefined, Line>();
@@ -63,19 +63,19 @@ export class Survey {
     }
   }
 
-  /** The line that decides who owns a file. */
+  /** Returns the line that decides who owns a file, or undefined if no line matches it. */
   lineOf(file: string): Line | undefined {
     if (!this.byFile.has(file)) this.byFile.set(file, this.byRule.get(this.facts.codeowners?.ruleOf(file)));
     return this.byFile.get(file);
   }
 
-  /** A deleted file still tells who knows its directory, for as long as the directory is there. */
+  /** Whether the file's directory still exists. If so, even a deleted file shows who knows that directory. */
   isInPresentDirectory(file: string): boolean {
     return this.directories?.has(directoryOf(file)) ?? true;
   }
 }
 
-/** Every directory that holds one of the files at any depth, the root included. */
+/** Returns every directory that holds one of the files at any depth, including the root. */
 export function directoriesAbove(files: Iterable<string>): Set<string> {
   const directories = new Set([""]);
   for (const file of files) {
@@ -84,7 +84,9 @@ export function directoriesAbove(files: Iterable<string>): Set<string> {
   return directories;
 }
 
-/** The e-mail addresses that a source should look up, for `directory.emails`. Any further ones stay unchecked. */
+/**
+ * Returns the first 100 e-mail addresses in CODEOWNERS, to be looked up for `directory.emails`. The rest go unchecked.
+ */
 export function ownerEmailsIn(codeowners: Codeowners | undefined): string[] {
   const addresses = codeowners?.rules.flatMap(({ owners }) => owners.filter((owner) => !owner.startsWith("@")));
   return [...new Set(addresses?.map((address) => address.toLowerCase()))].slice(0, MOST_EMAILS);

@@ -2,18 +2,20 @@
 import type { Login } from "../history/types.js";
 import { patternOfDirectory } from "../policy/codeowners.js";
 import { type Area, Areas } from "./areas.js";
-import { type Change, OFTEN } from "./changes.js";
+import { OFTEN, type PastChange } from "./changes.js";
 import type { Finding } from "./finding.js";
 import { reviewedBy, suggestOwners, suggestPeople, totalWeight, type Vote, votesOf } from "./suggest.js";
 import { directoriesAbove, type Survey } from "./survey.js";
 import { asOwners, whoReviewed } from "./wording.js";
 
-/** Someone hardly reviews a subdirectory if their share of it is this part of their share of the whole. */
+/**
+ * Someone hardly reviews a subdirectory if their share of its reviews is under a fifth of their share of the parent's.
+ */
 const HARDLY = 0.2;
 
 /**
- * A finding names as wide a directory as can have the same owners. A line without owners is taken as a choice to leave
- * its files unowned, and the files at the top of the repository are no directory.
+ * Returns the busy directories that have no owner. Each finding names the widest directory that can share its owners. A
+ * line without owners is taken as a choice to leave its files unowned. Files at the repository's root get no finding.
  */
 export function unownedDirectories(survey: Survey): Finding[] {
   const isUnowned = (file: string): boolean => !survey.lineOf(file) && survey.isInPresentDirectory(file);
@@ -35,23 +37,26 @@ export function unownedDirectories(survey: Survey): Finding[] {
   return visit(areas.root);
 }
 
-/** The subdirectories that have reviewers of their own, and that most of the directory's best owners hardly review. */
+/**
+ * Returns the subdirectories that have their own reviewers, and that most of the parent's best owners hardly review.
+ */
 function withOwnReviewers(survey: Survey, area: Area, parts: readonly Area[]): Area[] {
   const shareOf = (people: readonly Login[], votes: readonly Vote[]): number =>
     reviewedBy(people, votes) / totalWeight(votes);
   const all = votesOf(survey, area.changes);
   const owners = suggestPeople(survey, all);
   const usualShares = owners.map((login) => shareOf([login], all));
-  // In a large directory nobody reviews much, and a subdirectory need only do twice as well.
+  // A subdirectory's reviewers must cover half of it, or twice the share that the parent's owners cover if that is
+  // less.
   const enough = Math.min(0.5, 2 * shareOf(owners, all));
   return parts.filter(({ changes }) => {
     const votes = votesOf(survey, changes);
-    const strangers = owners.filter((login, place) => shareOf([login], votes) < HARDLY * usualShares[place]!);
+    const strangers = owners.filter((login, position) => shareOf([login], votes) < HARDLY * usualShares[position]!);
     return 2 * strangers.length >= owners.length && shareOf(suggestPeople(survey, votes), votes) > enough;
   });
 }
 
-function unowned(survey: Survey, path: string, changes: readonly Change[]): Finding {
+function unowned(survey: Survey, path: string, changes: readonly PastChange[]): Finding {
   const suggested = suggestOwners(survey, changes);
   return {
     kind: "unowned",

@@ -54,16 +54,16 @@ describe("the obeyed protocol", () => {
     expect(picksUntil(170, leaving)).not.toEqual(picksUntil(170, inTurn));
   });
 
-  it("picks the same people whoever turns out to be in the quarter's team", () => {
-    // Fay can be asked throughout, for a review before the span. Three reviews at its very end put her in the team.
+  it("picks the same people whoever turns out to be among the quarter's regular reviewers", () => {
+    // Fay can be asked throughout, for a review before the span. Three reviews at its very end make her a regular.
     const run = (isInTeam) => {
       const pulls = history((onDay) => (onDay === 80 || (isInTeam && onDay >= 176) ? "fay" : TEAM[onDay % 4]));
       const settings = trial("", { pulls });
-      const { team } = new ObeyedWorld(pulls, settings.span).turns[100];
-      return { team, picks: runObeyed(settings).rankers[0].picks.filter(({ number }) => number < 165) };
+      const { regulars } = new ObeyedWorld(pulls, settings.span).simulated[100];
+      return { regulars, picks: runObeyed(settings).rankers[0].picks.filter(({ number }) => number < 165) };
     };
     const [inside, outside] = [run(true), run(false)];
-    expect([inside.team.has("fay"), outside.team.has("fay")]).toEqual([true, false]);
+    expect([inside.regulars.has("fay"), outside.regulars.has("fay")]).toEqual([true, false]);
     expect(inside.picks).toEqual(outside.picks);
   });
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { generateHistory } from "../../demo/generate-history.js";
 import { assess } from "../../src/backtest/assessment.js";
 import { overviewOf } from "../../src/backtest/overview.js";
-import { TEAM_FIGURES } from "../../src/backtest/result.js";
+import { OBEYED_FIGURES } from "../../src/backtest/result.js";
 import { runBacktest } from "../../src/backtest/run-backtest.js";
 import { runObeyed } from "../../src/backtest/run-obeyed.js";
 import { summarise } from "../../src/backtest/summary.js";
@@ -66,14 +66,16 @@ describe("the verdict", () => {
   });
 
   it("names every figure that gets worse, and calls none better that is not", () => {
-    const figures = fc.record(Object.fromEntries(TEAM_FIGURES.map((name) => [name, fc.integer({ min: 0, max: 100 })])));
+    const figures = fc.record(
+      Object.fromEntries(OBEYED_FIGURES.map((name) => [name, fc.integer({ min: 0, max: 100 })])),
+    );
     fc.assert(
       fc.property(figures, (bot) => {
         const said = (opening) =>
           judge(bot)
             .reasons.filter((reason) => opening.test(reason))
             .join();
-        for (const name of TEAM_FIGURES) {
+        for (const name of OBEYED_FIGURES) {
           const gain = (bot[name] - REAL[name]) * (["expertise", "depth"].includes(name) ? 1 : -1);
           const words = `${FIGURE_WORDS[name].name} (${bot[name]}% against ${REAL[name]}%)`;
           expect(said(/^(Worse than your|Slightly worse)/).includes(words)).toBe(gain < 0);

@@ -1,14 +1,14 @@
 // The parts of a report that answer "should we install it, and how?".
-import { type Change, changeIn } from "../../backtest/comparison.js";
-import type { TeamFigure } from "../../backtest/result.js";
-import { type Choice, type Setting, SIMULATION_EXPLAINED, type Summary } from "../../backtest/summary.js";
-import { FIGURE_WORDS, LEADING_FIGURES, percent, SHOWN_FIGURES, type Verdict } from "../../backtest/verdict.js";
+import { type Difference, differenceIn } from "../../backtest/comparison.js";
+import type { ObeyedFigure } from "../../backtest/result.js";
+import { type AdvisedSetting, type Choice, SIMULATION_EXPLAINED, type Summary } from "../../backtest/summary.js";
+import { FIGURE_WORDS, type InstallVerdict, LEADING_FIGURES, percent, SHOWN_FIGURES } from "../../backtest/verdict.js";
 import { Badge, type Column, Figures, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 
 type Simulation = NonNullable<Summary["simulation"]>;
 
-const TONES: Partial<Record<Change, "good" | "bad">> = { better: "good", worse: "bad" };
+const TONES: Partial<Record<Difference, "good" | "bad">> = { better: "good", worse: "bad" };
 
 export function LeadingFigures({ simulation: { bot, team } }: { simulation: Simulation }): Markup {
   const figures = LEADING_FIGURES.map((figure) => ({
@@ -21,7 +21,7 @@ export function LeadingFigures({ simulation: { bot, team } }: { simulation: Simu
   return <Figures figures={figures} />;
 }
 
-export function VerdictWords({ verdict: { headline, reasons } }: { verdict: Verdict }): Markup {
+export function VerdictWords({ verdict: { headline, reasons } }: { verdict: InstallVerdict }): Markup {
   return (
     <div class="stack">
       <p>
@@ -34,7 +34,7 @@ export function VerdictWords({ verdict: { headline, reasons } }: { verdict: Verd
   );
 }
 
-export function ConfigBlock({ settings }: { settings: readonly Setting[] }): Markup {
+export function ConfigBlock({ settings }: { settings: readonly AdvisedSetting[] }): Markup {
   return (
     <pre class="copyable">
       <code>{settings.map(({ line }) => `${line}\n`).join("")}</code>
@@ -42,7 +42,7 @@ export function ConfigBlock({ settings }: { settings: readonly Setting[] }): Mar
   );
 }
 
-export function Settings({ settings }: { settings: readonly Setting[] }): Markup {
+export function Settings({ settings }: { settings: readonly AdvisedSetting[] }): Markup {
   return (
     <Section title="Suggested settings" lead="Put this in .github/reviewgraph.yml.">
       <ConfigBlock settings={settings} />
@@ -56,13 +56,13 @@ export function Settings({ settings }: { settings: readonly Setting[] }): Markup
 }
 
 export function Comparison({ simulation: { bot, team, others, pulls } }: { simulation: Simulation }): Markup {
-  const column = ({ heading, figures }: Choice): Column<TeamFigure> => ({
+  const column = ({ heading, figures }: Choice): Column<ObeyedFigure> => ({
     heading,
     fit: "tight",
     cell: (figure) => percent(figures[figure]),
   });
-  const badge = (figure: TeamFigure): Markup => {
-    const change = changeIn(figure, bot.figures, team.figures, pulls);
+  const badge = (figure: ObeyedFigure): Markup => {
+    const change = differenceIn(figure, bot.figures, team.figures, pulls);
     return <Badge tone={TONES[change]}>{change}</Badge>;
   };
   return (

@@ -2,11 +2,11 @@ import Table from "cli-table3";
 import { marginOf } from "../../../backtest/metrics.js";
 import {
   type BacktestResult,
+  OBEYED_FIGURES,
+  type ObeyedFigure,
   type ObeyedResult,
   type OverallMetrics,
   type Rate,
-  TEAM_FIGURES,
-  type TeamFigure,
 } from "../../../backtest/result.js";
 import { formatTime } from "../../../history/parse-time.js";
 import type { Span, Time } from "../../../history/time.js";
@@ -20,7 +20,7 @@ const COLUMNS: [Rate, string][] = [
   ["pickHit", "Pick hit"],
 ];
 
-const TEAM_COLUMNS: Record<TeamFigure, string> = {
+const OBEYED_COLUMNS: Record<ObeyedFigure, string> = {
   expertise: "Expertise",
   depth: "Depth",
   strangers: "Strangers",
@@ -59,12 +59,12 @@ export function backtestTable(result: BacktestResult | ObeyedResult, notes: stri
 
 function obeyedTable({ span, pulls, rankers, real, rotation, ownersRotation }: ObeyedResult): string[] {
   const table = new Table({
-    head: ["Chosen by", ...TEAM_FIGURES.map((name) => TEAM_COLUMNS[name])],
+    head: ["Chosen by", ...OBEYED_FIGURES.map((name) => OBEYED_COLUMNS[name])],
     style: TABLE_STYLE,
   });
   const row = (label: string, { figures, picks }: ObeyedResult["real"]): string[] => {
     const hasPicks = picks.some(({ picked }) => picked.length > 0);
-    return [label, ...TEAM_FIGURES.map((name) => (hasPicks ? figures[name].toFixed(1) : NO_FIGURE))];
+    return [label, ...OBEYED_FIGURES.map((name) => (hasPicks ? figures[name].toFixed(1) : NO_FIGURE))];
   };
   table.push(...rankers.map((run) => row(run.label, run)), row("the team itself", real), row("round robin", rotation));
   if (ownersRotation) table.push(row("code owners in turn", ownersRotation));

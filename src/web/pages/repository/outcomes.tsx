@@ -1,5 +1,6 @@
 import { areaY, dot, line, type PlotOptions, ruleY } from "@observablehq/plot";
-import { compareWaits, estimateShare, type OutcomeSummary, summariseOutcomes } from "../../../backtest/outcomes.js";
+import { estimateShare } from "../../../backtest/confidence.js";
+import { compareWaits, type OutcomeSummary, summariseOutcomes } from "../../../backtest/outcomes.js";
 import { DAY, HOUR, MINUTE, type Time, YEAR } from "../../../history/time.js";
 import { percent } from "../../../policy/output/wording.js";
 import { findFirstDecisionTime, listOutcomesBefore, listOutcomesInMode } from "../../../store/dashboard/outcomes.js";
