@@ -37,10 +37,10 @@ module.exports = {
       name: "adapters-import-only-types",
       severity: "error",
       from: { path: "^src/(store|github)/" },
-      // The store dates its open reviews by the policy's one rule, and parses a stored config again.
+      // The store dates its open reviews by the policy's one rule, knows its agents, and parses a stored config again.
       to: {
         path: "^src/(ranking|policy|training|backtest)/",
-        pathNot: "^src/policy/(load|config/schema).ts$",
+        pathNot: "^src/policy/(load|authors|config/schema).ts$",
         dependencyTypesNot: ["type-only"],
       },
     },

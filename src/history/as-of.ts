@@ -19,6 +19,7 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
     labels: pull.labels,
     baseBranch: pull.baseBranch,
     stackBase: pull.stackBase,
+    reverts: pull.reverts,
     draft: pull.draft,
     people: pull.people,
     namedPeople: pull.namedPeople,

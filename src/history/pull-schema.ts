@@ -79,6 +79,7 @@ export const pullSchema: z.ZodType<PullRequest> = z.compile(
     renames: optional(list(z.object({ from: path, to: path }))),
     labels: optional(list(z.string())),
     baseBranch: optional(z.string()),
+    reverts: optional(z.int().positive()),
     draft: optional(z.boolean()),
     people: optional(z.record(login, z.object({ teams: optional(list(name)), location: optional(name) }))),
   }),

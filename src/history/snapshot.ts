@@ -81,8 +81,6 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   assignees: Login[];
   /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
   stackedOn?: number;
-  /** The pull request in this repository that this one reverts. */
-  reverts?: number;
   /** Oldest first. Requests are in `requests` and `teamRequests`. */
   timeline: TimelineEvent[];
   /** In the branch's order. Unlike `commits`, these are never cleaned, so bots' and bulk commits stay. */

@@ -75,6 +75,8 @@ export interface PullRequest {
    * and missing for the lowest in a stack, whose `baseBranch` is that branch.
    */
   stackBase?: string;
+  /** The pull request in this repository that this one reverts. */
+  reverts?: number;
   /** Whether it was a draft when it was last read. */
   draft?: boolean;
   /** From the config, never from a history: the lower-case logins that only look like a bot's. */

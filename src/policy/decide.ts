@@ -1,22 +1,21 @@
-import { peopleIn } from "../history/people.js";
-import type { Login, PullRequest } from "../history/types.js";
+import type { Login } from "../history/types.js";
 import { gatherEvidence } from "../ranking/evidence.js";
-import type { HistoryIndex } from "../ranking/history-index.js";
 import type { Candidate, Query } from "../ranking/ranker.js";
 import type { Codeowners } from "./codeowners.js";
 import type { DecisionInput } from "./facts.js";
-import { groupOf, NameResolver } from "./name-resolver.js";
+import { NameResolver } from "./name-resolver.js";
 import { pickAssignees } from "./picking/assignees.js";
 import { CandidatePool, commandTeam } from "./picking/candidate-pool.js";
 import { Chooser } from "./picking/chooser.js";
 import { type Picking, pickReviewers } from "./picking/picking.js";
+import { relatedPeople } from "./picking/related-pulls.js";
 import { buildQuery } from "./query.js";
 import { ownerLinesOf } from "./requirements.js";
 import { withPrompterAsAuthor } from "./review-state/involvement.js";
 import { ReviewerSet } from "./reviewer-set.js";
 import { applyingRules } from "./rules.js";
 import { skipReason } from "./skip.js";
-import type { Considered, Decision, Situation } from "./types.js";
+import type { Considered, Decision } from "./types.js";
 import { configFor, type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
 
 const EXPLAINED_CANDIDATES = 10;
@@ -86,7 +85,7 @@ function rankAndPick(input: DecisionInput): {
     candidatePool,
     reviewerSet,
     chooser,
-    below: pullBelow(index, situation),
+    related: relatedPeople(index, config, situation),
     waitsFor: new Set<Login>(),
   };
   const outcome = pickReviewers(picking);
@@ -94,23 +93,6 @@ function rankAndPick(input: DecisionInput): {
   const everyone = new Set([...ranking, ...reviewerSet.picks.map(({ login }) => candidatePool.candidate(login))]);
   const candidates = Array.from(everyone, (candidate) => consider(picking, candidate));
   return { query, picking, candidates, outcome };
-}
-
-/**
- * An integration branch such as `develop` is no layer of a stack, though a pull request tracks it. It shows by taking
- * in the pull requests of several authors, or some from before its own was opened.
- */
-function pullBelow(index: HistoryIndex, { pull, reviewers }: Situation): Picking["below"] {
-  const below = reviewers.stackedOn === undefined ? undefined : index.get(reviewers.stackedOn);
-  if (!below) return undefined;
-  const showsIntegration = ({ baseBranch, author, merged, closedAt = Infinity }: PullRequest): boolean =>
-    baseBranch === pull.baseBranch && (author !== pull.author || (merged === true && closedAt < below.createdAt));
-  if (index.pulls.some(showsIntegration)) return undefined;
-  const requested = (below.requests ?? []).filter(({ removedAt }) => removedAt === undefined);
-  return {
-    number: below.number,
-    reviewers: groupOf([...requested.map(({ reviewer }) => reviewer), ...peopleIn(below.reviews)]),
-  };
 }
 
 function consider({ candidatePool, reviewerSet, chooser }: Picking, candidate: Candidate): Considered {

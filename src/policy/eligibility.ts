@@ -86,10 +86,14 @@ export class Eligibility {
     const { at, goal, busy, workloads } = this.situation;
     if (this.absences.absenceAt(login, at)) return "away";
     if (busy?.has(login)) return "busy";
-    const limit = this.limits.get(nameKey(login)) ?? this.config.limits.default ?? Infinity;
     // A limit of 0 is how a config says "never", which holds for an urgent change too.
-    if ((this.isUrgent ? 0 : (workloads?.get(login)?.openReviews ?? 0)) >= limit) return "at-limit";
+    if ((this.isUrgent ? 0 : (workloads?.get(login)?.openReviews ?? 0)) >= this.limitOf(login)) return "at-limit";
     return goal.isExtra && hasEnoughExtras(workloads?.get(login)) ? "enough-today" : undefined;
+  }
+
+  /** Returns the most open reviews that someone may have, which is Infinity if the config sets no limit. */
+  limitOf(login: Login): number {
+    return this.limits.get(nameKey(login)) ?? this.config.limits.default ?? Infinity;
   }
 
   isExcluded(login: Login): boolean {

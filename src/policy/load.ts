@@ -5,6 +5,8 @@ import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
 import { OrderedLists } from "../ranking/ordered-lists.js";
+import { firstRequestedByAuthor, isAgent } from "./authors.js";
+import type { Config } from "./config/schema.js";
 import { isReviewersTurn, turnsOn } from "./turns.js";
 
 /** A review stops counting as open once no person has done anything on its pull request for this long. */
@@ -15,7 +17,10 @@ export const LOAD_MEMORY: number = 4 * HALF_LIFE;
 const FRESH_HALF_LIFE = 10 * MINUTE;
 const MONTH = 30 * DAY;
 
-/** A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last. */
+/**
+ * A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last.
+ * A pull request is no load for the person who prompted the agent that opened it.
+ */
 export interface Workload {
   /** The pull requests that are waiting for their review. */
   openReviews: number;
@@ -51,13 +56,17 @@ function awaitedOn(pull: PullRequest): Login[] {
 }
 
 /** Everyone's load from one repository's own requests and reviews, leaving out the pull request numbered `except`. */
-export function workloadsIn(index: HistoryIndex, at: Time, except: number): Map<Login, Workload> {
-  return index.view(LoadLog).workloads(at, except);
+export function workloadsIn(index: HistoryIndex, config: Agents, at: Time, except: number): Map<Login, Workload> {
+  return index.view(LoadLog).workloads(config, at, except);
 }
+
+type Agents = Pick<Config, "agents">;
 
 interface LoadEntry {
   time: Time;
   number: number;
+  /** The author, if this is the first person whom they requested. Only the config can tell whether that is an agent. */
+  firstAskedBy?: Login;
 }
 
 const byTime = (first: LoadEntry, second: LoadEntry): number =>
@@ -69,22 +78,31 @@ export class LoadLog implements IndexView {
   private readonly loadedUntil = new Map<Login, Time>();
   private readonly requests = new OrderedLists<LoadEntry>(byTime);
   private readonly openReviews = new OrderedLists<LoadEntry>(byTime);
+  /** The authors who have requested someone themselves. */
+  private readonly askers = new Set<Login>();
   private readonly entries = new Map<number, [OrderedLists<LoadEntry>, Login, LoadEntry][]>();
 
   apply(pull: PullRequest): void {
     const { number } = pull;
     for (const [lists, login, entry] of this.entries.get(number) ?? []) lists.remove(login, entry);
+    const first = firstRequestedByAuthor(pull);
+    if (first) this.askers.add(pull.author);
+    const entryOf = (login: Login, time: Time): LoadEntry => ({
+      time,
+      number,
+      firstAskedBy: login === first ? pull.author : undefined,
+    });
     const askedAt = new Map<Login, Time>();
     for (const { reviewer, at } of pull.requests ?? [])
       askedAt.set(reviewer, Math.max(at, askedAt.get(reviewer) ?? at));
     const entries = Array.from(askedAt, ([login, time]): [OrderedLists<LoadEntry>, Login, LoadEntry] => [
       this.requests,
       login,
-      { time, number },
+      entryOf(login, time),
     ]);
     if (pull.closedAt === undefined) {
       const time = lastChangeAt(pull) + REVIEW_LAPSES_AFTER;
-      for (const login of awaitedOn(pull)) entries.push([this.openReviews, login, { time, number }]);
+      for (const login of awaitedOn(pull)) entries.push([this.openReviews, login, entryOf(login, time)]);
     }
     for (const [lists, login, entry] of entries) {
       lists.add(login, entry);
@@ -94,12 +112,15 @@ export class LoadLog implements IndexView {
     this.entries.set(number, entries);
   }
 
-  workloads(at: Time, except: number): Map<Login, Workload> {
+  workloads(config: Agents, at: Time, except: number): Map<Login, Workload> {
+    const agents = new Set([...this.askers].filter((login) => isAgent(config, login)));
+    const isLoad = ({ number, firstAskedBy }: LoadEntry): boolean =>
+      number !== except && !(firstAskedBy && agents.has(firstAskedBy));
     const workloads = new Map<Login, Workload>();
     for (const [login, until] of this.loadedUntil) {
       if (until <= at) continue;
-      const askedAt = timesAfter(this.requests.get(login), at - LOAD_MEMORY, except);
-      const open = timesAfter(this.openReviews.get(login), at, except).length;
+      const askedAt = timesAfter(this.requests.get(login), at - LOAD_MEMORY, isLoad);
+      const open = timesAfter(this.openReviews.get(login), at, isLoad).length;
       if (askedAt.length + open > 0) workloads.set(login, workloadOf(askedAt, open, at));
     }
     return workloads;
@@ -107,10 +128,10 @@ export class LoadLog implements IndexView {
 }
 
 /** Newest first. */
-function timesAfter(entries: readonly LoadEntry[], after: Time, except: number): Time[] {
+function timesAfter(entries: readonly LoadEntry[], after: Time, counts: (entry: LoadEntry) => boolean): Time[] {
   const times: Time[] = [];
   for (let position = entries.length - 1; position >= 0 && entries[position]!.time > after; position--) {
-    if (entries[position]!.number !== except) times.push(entries[position]!.time);
+    if (counts(entries[position]!)) times.push(entries[position]!.time);
   }
   return times;
 }

@@ -47,7 +47,7 @@ export class OfflineWorld implements FactsProvider {
   }
 
   load(pull: PullRequest, at: Time): LoadFacts {
-    return { workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(at, pull.number) };
+    return { workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(this.settings.config, at, pull.number) };
   }
 
   /** A pull request that has just opened, with the requests that GitHub itself then makes. */

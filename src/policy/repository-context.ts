@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { nameKey } from "../history/people.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { RepositoryContext } from "../ranking/ranker.js";
+import { coAuthorsOf, requestedPrompter } from "./authors.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import { namedPeople } from "./config/team-names.js";
@@ -45,7 +46,14 @@ export function subjectAtOpening(
     pull,
     draft: false,
     filesPartial: false,
-    reviewers: { ...owners, removed: [], removedTeams: [], refused: [] },
+    reviewers: {
+      ...owners,
+      removed: [],
+      removedTeams: [],
+      refused: [],
+      prompter: requestedPrompter(config, pull),
+      coAuthors: coAuthorsOf(config, pull),
+    },
   };
 }
 

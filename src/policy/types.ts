@@ -68,6 +68,8 @@ export interface Involvement {
   assignees?: readonly Login[];
   /** Whoever prompted the coding agent that opened it. Their approval does not count. */
   prompter?: Login;
+  /** The others who wrote its commits. They are asked only if nobody else can be, but a review of theirs counts. */
+  coAuthors?: readonly Login[];
   /** The open pull request whose head branch is this one's base. */
   stackedOn?: number;
 }
@@ -168,6 +170,8 @@ export type PickBasis =
   | { kind: "owner" }
   /** Reviews the pull request that this one is based on. */
   | { kind: "stack"; number: number }
+  /** Wrote or approved the pull request that this one reverts. */
+  | { kind: "revert"; number: number; role: "author" | "approver" }
   | { kind: "learner"; path: string }
   | { kind: "fallback" };
 

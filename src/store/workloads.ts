@@ -2,6 +2,7 @@ import type { Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
 import { LOAD_MEMORY, type Workload, workloadOf } from "../policy/load.js";
 import type { Sql } from "./database/database.js";
+import { IS_NO_PROMPT, promptersIn } from "./prompts.js";
 
 const ACTIVE_REPOSITORIES =
   "select id from repositories where installation_id = $1 and removed_at is null and not archived";
@@ -23,6 +24,7 @@ export async function listLoads(
 ): Promise<OrganisationLoad[]> {
   const rows = await sql<Omit<OrganisationLoad, "recentRequests" | "fadedRequests"> & { askedAt: Time[] }>(
     `with active as (${ACTIVE_REPOSITORIES}),
+       prompters as materialized (${promptersIn("id in (table active)")}),
        reviewing as (
          select repository_id, number, person_id from open_reviews
          where repository_id in (table active) and open_until > $4
@@ -33,8 +35,9 @@ export async function listLoads(
        ),
        asked as (
          select person_id, max(at) as at from (
-           select repository_id, number, reviewer_id as person_id, at from review_requests
+           select repository_id, number, reviewer_id as person_id, at from review_requests request
            where repository_id in (table active) and at > $5
+             and ${IS_NO_PROMPT}
            union all
            select repository_id, number, person_id, at from picks join decisions on decision_id = id
            where installation_id = $1 and at > $5 and (shadow_in is null or shadow_in = $2)

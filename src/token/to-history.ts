@@ -33,7 +33,7 @@ export function followRenames(
 
 function toPull(snapshot: PullSnapshot): PullRequest {
   const { number, author, createdAt, files, laterFiles, title, lines, labels, baseBranch, renames } = snapshot;
-  const { fileLines, closedAt, merged, mergedBy } = snapshot;
+  const { fileLines, closedAt, merged, mergedBy, reverts } = snapshot;
   const withoutId = <Event>({ id: _id, ...event }: Event & { id: string }): Omit<Event & { id: string }, "id"> => event;
   return {
     ...{ number, author, createdAt, title, lines, labels, baseBranch, files, laterFiles, renames, fileLines },
@@ -42,7 +42,7 @@ function toPull(snapshot: PullSnapshot): PullRequest {
     comments: snapshot.comments.map(withoutId),
     reviewComments: snapshot.reviewComments.map(withoutId),
     requests: snapshot.requests.map(({ by, reviewer, at, removedAt }) => ({ by, reviewer, at, removedAt })),
-    ...{ closedAt, merged, mergedBy },
+    ...{ closedAt, merged, mergedBy, reverts },
     draft: snapshot.draft || undefined,
   };
 }

@@ -5,6 +5,7 @@ import type { Config } from "../../policy/config/schema.js";
 import { isOverload } from "../../policy/eligibility.js";
 import type { Audience } from "../../policy/output/audience.js";
 import { adviceOn, describeReplacement } from "../../policy/output/follow-up-wording.js";
+import { describeVerdict } from "../../policy/output/pick-reason.js";
 import {
   type RedactedDecision,
   type RedactedPick,
@@ -116,9 +117,11 @@ function adviseAuthor(vacancies: RedactedVacancy[], config: Config, audience: Au
 }
 
 function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, style: Style): string {
-  const evidence =
-    decision.candidates.find((candidate) => candidate.login === login)?.evidence.slice(0, FACTS_EACH) ?? [];
-  const role = describeRole(basis, evidence, style);
+  const { evidence: facts = [], reason } = decision.candidates.find((candidate) => candidate.login === login) ?? {};
+  const evidence = facts.slice(0, FACTS_EACH);
+  // Readers would take the pick of a co-author for a mistake.
+  const excuse = reason?.factor === "authorship" && describeVerdict(reason);
+  const role = [describeRole(basis, evidence, style), excuse].filter(Boolean).join("; ");
   return `${role ? `(${role})` : ""} ${evidence.map((fact) => describeEvidence(fact, style)).join("; ")}`.trim();
 }
 

@@ -24,7 +24,9 @@ export function suggestionsReply(decision: RedactedDecision, requested: readonly
   const showsFeedback = feedbackTellsApart(candidates);
   const rows = candidates.map((person, position) => [
     String(position + 1),
-    code(person.login) + (requested.includes(person.login) ? " (requested)" : ""),
+    code(person.login) +
+      (requested.includes(person.login) ? " (requested)" : "") +
+      (person.reason?.factor === "authorship" ? " (co-author)" : ""),
     ...(isLearned ? [person.chance === undefined ? "" : percent(person.chance)] : []),
     ...(showsFeedback ? [describeFeedback(person.feedback)] : []),
     person.evidence

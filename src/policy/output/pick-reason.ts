@@ -16,6 +16,8 @@ export type Factor =
   | "backup"
   /** Who has been around in this repository lately. */
   | "activity"
+  /** Who did not write any of the commits. Someone who did is picked only for want of anyone else. */
+  | "authorship"
   /** Who is at work sooner. */
   | "hours";
 
@@ -33,13 +35,19 @@ export interface PickReason {
 }
 
 /** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
-export function describeReason({ picked, factor, files, load }: Redacted<PickReason>): string {
+export function describeReason(reason: Redacted<PickReason>): string {
+  const { picked, factor, files, load } = reason;
   const figures = [
     factor === "knowledge" && picked && files && files.known > 0 && describeFiles(files),
     load && describeLoad(load),
   ].filter(Boolean);
-  const verdict = VERDICTS[factor][picked ? 0 : 1];
+  const verdict = describeVerdict(reason);
   return figures.length > 0 ? `${verdict} (${figures.join("; ")})` : verdict;
+}
+
+/** The same phrase without the figures. */
+export function describeVerdict({ picked, factor }: Redacted<PickReason>): string {
+  return VERDICTS[factor][picked ? 0 : 1];
 }
 
 const VERDICTS: Record<Factor, [picked: string, passedOver: string]> = {
@@ -50,6 +58,10 @@ const VERDICTS: Record<Factor, [picked: string, passedOver: string]> = {
   area: ["picked for working on this part of the code", "passed over for someone who works on this part of the code"],
   turn: ["picked for having been asked less lately", "passed over for someone who was asked less lately"],
   activity: ["picked for being active here lately", "passed over for someone more active here lately"],
+  authorship: [
+    "wrote some of the commits, but nobody else could be asked",
+    "passed over for having written some of the commits",
+  ],
   hours: ["picked for being at work sooner", "passed over for someone who is at work sooner"],
 };
 

@@ -109,6 +109,7 @@ export function redactBasis(basis: PickBasis, audience: Audience): Redacted<Pick
     case "coverage":
     case "owner":
     case "stack":
+    case "revert":
     case "fallback":
       return mark(basis);
   }

@@ -57,6 +57,8 @@ export function describeBasis(basis: Redacted<PickBasis>, style: Style = PLAIN):
       return "picked as a code owner";
     case "stack":
       return `reviews ${style.pull(basis.number)}, which this is based on`;
+    case "revert":
+      return `${basis.role === "author" ? "wrote" : "approved"} ${style.pull(basis.number)}, which this reverts`;
     case "learner":
       return `added to learn ${basis.path === "" ? "this code" : style.code(basis.path)}`;
     case "fallback":

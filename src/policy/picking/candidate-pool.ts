@@ -12,6 +12,7 @@ export class CandidatePool {
   /** Undefined when anyone may be picked. */
   readonly pool: Group | undefined;
   private readonly exclusions = new Map<Login, Exclusion | undefined>();
+  private readonly coAuthors: Group;
   private readonly ranked: ReadonlyMap<string, Candidate>;
 
   constructor(
@@ -23,11 +24,16 @@ export class CandidatePool {
     this.eligibility = new Eligibility(config, situation, resolver);
     const configured = config.pool.length > 0 ? resolver.expand(config.pool) : undefined;
     this.pool = commandTeam(situation, resolver)?.members ?? configured;
+    this.coAuthors = groupOf(situation.reviewers.coAuthors ?? []);
     this.ranked = new Map(ranking.map((candidate) => [nameKey(candidate.login), candidate]));
   }
 
   exclusionOf(login: Login): Exclusion | undefined {
     return this.exclusionBeyondPool(login) ?? (this.inPool(login) ? undefined : "outside-pool");
+  }
+
+  isCoAuthor(login: Login): boolean {
+    return this.coAuthors.has(nameKey(login));
   }
 
   inPool(login: Login): boolean {

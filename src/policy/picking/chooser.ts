@@ -10,7 +10,7 @@ import { areaOf, ChangedFiles } from "./changed-files.js";
 import { chooseLearner, type Learner } from "./learners.js";
 import { loadForShare, loadOf, type Merit, regularityOf, type Setting, weigh, weightedMean } from "./merit.js";
 import { Participants } from "./participants.js";
-import { shortlist } from "./shortlist.js";
+import { shortlist, soonestAtWork, strangerTest } from "./shortlist.js";
 
 export interface ChooserInput extends Pick<Setting, "query" | "config" | "situation" | "candidatePool"> {
   index: HistoryIndex;
@@ -29,6 +29,7 @@ export class Chooser {
   private readonly verdicts = new Map<Login, Verdict>();
   private readonly covered = new Map<Login, string>();
   private meanRequests?: number;
+  private strangerTest?: (login: Login) => boolean;
 
   constructor(input: ChooserInput) {
     const { index, query, config, situation } = input;
@@ -38,7 +39,7 @@ export class Chooser {
     this.setting = {
       ...input,
       resolver,
-      participants: new Participants(index, query),
+      participants: new Participants(index, query, config),
       changedFiles: new ChangedFiles(index, query, config, situation.pull),
       listed: resolver.expand([...config.pool, ...config.fallback, ...inRules]),
     };
@@ -62,11 +63,25 @@ export class Chooser {
     };
     const above = left.slice(0, left.indexOf(winner));
     for (const login of above) this.verdicts.set(login, { picked: false, factor: factorAgainst(login) });
-    const [rival] = above;
+    // A co-author is out of the running, and so is nobody's rival.
+    const rival = above.find((login) => leftOut.get(login) !== "authorship");
     const factor = rival === undefined ? "rank" : factorAgainst(rival);
     this.verdicts.set(winner, { picked: true, factor, rival });
     if (reviewing.size > 0 && factor === "knowledge") this.noteCover(winner, reviewing);
     return winner;
+  }
+
+  /** Narrows `choices` to those who did not write the change and, if it is urgent, to those who are at work soonest. */
+  firstInLine(choices: readonly Login[]): Login[] {
+    const independent = choices.filter((login) => !this.setting.candidatePool.isCoAuthor(login));
+    const people = independent.length > 0 ? independent : choices;
+    return [...(soonestAtWork(this.setting, people) ?? people)];
+  }
+
+  /** Whether someone neither knows the files nor reviews here regularly. */
+  isStranger(login: Login): boolean {
+    this.strangerTest ??= strangerTest(this.setting);
+    return this.strangerTest(login);
   }
 
   /** Returns why someone was picked, where no rule or team called for them. */
@@ -78,6 +93,7 @@ export class Chooser {
   /** Returns why someone was picked, or was passed over for someone ranked lower. Call it once all picks are made. */
   reasonFor(login: Login): PickReason | undefined {
     const verdict = this.verdicts.get(login);
+    if (this.setting.candidatePool.isCoAuthor(login)) return { picked: verdict?.picked ?? false, factor: "authorship" };
     if (!verdict) return undefined;
     const { changedFiles, resolver } = this.setting;
     const { paths } = changedFiles;

@@ -5,6 +5,8 @@ import type { Login, PullRequest } from "../../history/types.js";
 import type { HistoryIndex, IndexView } from "../../ranking/history-index.js";
 import { OrderedLists } from "../../ranking/ordered-lists.js";
 import type { Query } from "../../ranking/ranker.js";
+import { firstRequestedByAuthor, isAgent } from "../authors.js";
+import type { Config } from "../config/schema.js";
 
 /** The constants of `presence` and `regularity`. docs/methods/load.md says how they were settled. */
 export const ACTIVITY: Record<"halfLife" | "unansweredFactor" | "answerWithin" | "halfRegularAt", number> = {
@@ -40,6 +42,7 @@ export class Participants {
   constructor(
     index: HistoryIndex,
     private readonly query: Query,
+    private readonly config: Pick<Config, "agents">,
   ) {
     this.log = index.view(WorkLog);
   }
@@ -63,10 +66,11 @@ export class Participants {
     }
     const events = this.log.byPerson.get(login);
     for (let position = events.length - 1; position >= 0 && events[position]!.time > at - YEAR; position--) {
-      const { kind, time, number } = events[position]!;
+      const { kind, time, number, firstAskedBy } = events[position]!;
       if (number === pull.number) continue;
       if (kind === "was-asked") {
-        if (time > lastSeen && time < at - ACTIVITY.answerWithin) unanswered++;
+        const isOverdue = time > lastSeen && time < at - ACTIVITY.answerWithin;
+        if (isOverdue && !(firstAskedBy && isAgent(this.config, firstAskedBy))) unanswered++;
         continue;
       }
       if (time > lastSeen) lastSeen = time;
@@ -91,6 +95,8 @@ interface Work {
   login: Login;
   time: Time;
   number: number;
+  /** The author, if this is the first person whom they requested. An agent's prompter owes it no answer. */
+  firstAskedBy?: Login;
 }
 
 const inOrder = (first: Work, second: Work): number =>
@@ -124,5 +130,7 @@ function workOn(pull: PullRequest): Work[] {
     // A request needs no answer if it was withdrawn, or if the pull request closed before an answer was due.
     if (removedAt === undefined && closedAt - at >= ACTIVITY.answerWithin) add("was-asked", reviewer, at);
   }
+  const first = firstRequestedByAuthor(pull);
+  for (const work of works) if (work.kind === "was-asked" && work.login === first) work.firstAskedBy = author;
   return works;
 }

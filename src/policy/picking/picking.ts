@@ -11,6 +11,7 @@ import { coversEveryRequirement, type ReviewerSet } from "../reviewer-set.js";
 import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "../types.js";
 import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
+import type { RelatedPeople } from "./related-pulls.js";
 
 export interface Picking {
   config: Config;
@@ -19,8 +20,8 @@ export interface Picking {
   candidatePool: CandidatePool;
   reviewerSet: ReviewerSet;
   chooser: Chooser;
-  /** The pull request that this one is stacked on, and its reviewers. */
-  below?: { number: number; reviewers: Group };
+  /** Those who come first because of a pull request that this one reverts or is stacked on. */
+  related: readonly RelatedPeople[];
   /** Filled as picking goes: those who could meet a short requirement once they are available again. */
   waitsFor: Set<Login>;
 }
@@ -106,7 +107,7 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
   if (requirements.length === 0 && !addAnyone(picking) && !(mayBeCovered && !didCount && addAnyWriter(picking)))
     return unfilled(undefined);
   for (let left = requirements.filter((requirement) => !empty.includes(requirement)); left.length > 0; ) {
-    const choices = choicesIn(picking, left[0]!);
+    const choices = picking.chooser.firstInLine(choicesIn(picking, left[0]!));
     const served = (choice: Login): number => left.filter(({ members }) => members.has(nameKey(choice))).length;
     const most = Math.max(...choices.map(served));
     const substitute = addFrom(
@@ -135,19 +136,53 @@ function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login
     const team = teams.find(({ members }) => groupOf(members).has(nameKey(login)));
     return team ? teamBasis(team) : teams.length > 0 ? { kind: "owner" } : basis;
   };
-  const inherited = choices.filter((login) => picking.below?.reviewers.has(nameKey(login)));
-  return addBest(picking, inherited, basisOf) ?? addBest(picking, choices, basisOf);
+  return addRelated(picking, choices, basisOf) ?? addBest(picking, choices, basisOf);
 }
 
 /** Adds one person towards the `count`, which anyone can meet. */
 function addAnyone(picking: Picking): Login | undefined {
-  const { config, resolver, candidatePool, below } = picking;
-  const inherited = below ? candidatePool.choices(below.reviewers).filter((login) => candidatePool.inPool(login)) : [];
+  const { config, resolver, candidatePool, reviewerSet, chooser, related } = picking;
+  const choicesAmong = (group: Group | undefined): Login[] =>
+    candidatePool.choices(group).filter((login) => !reviewerSet.has(login));
+  const inPool = choicesAmong(candidatePool.pool);
+  const usual = awaitsInsiders(picking) ? inPool.filter((login) => !chooser.isStranger(login)) : inPool;
+  // The ranker need not have found these people.
+  const inherited = related
+    .flatMap(({ members }) => choicesAmong(members))
+    .filter((login) => candidatePool.inPool(login));
+  const fallback = choicesAmong(resolver.expand(config.fallback));
+  const isIndependent = (login: Login): boolean => !candidatePool.isCoAuthor(login);
+  const needsFallback = usual.length === 0 || (!usual.some(isIndependent) && fallback.some(isIndependent));
   return (
-    addBest(picking, inherited, () => ({ kind: "stack", number: below!.number })) ??
-    addBest(picking, candidatePool.choices(candidatePool.pool), (login) => picking.chooser.basisFor(login)) ??
-    addBest(picking, candidatePool.choices(resolver.expand(config.fallback)), () => ({ kind: "fallback" }))
+    addRelated(picking, [...new Set([...inherited, ...usual])]) ??
+    (needsFallback
+      ? addBest(picking, fallback, () => ({ kind: "fallback" }))
+      : addBest(picking, usual, (login) => chooser.basisFor(login)))
   );
+}
+
+/**
+ * Whether someone who knows the files, or reviews here regularly, has too much to do just now. The pull request then
+ * waits for them, and goes to no stranger unless a person asks for that by command.
+ */
+function awaitsInsiders({ situation, candidatePool, chooser }: Picking): boolean {
+  if (situation.goal.kind === "command") return false;
+  return Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login).some(
+    (login) =>
+      isOverload(candidatePool.exclusionOf(login)) &&
+      candidatePool.eligibility.limitOf(login) > 0 &&
+      !chooser.isStranger(login),
+  );
+}
+
+/** Adds one of the related pull requests' people, unless others among `choices` are before them in line. */
+function addRelated(picking: Picking, choices: Login[], basisOf?: (login: Login) => PickBasis): Login | undefined {
+  const first = picking.related.length > 0 ? picking.chooser.firstInLine(choices) : [];
+  for (const { members, basis } of picking.related) {
+    const theirs = first.filter((login) => members.has(nameKey(login)));
+    if (theirs.length > 0) return addBest(picking, theirs, basisOf ?? (() => basis));
+  }
+  return undefined;
 }
 
 /**
@@ -177,7 +212,8 @@ function addBest(
 function addLearner({ candidatePool, reviewerSet, chooser }: Picking): void {
   // A learner comes with other picks, on top of `count`, so a pull request that needs nobody gets none.
   if (!reviewerSet.hasRoom || reviewerSet.picks.length === 0) return;
-  const learner = chooser.learner(candidatePool.choices(candidatePool.pool), reviewerSet.people);
+  const choices = candidatePool.choices(candidatePool.pool).filter((login) => !candidatePool.isCoAuthor(login));
+  const learner = chooser.learner(choices, reviewerSet.people);
   if (learner) reviewerSet.add(learner.login, { kind: "learner", path: learner.path });
 }
 

@@ -5,7 +5,7 @@ import { isPerson } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
-import { isAgent } from "../authors.js";
+import { coAuthorsOf, firstRequestedByAuthor, isAgent } from "../authors.js";
 import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
@@ -129,6 +129,7 @@ function listedOn({ pull, config, people, decisions }: InvolvementInput): Involv
     mayRegainAccess: people.mayRegainAccess,
     assignees: pull.assignees,
     prompter: prompterOf(pull, config),
+    coAuthors: coAuthorsOf(config, pull),
     stackedOn: pull.stackedOn,
   };
 }
@@ -197,9 +198,7 @@ export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): 
   const { author, requests, assignees } = pull;
   if (!isAgent(config, author)) return undefined;
   const isAsked = (login: Login): boolean => requests.some(({ reviewer }) => reviewer === login);
-  return (
-    requests.find(({ by }) => by === author)?.reviewer ?? assignees.find((login) => isPerson(login) && !isAsked(login))
-  );
+  return firstRequestedByAuthor(pull) ?? assignees.find((login) => isPerson(login) && !isAsked(login));
 }
 
 /** Returns the pull request once the bot has made `standing` the whole list of requests, which spares reading it again. */

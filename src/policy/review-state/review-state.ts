@@ -6,9 +6,9 @@
 // turns what is due into actions.
 
 import { isDeepStrictEqual } from "node:util";
-import { isPersonIn, nameKey } from "../../history/people.js";
+import { nameKey } from "../../history/people.js";
 import { DAY, HOUR, type Time } from "../../history/time.js";
-import { isAgent } from "../authors.js";
+import { isByBot } from "../authors.js";
 import { isUrgent } from "../conditions.js";
 import { type Config, DEFAULT_CONFIG } from "../config/schema.js";
 import type { OwnerLines, Requirement } from "../requirements.js";
@@ -86,8 +86,7 @@ export function reviewState(given: ReviewStateInput): { state: ReviewState; obse
     readyAt,
     activeAt,
     isUrgent: isUrgent(config, pull),
-    isByBot:
-      !isPersonIn(pull, pull.author) || isAgent(config, pull.author) || config.bots.includes(nameKey(pull.author)),
+    isByBot: isByBot(config, pull),
     requirements,
     reviewers,
     awaitedTeams,

@@ -1,6 +1,7 @@
 import type { Account } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
+import { IS_NO_PROMPT, promptersIn } from "../prompts.js";
 
 export interface RequestCount extends Account {
   repositoryId: number;
@@ -17,12 +18,15 @@ export function countRequests(
   length: number,
 ): Promise<RequestCount[]> {
   return sql<RequestCount>(
-    `select repository_id as "repositoryId", id, login, latest, previous from (
+    `with prompters as materialized (${promptersIn("id = any($1)")})
+     select repository_id as "repositoryId", id, login, latest, previous from (
        select repository_id, id,
          count(*) filter (where asked_at > $2) as latest, count(*) filter (where asked_at <= $2) as previous
        from (
-         select repository_id, reviewer_id as id, max(at) as asked_at from review_requests
-         where repository_id = any($1) and at > $3 group by repository_id, number, reviewer_id
+         select repository_id, reviewer_id as id, max(at) as asked_at from review_requests request
+         where repository_id = any($1) and at > $3
+           and ${IS_NO_PROMPT}
+         group by repository_id, number, reviewer_id
          union all
          select repository_id, person_id, null from events
          where repository_id = any($1) and kind = 'reviews' and not deleted and at > $3

@@ -1,0 +1,45 @@
+// People who come first because of another pull request: the one that this reverts, or the one below it in a stack.
+import { peopleIn } from "../../history/people.js";
+import type { PullRequest } from "../../history/types.js";
+import type { HistoryIndex } from "../../ranking/history-index.js";
+import { requestedPrompter } from "../authors.js";
+import type { Config } from "../config/schema.js";
+import { type Group, groupOf } from "../name-resolver.js";
+import { approversOn } from "../turns.js";
+import type { PickBasis, Situation } from "../types.js";
+
+export interface RelatedPeople {
+  members: Group;
+  basis: PickBasis;
+}
+
+/** Returns the groups in the order in which they are asked. Most pull requests have none. */
+export function relatedPeople(index: HistoryIndex, config: Config, situation: Situation): RelatedPeople[] {
+  return [...peopleOfReverted(index, config, situation), ...reviewersBelow(index, situation)];
+}
+
+function peopleOfReverted(index: HistoryIndex, config: Config, { pull }: Situation): RelatedPeople[] {
+  const reverted = pull.reverts === undefined ? undefined : index.get(pull.reverts);
+  if (!reverted) return [];
+  const { number } = reverted;
+  const author = requestedPrompter(config, reverted) ?? reverted.author;
+  return [
+    { members: groupOf([author]), basis: { kind: "revert", number, role: "author" } },
+    { members: groupOf(approversOn(reverted)), basis: { kind: "revert", number, role: "approver" } },
+  ];
+}
+
+/**
+ * An integration branch such as `develop` is no layer of a stack, though a pull request tracks it. It shows by taking
+ * in the pull requests of several authors, or some from before its own was opened.
+ */
+function reviewersBelow(index: HistoryIndex, { pull, reviewers }: Situation): RelatedPeople[] {
+  const below = reviewers.stackedOn === undefined ? undefined : index.get(reviewers.stackedOn);
+  if (!below) return [];
+  const showsIntegration = ({ baseBranch, author, merged, closedAt = Infinity }: PullRequest): boolean =>
+    baseBranch === pull.baseBranch && (author !== pull.author || (merged === true && closedAt < below.createdAt));
+  if (index.pulls.some(showsIntegration)) return [];
+  const requested = (below.requests ?? []).filter(({ removedAt }) => removedAt === undefined);
+  const members = groupOf([...requested.map(({ reviewer }) => reviewer), ...peopleIn(below.reviews)]);
+  return [{ members, basis: { kind: "stack", number: below.number } }];
+}

@@ -1,0 +1,32 @@
+// A coding agent requests whoever prompted it. That is no review, so every count of requests leaves it out.
+import { WELL_KNOWN_AGENT_LOGINS } from "../policy/authors.js";
+
+/**
+ * Returns a query for the `repository_id`, `number` and `person_id` of each prompter, which is `requestedPrompter` in
+ * SQL. `repositories` is a condition on a repository's `id`. Most configs list no agents, and those are not parsed.
+ */
+export function promptersIn(repositories: string): string {
+  return `
+    with names as (
+      select id as repository_id, regexp_replace(name, '\\[bot\\]$', '') as name
+      from repositories, json_array_elements_text(last_valid_config -> 'agents') name
+      where ${repositories} and strpos(last_valid_config::text, '"agents":["') > 0
+    ),
+    agents as (
+      select repository_id, people.id from names join people on lower(login) in (name, name || '[bot]')
+      union
+      select null, id from people where lower(login) = any('{${WELL_KNOWN_AGENT_LOGINS.join()}}')
+    )
+    select distinct on (pull.repository_id, number) pull.repository_id, number, reviewer_id as person_id
+    from agents join review_requests request on by_id = agents.id
+      join pull_requests pull using (number)
+    where pull.repository_id = request.repository_id and author_id = by_id
+      and pull.repository_id = coalesce(agents.repository_id, pull.repository_id)
+      and pull.repository_id in (select id from repositories where ${repositories})
+    order by pull.repository_id, number, at`;
+}
+
+/** A condition on the `review_requests` row that a query calls `request`, where `prompters` holds `promptersIn`. */
+export const IS_NO_PROMPT: string = `not exists (
+  select from prompters where repository_id = request.repository_id and number = request.number and person_id = reviewer_id
+)`;
