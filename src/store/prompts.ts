@@ -8,8 +8,8 @@ import { WELL_KNOWN_AGENT_LOGINS } from "../policy/authors.js";
 export function promptersIn(repositories: string): string {
   return `
     with names as (
-      select id as repository_id, regexp_replace(name, '\\[bot\\]$', '') as name
-      from repositories, json_array_elements_text(last_valid_config -> 'agents') name
+      select id as repository_id, regexp_replace(agent, '\\[bot\\]$', '') as name
+      from repositories, json_array_elements_text(last_valid_config -> 'agents') agent
       where ${repositories} and strpos(last_valid_config::text, '"agents":["') > 0
     ),
     agents as (

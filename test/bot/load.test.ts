@@ -59,7 +59,7 @@ it("reads the same load from the database as from the history", async () => {
   const { index } = await services.graphs.current(repository.id);
   const where = { installationId: installation.id, repositoryId: repository.id, number: 0 };
   const stored = await listLoads(services.database.sql, where, clock.now);
-  const expected = workloadsIn(index, clock.now, 0);
+  const expected = workloadsIn(index, { agents: [] }, clock.now, 0);
   expect([...expected.values()].some(({ openReviews }) => openReviews > 0)).toBe(true);
   expect(stored.map(({ login }) => login).sort()).toEqual([...expected.keys()].sort());
   for (const load of stored) {

@@ -109,6 +109,26 @@ describe("a rule", () => {
   });
 });
 
+it("goes by the stack's base for CODEOWNERS in GitHub's own stacks", async () => {
+  const teams = { core: { members: ["dee"] }, web: { members: ["fay"] } };
+  const { open, owner, pinged } = await scene({ config: ONE, teams, files: { CODEOWNERS: "/api/ @ORG/core" } });
+  const lowest = await open({ files: [{ path: "CODEOWNERS", content: `/api/ @${owner}/web` }] });
+  const above = await open({ stackedOn: lowest.number, stack: true });
+  // Read from the direct base, the file would make the requested team a former owner, who gets no member.
+  expect([above.requested[0], pinged(above)]).toEqual([`${owner}/core`, ["dee"]]);
+});
+
+it("counts a request to an enterprise team as a reviewer", async () => {
+  const teams = { "ent:security": { members: ["fay"], enterprise: true } };
+  const { open, owner, pinged, settle, catchUp } = await scene({ config: "spreadLoad: 0", teams });
+  const pull = await open({ reviewers: [`${owner}/ent:security`] });
+  expect([pinged(pull), commentOn(pull)]).toEqual([["bob"], expect.not.stringMatching(/Nobody|not found/)]);
+  pull.review("fay");
+  await settle();
+  await catchUp();
+  expect(pinged(pull)).toEqual(["bob"]);
+});
+
 describe("people", () => {
   it("are away together when an absence lists them", async () => {
     const config = `${ONE}absences: [{ who: [Bob, ORG/core] }]`;

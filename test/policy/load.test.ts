@@ -86,7 +86,7 @@ describe("load", () => {
 describe("load from a history", () => {
   const createdAt = NOW - DAY;
   const askedAt = (at) => ({ by: "ana", reviewer: "Bob", at });
-  const loadOf = (...pulls) => workloadsIn(new HistoryIndex(pulls), NOW, 99).get("Bob");
+  const loadOf = (...pulls) => workloadsIn(new HistoryIndex(pulls), { agents: [] }, NOW, 99).get("Bob");
 
   it("counts anybody's requests, once for each pull request but the one in question, and fades them", () => {
     const old = { createdAt: NOW - 60 * DAY, closedAt: NOW - 1 };

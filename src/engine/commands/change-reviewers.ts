@@ -10,7 +10,7 @@ import { isReviewersTurn } from "../../policy/turns.js";
 import type { Goal } from "../../policy/types.js";
 import { audienceOn, carryOutAction, decisionsOn } from "../carry-out.js";
 import { styleFor } from "../messages/markdown.js";
-import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply } from "../messages/replies.js";
+import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply, urgentLabelFor } from "../messages/replies.js";
 import { hasBegun } from "../retries.js";
 import type { Command } from "../syntax/parse.js";
 import { type Answer, type Call, refusal } from "./call.js";
@@ -40,14 +40,15 @@ export async function changeReviewers(call: Call, config: Config, change: Change
   if (!begun && !(await commentExists(context.client, context.repository, commentId))) return {};
 
   const { record } = await carryOutAction(context, config, { trigger, goal, mode: "request" });
-  const decision = redact(record!.decision, await audienceOn(context, config));
+  const audience = await audienceOn(context, config);
+  const decision = redact(record!.decision, audience);
   const style = styleFor(context.repository);
   const kept = decision.replacements?.filter(({ vacancy }) => vacancy) ?? [];
   if (kept.length > 0)
     return { reply: kept.map((replacement) => describeReplacement(replacement, style)).join("\n\n") };
   return pickCount(record!.decision) + replacedIn(decision).length > 0
     ? {}
-    : { reply: nobodyAddedReply(decision, goal, style) };
+    : { reply: nobodyAddedReply(decision, goal, urgentLabelFor(context.pull, config, audience), style) };
 }
 
 /** The goal, or the words with which the change is refused. */

@@ -2,15 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
 import type { Config } from "../../policy/config/schema.js";
-import { isOverload } from "../../policy/eligibility.js";
 import type { Audience } from "../../policy/output/audience.js";
-import { adviceOn, describeReplacement } from "../../policy/output/follow-up-wording.js";
+import { describeReplacement } from "../../policy/output/follow-up-wording.js";
 import { describeVerdict } from "../../policy/output/pick-reason.js";
 import {
   type RedactedDecision,
   type RedactedPick,
   type RedactedReplacement,
-  type RedactedVacancy,
   redact,
 } from "../../policy/output/redact.js";
 import { describeEvidence, describeRole, type Style } from "../../policy/output/wording.js";
@@ -27,7 +25,7 @@ import { approversOn } from "../../policy/turns.js";
 import type { Reminder } from "../../policy/types.js";
 import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
-import { describeVacancies, notesOn } from "./replies.js";
+import { adviseAuthor, describeVacancies, notesOn, urgentLabelFor } from "./replies.js";
 
 const FACTS_EACH = 2;
 // Keeps the comment readable, and far below GitHub's 65,536 characters.
@@ -69,7 +67,7 @@ export function picksComment(
     ...listPicks("Suggested reviewers:", suggested, style),
     ...replacements.map((replacement) => describeReplacement(replacement, style)),
     ...describeVacancies(vacancies, style),
-    ...adviseAuthor([...unreplaced, ...vacancies], place.config, audience, style),
+    ...adviseAuthor([...unreplaced, ...vacancies], urgentLabelFor(place.pull, place.config, audience), style),
     ...(rounds.some((round) => round.takesOneReviewer) ? [ONE_REVIEWER] : []),
     ...notesOn(rounds.at(-1)!, style),
   ];
@@ -103,17 +101,6 @@ function standingReplacements(decisions: readonly RedactedDecision[], pull: Pull
   return [...new Map(told.map((replacement) => [replacement.login, replacement])).values()]
     .filter(({ login, stays }) => !stays || !approvers.includes(login))
     .slice(-MAX_LINES);
-}
-
-/** Returns one paragraph on what the author can do about requirements that have nobody, or none if there are none. */
-function adviseAuthor(vacancies: RedactedVacancy[], config: Config, audience: Audience, style: Style): string[] {
-  const advice = adviceOn(vacancies);
-  const [label] = audience.seesConfig ? config.urgent.labels.filter((name) => !name.includes("*")) : [];
-  const mayBeLimits = vacancies.some(({ exclusions }) =>
-    exclusions.some((why) => isOverload(why) || why === "unavailable"),
-  );
-  const urgency = label && mayBeLimits ? ` The label ${style.code(label)} lets an urgent change pass the limits.` : "";
-  return advice ? [advice + urgency] : [];
 }
 
 function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, style: Style): string {

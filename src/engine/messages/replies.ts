@@ -1,11 +1,15 @@
 import { formatDay } from "../../history/parse-time.js";
 import type { RepositoryFacts } from "../../history/snapshot.js";
-import type { Login } from "../../history/types.js";
-import { describeVacancy } from "../../policy/output/follow-up-wording.js";
+import type { Login, PullRequest } from "../../history/types.js";
+import { isUrgent } from "../../policy/conditions.js";
+import type { Config } from "../../policy/config/schema.js";
+import { isOverload } from "../../policy/eligibility.js";
+import type { Audience } from "../../policy/output/audience.js";
+import { adviceOn, describeVacancy } from "../../policy/output/follow-up-wording.js";
 import type { RedactedDecision, RedactedVacancy } from "../../policy/output/redact.js";
 import { describeSkip, describeWarning, type Style } from "../../policy/output/wording.js";
 import { coversEveryRequirement } from "../../policy/reviewer-set.js";
-import type { Goal, Skip } from "../../policy/types.js";
+import type { Exclusion, Goal, Skip } from "../../policy/types.js";
 import type { FileProblem } from "../config-in-force.js";
 import { COMMAND, type Command, type Mistake, TABLE_COMMAND } from "../syntax/parse.js";
 import { listProblems } from "./config-check.js";
@@ -109,14 +113,47 @@ export function describeVacancies(vacancies: readonly RedactedVacancy[] | undefi
   return [...new Set(lines.map((vacancy) => describeVacancy(vacancy, style))), ...(later.length > 1 ? [rest] : [])];
 }
 
-export function nobodyAddedReply(decision: RedactedDecision, goal: Goal, style: Style): string {
+/** Returns the label that would make this pull request urgent, if it is not yet and the readers may see the config. */
+export function urgentLabelFor(pull: PullRequest, config: Config, { seesConfig }: Audience): string | undefined {
+  return seesConfig && !isUrgent(config, pull) ? config.urgent.labels.find((name) => !name.includes("*")) : undefined;
+}
+
+/** Returns one paragraph on what the author can do about requirements that have nobody, or none if there are none. */
+export function adviseAuthor(
+  vacancies: readonly RedactedVacancy[],
+  urgentLabel: string | undefined,
+  style: Style,
+): string[] {
+  const advice = adviceOn(vacancies);
+  const exclusions = vacancies.flatMap((vacancy) => vacancy.exclusions);
+  return advice ? [[advice, ...urgencyHint(exclusions, urgentLabel, style)].join(" ")] : [];
+}
+
+function urgencyHint(
+  exclusions: readonly (Exclusion | undefined)[],
+  label: string | undefined,
+  style: Style,
+): string[] {
+  const mayBeLimits = exclusions.some((why) => isOverload(why) || why === "unavailable");
+  return label && mayBeLimits ? [`The label ${style.code(label)} lets an urgent change pass the limits.`] : [];
+}
+
+export function nobodyAddedReply(
+  decision: RedactedDecision,
+  goal: Goal,
+  urgentLabel: string | undefined,
+  style: Style,
+): string {
   const couldBeAsked = decision.candidates.some(({ exclusion }) => !exclusion);
   const full = coversEveryRequirement(goal)
     ? `There are enough reviewers already. ${usage("request 1")} adds one more.`
     : "This pull request has as many reviewers as the config allows.";
   const vacancies = describeVacancies(decision.vacancies, style);
   const verdict = couldBeAsked ? (vacancies.length > 0 ? [] : [full]) : [NOBODY_FOUND];
-  return [...verdict, ...vacancies, ...notesOn(decision, style)].join("\n\n");
+  const exclusions = couldBeAsked ? [] : decision.candidates.map(({ exclusion }) => exclusion);
+  const unmet = decision.vacancies?.filter(({ isMinor }) => !isMinor);
+  const advice = unmet ? adviseAuthor(unmet, urgentLabel, style) : urgencyHint(exclusions, urgentLabel, style);
+  return [...verdict, ...vacancies, ...advice, ...notesOn(decision, style)].join("\n\n");
 }
 
 export function skippedReply(skip: Skip, repository: RepositoryFacts): string {

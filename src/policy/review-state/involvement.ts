@@ -5,7 +5,7 @@ import { isPerson } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Login, PullRequest } from "../../history/types.js";
-import { coAuthorsOf, firstRequestedByAuthor, isAgent } from "../authors.js";
+import { coAuthorsOf, isAgent } from "../authors.js";
 import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
@@ -193,12 +193,21 @@ export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull"
   return reviewers.prompter ? { ...pull, author: reviewers.prompter } : pull;
 }
 
-/** A coding agent assigns whoever prompted it, and requests them when it is done. */
+/**
+ * A coding agent assigns whoever prompted it, and requests them when it is done. GitHub's requests to code owners bear
+ * the agent's name too, so those are the weakest sign.
+ */
 export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): Login | undefined {
-  const { author, requests, assignees } = pull;
+  const { author, requests, assignees, codeOwnerRequests } = pull;
   if (!isAgent(config, author)) return undefined;
+  const byAgent = requests.filter(({ by }) => by === author).map(({ reviewer }) => reviewer);
   const isAsked = (login: Login): boolean => requests.some(({ reviewer }) => reviewer === login);
-  return firstRequestedByAuthor(pull) ?? assignees.find((login) => isPerson(login) && !isAsked(login));
+  return (
+    byAgent.find((login) => assignees.includes(login)) ??
+    byAgent.find((login) => !codeOwnerRequests.people.includes(login)) ??
+    assignees.find((login) => isPerson(login) && login !== author && !isAsked(login)) ??
+    byAgent[0]
+  );
 }
 
 /** Returns the pull request once the bot has made `standing` the whole list of requests, which spares reading it again. */
