@@ -40,7 +40,7 @@ describe.each(["acme-agent[bot]", "helper", "copilot-swe-agent[bot]"])("the agen
     pull.review("bob");
     await settle();
     await say(pull, "cy", "/reviewgraph decline");
-    expect(pull.requested).toEqual(["dee"]);
+    expect(pull.requested).toEqual(["ana"]);
   });
 });
 

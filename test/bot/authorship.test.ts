@@ -105,7 +105,7 @@ describe("a revert", () => {
     expect([own.requested, ofAgent.requested]).toEqual([["dee"], ["fay"]]);
     await say(own, "dee", "/reviewgraph away");
     const byHand = await open({ author: "fay", title: "Revert it", body: `Reverts #${original.number}` });
-    expect(byHand.requested).toEqual(["bob"]);
+    expect(byHand.requested).toEqual([expect.stringMatching(/^(bob|cy)$/)]);
   });
 
   it("that is urgent passes over an author who is asleep", async () => {

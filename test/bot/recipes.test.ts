@@ -25,9 +25,9 @@ async function following(title, options = {}) {
   return { ...stage, askedFor };
 }
 
-it("has six recipes, each valid and without a line that has no effect", () => {
+it("has eight recipes, each valid and without a line that has no effect", () => {
   const loaded = [...RECIPES.values()].map((repository) => loadConfig({ repository }));
-  expect(loaded).toMatchObject(Array(6).fill({ problems: [], notes: [] }));
+  expect(loaded).toMatchObject(Array(8).fill({ problems: [], notes: [] }));
 });
 
 it("A small team", async () => {
@@ -53,6 +53,24 @@ it("Dependabot", async () => {
   const { askedFor } = await following("Dependabot", { teams: teamsOf({ platform: ["fay"] }) });
   expect(await askedFor({ author: "dependabot[bot]" })).toEqual(["fay"]);
   expect(await askedFor()).toEqual(["bob"]);
+});
+
+it("Coding agents", async () => {
+  const { askedFor, repository, settle } = await following("Coding agents", { people: ["ana", "bob", "cy"] });
+  const byAgent = { author: "acme-agent[bot]", reviewers: ["ana"] };
+  const copilots = repository.openAgentPull({ promptedBy: "ana", files: ["api/a.ts"] });
+  await settle();
+  expect(copilots.requested.toSorted()).toEqual(["ana", "bob", "cy"]);
+  for (let count = 0; count < 3; count++) expect(await askedFor(byAgent)).toEqual(["ana", "bob", "cy"]);
+  expect(await askedFor(byAgent)).toEqual(["ana"]);
+});
+
+it("Hotfixes", async () => {
+  const teams = teamsOf({ "west-coast": ["bob"], europe: ["cy"] });
+  const { askedFor, open } = await following("Hotfixes", { teams, people: ["ana", "bob", "cy"] });
+  for (let count = 0; count < 3; count++) await open({ reviewers: ["bob", "cy"] });
+  expect(await askedFor()).toEqual([]);
+  expect(await askedFor({ labels: ["hotfix"] })).toEqual(["cy"]);
 });
 
 it("An open-source project", async () => {

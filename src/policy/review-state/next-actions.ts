@@ -10,7 +10,8 @@ const BEFORE_SEARCH: Step["kind"][] = ["replace"];
 const AFTER_SEARCH: Step["kind"][] = ["request-again", "blocked", "nobody-left", "remind", "escalate"];
 
 /** Returns what the bot should do now, most pressing first. Each changes the state, so ask again after doing one. */
-export function nextActions({ reviewers, search, isPrompt, isUrgent }: ReviewState, now: Time): NextAction[] {
+export function nextActions(state: ReviewState, now: Time): NextAction[] {
+  const { reviewers, requirements, search, isPrompt, isUrgent, isByBot } = state;
   const due = reviewers.flatMap(({ login, steps }) =>
     steps.filter(({ at }) => at <= now).map((step) => ({ login, ...step })),
   );
@@ -24,7 +25,9 @@ export function nextActions({ reviewers, search, isPrompt, isUrgent }: ReviewSta
     }
     return Array.from(goals.values(), (goal) => ({ mode: "request", goal }));
   };
-  const isExtra = search?.mode === "request" && !isPrompt && !isUrgent;
+  // Otherwise a bot's backlog could use up the day's extra requests, and its new pull requests take every free turn.
+  const isOwed = !isByBot && requirements.some(({ vacancy }) => vacancy?.exclusions.includes("at-limit"));
+  const isExtra = search?.mode === "request" && !isPrompt && !isUrgent && !isOwed;
   return [
     ...BEFORE_SEARCH.flatMap(actionsFor),
     ...(search ? [{ mode: search.mode, goal: { kind: search.kind, ...(isExtra && { isExtra }) } }] : []),

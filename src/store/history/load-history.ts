@@ -236,10 +236,9 @@ function assemble({ pulls, files, events, requests }: Page, logins: Logins): Map
     else pull[kind].push({ by, at });
   });
   requests?.number.forEach((number, row) => {
-    const [pull, by] = [assembled.get(number)!, loginOf(requests.by[row]!)];
-    pull.requests!.push({
-      // An app keeps its name on its own pull request, where its request may show who prompted it.
-      by: requests.automatic[row] && (by !== pull.author || by === GHOST) ? AUTOMATION : by,
+    const by = requests.by[row] ?? null;
+    assembled.get(number)!.requests!.push({
+      by: requests.automatic[row] && by === null ? AUTOMATION : loginOf(by),
       reviewer: loginOf(requests.reviewer[row]!),
       at: requests.at[row]!,
       removedAt: requests.removedAt[row] ?? undefined,
