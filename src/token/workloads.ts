@@ -6,7 +6,7 @@ import { readThread } from "../github/thread.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
-import type { Config } from "../policy/config/schema.js";
+import { type Config, DEFAULT_CONFIG } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
 import { decisionInput, type HistoryFacts, type PeopleFacts } from "../policy/facts.js";
 import { NO_WORKLOAD, REVIEW_LAPSES_AFTER, type Workload } from "../policy/load.js";
@@ -36,7 +36,7 @@ export class Workloads {
   /** Leaves out the pull request numbered `except`, apart from its extra requests. */
   async at(at: Time, except: number, config: Config | undefined): Promise<Map<Login, Workload>> {
     const [{ loads, recent }, notes] = await Promise.all([this.facts.history(), this.facts.notes()]);
-    const workloads = loads.workloads(at, except);
+    const workloads = loads.workloads(config ?? DEFAULT_CONFIG, at, except);
     for (const workload of workloads.values()) workload.openReviews = 0;
     const count = (login: Login, field: "openReviews" | "extraRequests"): void => {
       const workload = workloads.get(login) ?? NO_WORKLOAD;

@@ -249,28 +249,38 @@ describe("a renamed user", () => {
     expect((await open()).requested).toEqual(["Robin", "cy"]);
   });
 
+  /** The assignment is what shows the bot the new login. */
+  async function openAssignedTo({ repository, settle }, login) {
+    const pull = repository.openPull({ author: "ana", files: ["api/a.ts"] }).assign(login);
+    await settle();
+    return pull;
+  }
+
   it("is asked on the very pull request that reveals the new login", async () => {
-    const { open, github } = await sceneWith("Sam");
+    const stage = await sceneWith("Sam");
+    const { open, github } = stage;
     await open();
     github.user("Sam").rename("Samira");
-    expect((await open({ coAuthors: ["Samira"] })).requested).toEqual(["Samira", "cy"]);
+    expect((await openAssignedTo(stage, "Samira")).requested).toEqual(["Samira", "cy"]);
   });
 
   it.each([
     ["Uma", "exclude: [uma]"],
     ["Una", "limits: { people: { una: 0 } }"],
   ])("is still meant by the old login in a config: %s, %s", async (login, config) => {
-    const { open, github } = await sceneWith(login, config);
+    const stage = await sceneWith(login, config);
+    const { open, github } = stage;
     await open();
     github.user(login).rename(`${login}-new`);
-    expect((await open({ coAuthors: [`${login}-new`] })).requested).toEqual(["cy", "dee"]);
+    expect((await openAssignedTo(stage, `${login}-new`)).requested).toEqual(["cy", "dee"]);
   });
 
   it("stays away", async () => {
-    const { open, github, say } = await sceneWith("Tim");
+    const stage = await sceneWith("Tim");
+    const { open, github, say } = stage;
     await say(await open({ draft: true }), "Tim", "/suggest-reviewers away");
     github.user("Tim").rename("Timo");
-    expect((await open({ coAuthors: ["Timo"] })).requested).toEqual(["cy", "dee"]);
+    expect((await openAssignedTo(stage, "Timo")).requested).toEqual(["cy", "dee"]);
   });
 
   it("is still the bot's pick, to explain and to reroll", async () => {

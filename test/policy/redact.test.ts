@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { styleFor } from "../../src/engine/messages/markdown.js";
 import { picksComment } from "../../src/engine/messages/picks-comment.js";
 import { suggestionsReply, whyReply } from "../../src/engine/messages/rankings.js";
-import { nobodyAddedReply } from "../../src/engine/messages/replies.js";
+import { nobodyAddedReply, urgentLabelFor } from "../../src/engine/messages/replies.js";
 import { decide } from "../../src/policy/decide.js";
 import { audienceOf, OPERATOR } from "../../src/policy/output/audience.js";
 import { redact } from "../../src/policy/output/redact.js";
@@ -85,7 +85,7 @@ function outputs({ decision, goal, config }, audience) {
     JSON.stringify([logged.goal, logged.decision]),
     picksComment([{ id: 1, mode: "request", goal, decision }], audience, place),
     suggestionsReply(shown, [], style),
-    nobodyAddedReply(shown, goal, style),
+    nobodyAddedReply(shown, goal, urgentLabelFor(place.pull, config, audience), style),
     ...shown.candidates.map((person) => whyReply({ ...standing, person, earlier: person }, style)),
     String(Candidates(page)),
     String(Excluded(page)),
