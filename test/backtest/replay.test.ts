@@ -60,6 +60,23 @@ describe("replay", () => {
     ]);
   });
 
+  it("passes over a co-author only for commits from before the opening, and follows a revert", () => {
+    const commitOn = (onDay) => acts(onDay, "bob").map((act) => ({ ...act, lines: 5 }));
+    const reviewedBy = (number, ...people) => pull(number, number, { reviews: acts(number + 0.1, ...people) });
+    const pulls = [
+      ...[1, 2, 3, 4].map((number) => reviewedBy(number, "bob")),
+      ...[5, 6].map((number) => reviewedBy(number, "bob", "cy")),
+      reviewedBy(7, "dee"),
+      pull(8, 8, { commits: commitOn(8.5) }),
+      pull(9, 9, { commits: commitOn(8.9) }),
+      pull(10, 10, { reverts: 7 }),
+    ];
+    const [predictions] = replay(
+      plan(pulls, ["most-active"], { config: { ...DEFAULT_CONFIG, count: 1, spreadLoad: 0 } }),
+    );
+    expect(predictions!.slice(-3).map(({ picked }) => picked)).toEqual([["bob"], ["cy"], ["dee"]]);
+  });
+
   it("under the paper's protocol, learns only at the turn of a month", () => {
     const late = [35, 36, 37, 61].map((onDay) =>
       pull(100 + onDay, onDay, { files: ["db/x.ts"], reviews: acts(onDay + 0.1, "newcomer") }),

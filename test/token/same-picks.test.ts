@@ -65,9 +65,20 @@ function historyOf({ seed, pulls, days, stillOpen }, now) {
 
 const rig = useRig({ startAt: Date.now() - HOUR });
 
-it.each(
-  fc.sample(worlds, { seed: 11, numRuns: Number(process.env.WORLDS ?? 6) }).map((world, position) => [position, world]),
-)(
+const sampled = fc.sample(worlds, { seed: 11, numRuns: Number(process.env.WORLDS ?? 6) });
+/** What the pull request says of itself, besides its files. */
+const SPECIAL_PULLS = [
+  { coAuthors: ["bob", "cy"], title: "Revert it", body: "Reverts #40" },
+  { author: "acme-agent[bot]", reviewers: ["dee"], labels: ["hotfix"] },
+];
+const specialConfig = {
+  agents: ["acme-agent[bot]"],
+  urgent: { labels: ["hotfix"] },
+  limits: { default: 1 },
+};
+const special = SPECIAL_PULLS.map((fields) => ({ ...sampled[0], owner: null, config: specialConfig, fields }));
+
+it.each([...sampled, ...special].map((world, position) => [position, world]))(
   "picks the same people in world %i through webhooks, through the Action and from the exported file",
   async (position, world) => {
     const { github, clock, app, settled } = rig();
@@ -84,7 +95,12 @@ it.each(
     await settled();
 
     github.webhooks.hold();
-    const pull = repository.openPull({ author: world.author, files: world.files, title: "Fix api/a.ts" });
+    const pull = repository.openPull({
+      author: world.author,
+      files: world.files,
+      title: "Fix api/a.ts",
+      ...world.fields,
+    });
     const cwd = scratchFolder();
     const { GHE_HOST, GHE_PROTOCOL } = github.env;
     const env = { GHE_HOST, GHE_PROTOCOL, XDG_CACHE_HOME: cwd, GITHUB_TOKEN: github.personalToken("ana") };
