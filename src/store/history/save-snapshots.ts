@@ -140,11 +140,12 @@ async function replaceRequests(
   pulls: readonly PullSnapshot[],
   idOf: IdOf,
 ): Promise<void> {
-  const rows = pulls.flatMap(({ number, requests }) =>
+  const rows = pulls.flatMap(({ number, author, requests }) =>
     requests.map((request) => ({
       number,
       reviewer_id: idOf(request.reviewer),
-      by_id: request.automatic ? undefined : idOf(request.by),
+      // An app is named only on its own pull request, where its request may show who prompted it.
+      by_id: request.automatic && request.by !== author ? undefined : idOf(request.by),
       automatic: request.automatic,
       at: timestamp(request.at),
       removed_at: timestamp(request.removedAt),
