@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { helpReply } from "../../src/engine/messages/replies.js";
 import { HOUR } from "../../src/history/time.js";
 import { findLastValidConfig } from "../../src/store/configs.js";
 import { listConfigStates } from "../../src/store/dashboard/health.js";
@@ -149,6 +150,17 @@ describe("people", () => {
     expect((await open()).requested).toEqual(["cy"]);
     clock.now += HOUR;
     expect((await open({ author: "cy" })).requested).toEqual(["bob"]);
+  });
+
+  it("can be away until today's date west of UTC, when UTC has passed midnight", async () => {
+    const config = `${ONE}people: { bob: { timezone: America/Los_Angeles }, dee: { timezone: Asia/Tokyo } }`;
+    const { open, say, clock } = await scene({ config });
+    const thread = await open({ author: "bob" });
+    // In Los Angeles it is still 18:00 on 2 June.
+    clock.now = Date.parse("2026-06-03T01:00:00Z");
+    const replyTo = async (login) => (await say(thread, login, "/reviewgraph away until 2026-06-02")).reply;
+    expect(await replyTo("bob")).toContain("through 2026-06-02 (their local time)");
+    for (const login of ["cy", "dee"]) expect(await replyTo(login)).toContain(helpReply("past-date"));
   });
 });
 

@@ -35,7 +35,7 @@ it.each([
   ["next week", "date"],
   ["friday week", "date"],
   ["", "date"],
-  ["2026-05-31", "past-date"],
+  ["2026-05-30", "past-date"],
 ])("refuses the last day %j", (spelling, mistake) => {
   expect(parse(`${GO} away until ${spelling}`)).toEqual({ kind: "help", mistake });
 });
@@ -112,7 +112,7 @@ it.each([
   ["away from friday until whenever", "date"],
   ["away from 20 June until 10 June", "range"],
   ["away from 2026-06-20 until 2026-06-10", "range"],
-  ["away bob until 2026-05-31", "past-date"],
+  ["away bob until 2026-05-30", "past-date"],
   ["away from friday for a few days", "date"],
   ["away for 2 weeks 3 days", "date"],
   ["away for 3 working days", "date"],

@@ -31,14 +31,17 @@ export interface Days {
  * ahead. A command is read before the person's time zone is known, so it carries those readings too, where they differ.
  */
 export interface DaysAnywhere extends Days {
+  /** Set if the last day has passed in UTC, and so is valid only for someone whose date is behind. */
+  isPastInUtc?: true;
   behind?: Days | DateMistake;
   ahead?: Days | DateMistake;
 }
 
 export function parseDaysAnywhere(words: readonly string[], now: Time): DaysAnywhere | DateMistake {
   const inUtc = parseDays(words, now);
-  if (typeof inUtc === "string") return inUtc;
   const [behind, ahead] = [parseDays(words, now - DAY), parseDays(words, now + DAY)];
+  if (inUtc === "past-date" && typeof behind === "object") return { isPastInUtc: true, behind };
+  if (typeof inUtc === "string") return inUtc;
   return {
     ...inUtc,
     ...(!isDeepStrictEqual(behind, inUtc) && { behind }),
@@ -49,7 +52,7 @@ export function parseDaysAnywhere(words: readonly string[], now: Time): DaysAnyw
 /** The reading that holds for someone in this time zone. */
 export function daysIn(timezone: string | undefined, days: DaysAnywhere, saidAt: Time): Days | DateMistake {
   const shift = dateAt(saidAt, timezone) - startOfDay(saidAt);
-  return (shift < 0 ? days.behind : shift > 0 ? days.ahead : undefined) ?? days;
+  return (shift < 0 ? days.behind : shift > 0 ? days.ahead : undefined) ?? (days.isPastInUtc ? "past-date" : days);
 }
 
 /**
