@@ -3,9 +3,10 @@ import { WELL_KNOWN_AGENT_LOGINS } from "../policy/authors.js";
 
 /**
  * Returns a query for the `repository_id`, `number` and `person_id` of each prompter, which is `requestedPrompter` in
- * SQL. `repositories` is a condition on a repository's `id`. Most configs list no agents, and those are not parsed.
+ * SQL. `repositories` is a condition on a repository's `id`, and `since` is the time from which requests are read.
+ * Most configs list no agents, and those are not parsed.
  */
-export function promptersIn(repositories: string): string {
+export function promptersIn(repositories: string, since: string): string {
   return `
     with names as (
       select id as repository_id, regexp_replace(agent, '\\[bot\\]$', '') as name
@@ -20,7 +21,7 @@ export function promptersIn(repositories: string): string {
     select distinct on (pull.repository_id, number) pull.repository_id, number, reviewer_id as person_id
     from agents join review_requests request on by_id = agents.id
       join pull_requests pull using (number)
-    where pull.repository_id = request.repository_id and author_id = by_id
+    where pull.repository_id = request.repository_id and author_id = by_id and at >= ${since}
       and pull.repository_id = coalesce(agents.repository_id, pull.repository_id)
       and pull.repository_id in (select id from repositories where ${repositories})
     order by pull.repository_id, number, at`;

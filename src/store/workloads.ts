@@ -24,7 +24,7 @@ export async function listLoads(
 ): Promise<OrganisationLoad[]> {
   const rows = await sql<Omit<OrganisationLoad, "recentRequests" | "fadedRequests"> & { askedAt: Time[] }>(
     `with active as (${ACTIVE_REPOSITORIES}),
-       prompters as materialized (${promptersIn("id in (table active)")}),
+       prompters as materialized (${promptersIn("id in (table active)", "$5")}),
        reviewing as (
          select repository_id, number, person_id from open_reviews
          where repository_id in (table active) and open_until > $4

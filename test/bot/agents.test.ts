@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { workloadsIn } from "../../src/policy/load.js";
 import { countRequests } from "../../src/store/dashboard/requests.js";
+import { listTeamRequests } from "../../src/store/dashboard/team-requests.js";
 import { listLoads } from "../../src/store/workloads.js";
 import { createDashboard } from "../../src/web/dashboard.js";
 import { readSection } from "../web/visitor.js";
@@ -34,6 +35,8 @@ describe.each(["acme-agent[bot]", "helper", "copilot-swe-agent[bot]"])("the agen
       [...workloadsIn(index, { agents: ["acme-agent[bot]", "helper"] }, clock.now, 0).keys()],
       counted.filter(({ latest }) => latest > 0).map(({ login }) => login),
     ]).toEqual([["cy"], ["cy"], ["cy"]]);
+    const teams = ["bob", "cy"].map((login) => ({ slug: `with-${login}`, members: [login] }));
+    expect(await listTeamRequests(sql, [repository.id], teams, clock.now - DAY)).toMatchObject([{ slug: "with-cy" }]);
     expect((await open()).requested).toEqual(["bob"]);
 
     // The prompter's approval does not stand in for the reviewer's.

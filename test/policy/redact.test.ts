@@ -7,7 +7,7 @@ import { nobodyAddedReply, urgentLabelFor } from "../../src/engine/messages/repl
 import { decide } from "../../src/policy/decide.js";
 import { audienceOf, OPERATOR } from "../../src/policy/output/audience.js";
 import { redact } from "../../src/policy/output/redact.js";
-import { commentBody, ownComments } from "../../src/token/comment-header.js";
+import { commentBody, forReaders, ownComments } from "../../src/token/comment-header.js";
 import { Candidates, Excluded } from "../../src/web/pages/candidates.js";
 import { configOf, inputOf, team } from "./builders.js";
 
@@ -71,12 +71,8 @@ function decideIn({ lines, members, unavailable, isTeamRequested, goal }, how = 
 function outputs({ decision, goal, config }, audience) {
   const shown = redact(decision, audience);
   const page = { decision: shown, repository, pickLabel: "Requested" };
-  const header = commentBody(
-    "picks",
-    "",
-    [{ trigger: "automatic", mode: "request", goal, madeAt: 1, decision }],
-    audience,
-  );
+  const decisions = forReaders([{ trigger: "automatic", mode: "request", goal, madeAt: 1, decision }], audience);
+  const header = commentBody("picks", "", { decisions, head: { sha: "a".repeat(40), pushedAt: 1 } });
   const [logged] = ownComments([{ isOwn: true, body: header }], { id: 1 })[0].decisions;
   const place = { repository, config, pull: { requested: ["Bob"], reviews: [] } };
   const standing = { picks: shown.picks, reviewing: [], isEarlierWithheld: false };

@@ -18,7 +18,7 @@ export function countRequests(
   length: number,
 ): Promise<RequestCount[]> {
   return sql<RequestCount>(
-    `with prompters as materialized (${promptersIn("id = any($1)")})
+    `with prompters as materialized (${promptersIn("id = any($1)", "$3")})
      select repository_id as "repositoryId", id, login, latest, previous from (
        select repository_id, id,
          count(*) filter (where asked_at > $2) as latest, count(*) filter (where asked_at <= $2) as previous

@@ -1,5 +1,6 @@
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
+import { IS_NO_PROMPT, promptersIn } from "../prompts.js";
 import { milliseconds, REVIEWS_OF_PULL } from "./fragments.js";
 
 /** What a team did about one pull request on which it, or one of its members, was requested. */
@@ -26,7 +27,8 @@ export function listTeamRequests(
   since: Time,
 ): Promise<TeamRequest[]> {
   return sql<TeamRequest>(
-    `with team as materialized (
+    `with prompters as materialized (${promptersIn("id = any($1)", "$3")}),
+     team as materialized (
        select slug, array(select id from people where lower(login) = any(members)) as ids
        from json_to_recordset($2) as given (slug text, members text[])
      ), asked as (
@@ -36,8 +38,9 @@ export function listTeamRequests(
          case when bool_and(removed_at is not null) then max(removed_at) end as removed_at
        from (
          select slug, repository_id, number, at, removed_at, person_id
-         from review_requests join (select slug, unnest(ids) as person_id from team) member on person_id = reviewer_id
-         where repository_id = any($1) and at >= $3
+         from review_requests request
+           join (select slug, unnest(ids) as person_id from team) member on person_id = reviewer_id
+         where repository_id = any($1) and at >= $3 and ${IS_NO_PROMPT}
          union all
          select slug, repository_id, number, at, removed_at, null from team_requests join team using (slug)
          where repository_id = any($1) and at >= $3
