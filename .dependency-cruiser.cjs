@@ -64,6 +64,12 @@ module.exports = {
       to: { circular: true },
     },
     {
+      name: "no-type-cycles-in-cli",
+      severity: "error",
+      from: { path: "^src/cli/" },
+      to: { circular: true },
+    },
+    {
       name: "no-cycles",
       severity: "error",
       from: {},

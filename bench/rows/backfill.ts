@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import { YEAR } from "#built/history/time.js";
-import { countPulls } from "#built/store/history/pull-summaries.js";
+import { countPulls } from "#built/store/history/pull-basics.js";
 import { type Figure, rounded } from "../support/figures.js";
 import type { Fixtures } from "../support/fixtures.js";
 import { mostlyClosed, upToYesterday } from "../support/histories.js";

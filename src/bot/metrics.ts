@@ -3,14 +3,14 @@ import type { Sql } from "../store/database/database.js";
 import { countJobs } from "../store/queue/jobs.js";
 import { findTrouble } from "../store/trouble.js";
 
-export interface Metrics {
+export interface AppMetrics {
   registry: Registry;
   deliveries: Counter<"outcome">;
   jobs: Histogram<"job" | "outcome">;
   decisions: Counter<"mode">;
 }
 
-export function createMetrics(sql: Sql): Metrics {
+export function createMetrics(sql: Sql): AppMetrics {
   const registry = new Registry();
   const registers = [registry];
   const gauge = (name: string, help: string, read: () => Promise<number> | number): void => {

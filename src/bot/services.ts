@@ -11,18 +11,20 @@ import type { Graphs } from "./caches/graphs.js";
 import type { OwnerAudits } from "./caches/owner-audits.js";
 import type { ReviewsElsewhere } from "./caches/reviews-elsewhere.js";
 import type { TeamTimesCache } from "./caches/team-times.js";
-import type { Metrics } from "./metrics.js";
+import type { AppMetrics } from "./metrics.js";
 import type { Pacing } from "./pacing.js";
-import type { Settings } from "./settings.js";
+import type { AppSettings } from "./settings.js";
 
 /** What jobs and pages share within one process. */
 export interface Services {
-  settings: Settings;
+  settings: AppSettings;
   pacing: Pacing;
-  /** The time on GitHub's side. Queue delays and rate limits run on real time instead. */
+  /**
+   * The present time as GitHub sees it, which tests can move. Queue delays and rate limits use the real clock instead.
+   */
   clock: () => Time;
   log: Logger;
-  metrics: Metrics;
+  metrics: AppMetrics;
   database: Database;
   queue: JobQueue;
   github: GitHubApp;

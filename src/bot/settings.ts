@@ -8,7 +8,7 @@ import type { DatabaseSettings } from "../store/database/open.js";
 
 export type Environment = Record<string, string | undefined>;
 
-export interface Settings extends DatabaseSettings, GitHubUrls {
+export interface AppSettings extends DatabaseSettings, GitHubUrls {
   /** Missing until the app is registered. */
   credentials?: AppCredentials;
   /** Missing means that the dashboard is off. */
@@ -48,7 +48,7 @@ const environmentSchema = z.object({
     .default("info"),
 });
 
-export function readSettings(environment: Environment): Settings {
+export function readSettings(environment: Environment): AppSettings {
   // Compose files and .env templates leave variables empty rather than unset.
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value?.trim()));
   const parsed = environmentSchema.safeParse(given);

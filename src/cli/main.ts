@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { InputError } from "../history/input-error.js";
 import { DatabaseSetupError } from "../store/database/setup-error.js";
-import { addAssignCommand } from "./assign.js";
+import { addAssignCommand } from "./commands/assign/declare.js";
 import { addBacktestCommand } from "./commands/backtest/declare.js";
 import { addCheckConfigCommand } from "./commands/check-config.js";
 import { addExportCommand } from "./commands/export/declare.js";

@@ -9,7 +9,7 @@ export interface FileVersion {
   text?: string;
 }
 
-interface CommitNode {
+interface VersionNode {
   committedDate: string;
   file: { object: { text?: string | null } | null } | null;
   associatedPullRequests: { nodes: ({ mergedAt: string | null } | null)[] } | null;
@@ -30,7 +30,7 @@ export async function readFileVersions(
   { owner, name }: RepositoryName,
   path: string,
 ): Promise<FileVersion[]> {
-  type Answer = { repository: { defaultBranchRef: { target: { history: { nodes: CommitNode[] } } } | null } | null };
+  type Answer = { repository: { defaultBranchRef: { target: { history: { nodes: VersionNode[] } } } | null } | null };
   const answer = await query<Answer>(client, QUERY, { owner, name, path });
   return nodesOf(answer.repository?.defaultBranchRef?.target.history).map((commit) => ({
     at: Date.parse(commit.associatedPullRequests?.nodes[0]?.mergedAt ?? commit.committedDate),

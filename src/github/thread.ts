@@ -34,7 +34,7 @@ const QUERY = `query($owner: String!, $name: String!, $number: Int!, $size: Int!
   } } }
 }`;
 
-/** Oldest first. */
+/** Returns a pull request's conversation comments, oldest first. */
 export async function readThread(client: Client, { owner, name, number }: PullName): Promise<ThreadComment[]> {
   type Answer = { repository: { pullRequest: { comments: GraphqlPage<CommentNode> } | null } | null };
   const nodes = await readAll(

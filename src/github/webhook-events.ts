@@ -2,7 +2,7 @@
 import type { EmitterWebhookEvent, EmitterWebhookEventName } from "@octokit/webhooks";
 import type { Account, SourcedBranchCommit, SourcedEvents } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
-import type { ReviewState } from "../history/types.js";
+import type { ReviewVerdict } from "../history/types.js";
 import { accountOf } from "./accounts.js";
 import { changesCodeowners } from "./codeowners-file.js";
 import { changesConfig } from "./config-files.js";
@@ -27,7 +27,7 @@ export interface PullDelivery extends InPull {
 export interface DiscussionEvent extends InPull {
   list: Exclude<keyof SourcedEvents, "commits">;
   person: Account;
-  event: { id: string; at: Time; state?: ReviewState };
+  event: { id: string; at: Time; state?: ReviewVerdict };
   deleted: boolean;
 }
 
@@ -71,7 +71,7 @@ export function readReview(payload: Payload<"pull_request_review.submitted">): D
   const { id, user, state, submitted_at } = payload.review;
   const person = accountOf(user);
   if (!person || !submitted_at) return undefined;
-  const event = { id: String(id), at: Date.parse(submitted_at), state: state.toLowerCase() as ReviewState };
+  const event = { id: String(id), at: Date.parse(submitted_at), state: state.toLowerCase() as ReviewVerdict };
   return { ...inPull(payload), list: "reviews", person, event, deleted: false };
 }
 

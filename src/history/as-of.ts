@@ -2,14 +2,17 @@ import type { Time } from "./time.js";
 import type { Activity, PullRequest, Rename, ReviewRequest } from "./types.js";
 
 /**
- * What could be known of a pull request strictly before `moment`.
- * Later files have no time of their own, so they appear only once the pull request has closed. Nor have the line counts,
- * which are hidden until then if anything was pushed later. Title, labels and base branch have no record of their past.
+ * Returns the pull request as it could be known strictly before `moment`.
+ *
+ * `laterFiles` have no time of their own, so they appear only once the pull request has closed. The same goes for the
+ * line counts, if anything was pushed after `moment`. The title, labels and base branch are always the latest ones,
+ * since their past is not recorded.
  */
 export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
   const closed = pull.closedAt !== undefined && pull.closedAt < moment;
   const grewLater = pull.laterFiles.length > 0 || pull.commits.some((commit) => commit.at > moment);
-  // Every field is named, so a new one cannot reach a replay unconsidered. One shape is also faster to read.
+  // Every field is named, so that a new one cannot leak the future into a replay unnoticed. One shape also reads
+  // faster.
   return {
     number: pull.number,
     author: pull.author,
@@ -38,7 +41,7 @@ export function pullAsOf(pull: PullRequest, moment: Time): PullRequest {
   } satisfies Record<keyof PullRequest, unknown>;
 }
 
-/** The same list, if all of it is early enough. */
+/** Returns the events before `moment`. If that is all of them, it returns the same array. */
 function before<Event extends Activity>(moment: Time, events: Event[]): Event[] {
   for (const { at } of events) if (at >= moment) return events.filter((event) => event.at < moment);
   return events;
@@ -58,14 +61,14 @@ function renamesAtOpening({ renames, laterFiles }: PullRequest): Rename[] | unde
   return renames.filter(({ to }) => !later.has(to));
 }
 
-/** Every moment at which something happened to a pull request, from its opening on, in order. */
+/** Returns every moment at which something happened to a pull request, oldest first, starting with its opening. */
 export function changeTimes(pull: PullRequest): Time[] {
   const times = [pull.createdAt];
   forEachTime(pull, (at) => at > pull.createdAt && times.push(at));
   return times.sort((first, second) => first - second);
 }
 
-/** The last of `changeTimes`. */
+/** Returns the last of `changeTimes`, without building the list. */
 export function lastChangeAt(pull: PullRequest): Time {
   let last = pull.createdAt;
   forEachTime(pull, (at) => {

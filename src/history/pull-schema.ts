@@ -29,7 +29,7 @@ const path = z
     `a path may be at most ${HISTORY_LIMITS.pathDepth} directories deep`,
   );
 const activity = z.object({ by: login, at: time });
-const reviewState = z
+const reviewVerdict = z
   .string()
   .trim()
   .toLowerCase()
@@ -66,7 +66,7 @@ export const pullSchema: z.ZodType<PullRequest> = z.compile(
     files: list(path).transform(distinct),
     laterFiles: listOrEmpty(path).transform(distinct),
     commits: listOrEmpty(activity.extend({ lines: count, fileCount: optional(count) })),
-    reviews: listOrEmpty(activity.extend({ state: optional(reviewState) })),
+    reviews: listOrEmpty(activity.extend({ state: optional(reviewVerdict) })),
     comments: listOrEmpty(activity),
     reviewComments: listOrEmpty(activity),
     title: optional(z.string()),

@@ -7,7 +7,7 @@ export interface Account {
   login: Login;
 }
 
-/** An event with GitHub's id for it, by which a second copy is recognised. */
+/** An event with its id on GitHub, so that it is stored only once however often it arrives. */
 export type Sourced<Event> = Event & { id: string };
 
 export interface SourcedReview extends Sourced<Review> {
@@ -26,13 +26,13 @@ export interface SourcedEvents {
 
 /** One request in a pull request's timeline. */
 export interface RequestEvent extends Activity {
-  /** An app asked. GitHub's own requests, for CODEOWNERS or a ruleset, bear the name of whoever caused them. */
+  /** True if an app asked. GitHub's own requests, for CODEOWNERS or a ruleset, bear the name of whoever caused them. */
   automatic: boolean;
   removedAt?: Time;
   removedBy?: Login;
 }
 
-/** Something that changed a pull request's standing. `by` is whoever did it, with `[bot]` for an app. */
+/** An event on a pull request's timeline. `by` is whoever did it, with `[bot]` for an app. */
 export type TimelineEvent = Activity &
   (
     | { kind: "ready" | "drafted" | "closed" | "reopened" | "retargeted" | "force-pushed" }
@@ -64,7 +64,7 @@ export interface BranchRules {
   codeOwners: boolean;
   /** Someone other than the last person to push must approve after that push. */
   lastPush: boolean;
-  /** Teams that must approve changes to `paths`, which are gitignore patterns. With 0 approvals, it is only asked. */
+  /** Teams that must approve changes to `paths`, which are gitignore patterns. A team with 0 approvals is optional. */
   teams: { slug: string; approvals: number; paths: string[] }[];
 }
 
@@ -76,7 +76,7 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   baseBranch: string;
   requests: (RequestEvent & { reviewer: Login })[];
   teamRequests: (RequestEvent & { slug: string })[];
-  /** Those of `requested` and `requestedTeams` whom GitHub asked as code owners. */
+  /** The members of `requested` and `requestedTeams` whom GitHub requested as code owners. */
   codeOwnerRequests: { people: Login[]; teams: string[] };
   assignees: Login[];
   /** The open pull request whose head branch is this one's base. Known only when one pull request is read. */
@@ -90,11 +90,14 @@ export interface PullSnapshot extends Omit<PullRequest, keyof SourcedEvents>, So
   /** When it was last marked ready or reopened, or else opened. */
   readyAt: Time;
   updatedAt: Time;
-  /** Real time, to order two snapshots within the second that `updatedAt` resolves. */
+  /**
+   * When we read it, by the real clock. It orders two snapshots with the same `updatedAt`, which has only whole
+   * seconds.
+   */
   fetchedAt: Time;
   headSha: string;
   filesPartial: boolean;
-  /** The same for as long as `files` are. */
+  /** Identifies the diff: while it stays the same, so do `files`. */
   diffId?: string;
   requested: Login[];
   requestedTeams: string[];

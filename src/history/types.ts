@@ -16,10 +16,11 @@ export interface Commit extends Activity {
   fileCount?: number;
 }
 
-export type ReviewState = "approved" | "changes_requested" | "commented" | "dismissed";
+/** What one review said. GitHub calls this its `state`; our "review state" is about a whole pull request. */
+export type ReviewVerdict = "approved" | "changes_requested" | "commented" | "dismissed";
 
 export interface Review extends Activity {
-  state?: ReviewState;
+  state?: ReviewVerdict;
 }
 
 /** `by` is a bot's login when automation asked. */
@@ -79,7 +80,9 @@ export interface PullRequest {
   reverts?: number;
   /** Whether it was a draft when it was last read. */
   draft?: boolean;
-  /** From the config, never from a history: the lower-case logins that only look like a bot's. */
+  /**
+   * The reviewers that the config names, in lower case. They count as people even if their logins look like a bot's.
+   */
   namedPeople?: readonly string[];
   /** Teams and locations that hold from this pull request's opening until a later one restates them. */
   people?: Record<Login, Profile>;

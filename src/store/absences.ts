@@ -31,10 +31,13 @@ interface Statement {
 
 const BOOKINGS_LOCK = 2;
 
-/** A `back` this soon after an absence ran out is about that absence, and not about the next one. */
+/** A `back` within this time after an absence ended refers to that absence, and does not cancel the next one. */
 const LATE_BACK = 7 * DAY;
 
-/** `cancelled` tells that a `back` found the person present, and so took back their next booked absence. */
+/**
+ * Stores an `away` or `back`. `cancelled` is true if a `back` found the person present, and so cancelled their next
+ * absence.
+ */
 export async function saveAbsence(
   sql: Sql,
   installationId: number,
@@ -137,7 +140,9 @@ async function readAbsences(sql: Sql, installationId: number, at: Time): Promise
   return [...byPerson.values()].map(absencesFrom);
 }
 
-/** A comment that was edited to name someone else says nothing of the first person. */
+/**
+ * Returns the statements by login, oldest first. It leaves out any whose comment was later edited to name someone else.
+ */
 function readStatements(sql: Sql, installationId: number, condition: string, value: unknown): Promise<Statement[]> {
   return sql<Statement>(
     `select person_id as "personId", login, since as "from", until, said_at as "saidAt", comment_id as "commentId", cancels
@@ -152,7 +157,7 @@ function readStatements(sql: Sql, installationId: number, condition: string, val
   );
 }
 
-/** From one person's statements, oldest first. The result is in order of start. */
+/** Works out one person's absences from their statements, given oldest first. The result is in order of start. */
 function absencesFrom(said: readonly Statement[]): Statement[] {
   let absences: Statement[] = [];
   for (const statement of said) {
@@ -169,7 +174,7 @@ function absencesFrom(said: readonly Statement[]): Statement[] {
     const begun = from === null ? absences.filter((other) => startOf(other) <= saidAt) : [];
     if (isBack && !isEdit && !begun.some((other) => endOf(other) > saidAt - LATE_BACK))
       absences.splice(begun.length, 1);
-    // `back`, and an `away` that starts now, say anew when the present absence ends.
+    // `back` ends the present absence. So does an `away` that starts now, which replaces it.
     for (const other of begun) other.until = Math.min(endOf(other), saidAt);
     if (!isBack) absences.push({ ...statement });
     absences.sort((first, second) => startOf(first) - startOf(second));

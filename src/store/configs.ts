@@ -3,7 +3,7 @@ import { asFile, type Config, DEFAULT_CONFIG, withDefaults } from "../policy/con
 import type { LinguistMarks } from "../policy/patterns/git-attributes.js";
 import type { Sql } from "./database/database.js";
 
-/** What an earlier release stored lacks the keys that were added since, so it is parsed again. */
+/** Parses a stored config again, since one from an earlier release lacks the keys that were added later. */
 export function readStoredConfig(
   stored: Config | null | undefined,
   linguist?: LinguistMarks | null,
@@ -21,9 +21,9 @@ export function readStoredConfig(
 }
 
 /**
- * Records what was just read from the default branch: `config` is null where there is no file, and missing where the
- * files are broken. `privateDefaults` is missing where nothing is inherited. What is missing stays as it was, and is
- * returned.
+ * Stores what was just read from the default branch, and returns the last valid config and `privateDefaults`.
+ * - `config` is null if there is no file. It is undefined if the files are broken, and the stored one is then kept.
+ * - `privateDefaults` is undefined if nothing is inherited, and the stored value is then kept.
  */
 export async function saveConfigReading(
   sql: Sql,
@@ -36,7 +36,7 @@ export async function saveConfigReading(
   },
 ): Promise<{ config?: Config; privateDefaults: boolean }> {
   const { config, linguist = null, problems, privateDefaults } = reading;
-  // Writing only a change keeps decisions from waiting on the row lock that a backfill holds.
+  // The row is written only if it changed, so that a decision does not wait for the row lock that a backfill holds.
   const [row] = await sql<{ config: Config | null; privateDefaults: boolean }>(
     `with changed as (
        update repositories
@@ -64,7 +64,7 @@ export async function hasPrivateDefaults(sql: Sql, repositoryId: number): Promis
   return (await sql("select from repositories where id = $1 and private_defaults", [repositoryId])).length > 0;
 }
 
-/** With what `.gitattributes` marks. Undefined where there are no marks, and no config file or never a valid one. */
+/** Returns the last valid config, with the marks from `.gitattributes`. Undefined if the repository has neither. */
 export async function findLastValidConfig(sql: Sql, repositoryId: number): Promise<Config | undefined> {
   const [row] = await sql<{ config: Config | null; linguist: LinguistMarks | null }>(
     "select last_valid_config as config, linguist_marks as linguist from repositories where id = $1",

@@ -2,8 +2,8 @@
 
 import type { Sql } from "./database/database.js";
 import { toJson } from "./database/to-json.js";
-import { PULL_KEY } from "./of-pull.js";
 import type { StateRow } from "./review-states.js";
+import { PULL_KEY } from "./sql-fragments.js";
 import { withStoredLogins } from "./stored-logins.js";
 
 /** Rewrites the rows that name someone who has just been erased. `sql` must be the transaction that deleted them. */

@@ -14,14 +14,14 @@ export interface Repository extends RepositoryFacts {
   directoryVersion: number;
   syncStartedAt: Time | null;
   syncCursor: string | null;
-  /** The pass under way has read back to this time. */
+  /** How far back the pass in progress has read. Null if there is none. */
   syncReached: Time | null;
-  /** Null until the backfill ends. */
+  /** When the last complete pass began. Null until the backfill ends. */
   syncedAt: Time | null;
-  /** Whether a pass has also read the open pull requests that were idle since before its span. */
+  /** Whether a pass has also read the open pull requests that were last updated over two years ago. */
   idleOpenRead: boolean;
   tunedAt: Time | null;
-  /** Those who look like bots, and whom the stored history keeps as people. */
+  /** The logins that the config names. The stored history keeps them as people, even if they look like bots. */
   namedPeople: string[];
 }
 
@@ -35,7 +35,7 @@ const SELECT_ACTIVE = `
   from repositories join installations on installations.id = installation_id
   where repositories.removed_at is null and installations.removed_at is null and not suspended`;
 
-/** A repository that was removed, or whose installation is suspended or gone, is not found. */
+/** Returns a repository, or undefined if it was removed, or its installation is suspended or gone. */
 export async function findRepository(sql: Sql, id: number): Promise<Repository | undefined> {
   return (await sql<Repository>(`${SELECT_ACTIVE} and repositories.id = $1`, [id]))[0];
 }
@@ -49,7 +49,7 @@ export function listRepositoriesOwnedBy(sql: Sql, owner: string): Promise<Reposi
   return sql<Repository>(`${SELECT_ACTIVE} and lower(owner) = lower($1) order by lower(name)`, [owner]);
 }
 
-/** Each one's config and its problems as one text, for telling whether they have changed. */
+/** Returns each repository's config and problems as one text, by id, so that a caller can tell if they have changed. */
 export async function mapStoredConfigs(sql: Sql, ids: readonly number[]): Promise<Map<number, string>> {
   const rows = await sql<{ id: number; text: string }>(
     "select id, concat(last_valid_config, config_problems) as text from repositories where id = any($1)",
@@ -80,7 +80,7 @@ export async function finishSync(sql: Sql, id: number, startedAt: Time): Promise
   );
 }
 
-/** With `readAgain`, the backfill starts over. */
+/** Stores `Repository.namedPeople`. With `readAgain`, the backfill starts over. */
 export async function saveNamedPeople(
   sql: Sql,
   id: number,

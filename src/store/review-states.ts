@@ -12,7 +12,7 @@ import type { ReviewState } from "../policy/review-state/types.js";
 import type { Sql } from "./database/database.js";
 import { toJson } from "./database/to-json.js";
 import type { PullKey } from "./decisions.js";
-import { PULL_KEY } from "./of-pull.js";
+import { PULL_KEY } from "./sql-fragments.js";
 import { withStoredLogins } from "./stored-logins.js";
 
 /** What a review state depends on besides the pull request, the config and the people. */

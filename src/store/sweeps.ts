@@ -3,7 +3,7 @@
 import type { Time } from "../history/time.js";
 import type { Sql } from "./database/database.js";
 import type { PullKey } from "./decisions.js";
-import { PULL_KEY } from "./of-pull.js";
+import { PULL_KEY } from "./sql-fragments.js";
 
 /** Returns the ids of the repositories that have an open pull request or, if `withActions`, one with next actions. */
 export async function listRepositoriesToSweep(

@@ -5,8 +5,6 @@ import { tokenClient } from "../github/client/token-client.js";
 import { gitHubUrls } from "../github/client/urls.js";
 import { InputError } from "../history/input-error.js";
 
-type Environment = Record<string, string | undefined>;
-
 export interface Connection {
   client: Client;
   apiUrl: string;
@@ -22,7 +20,7 @@ const ENTERPRISE_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, ...ENTERPRISE_VARIABLES];
 
 /** The host that the environment names: in Probot's variable, else in `gh`'s, else in a runner's. */
-export function configuredHost(env: Environment): string | undefined {
+export function configuredHost(env: NodeJS.ProcessEnv): string | undefined {
   const named = chosenHost(env) || env.GITHUB_SERVER_URL;
   return named ? new URL(gitHubUrls({ ...env, GHE_HOST: named }).webUrl).host : undefined;
 }
@@ -31,7 +29,7 @@ export function configuredHost(env: Environment): string | undefined {
  * `remoteHost` is where a clone came from, which can be anywhere. A token in the environment goes only to github.com or
  * to a host that the environment names, so any other needs a sign-in of its own with `gh`.
  */
-export async function connect(given: Environment, remoteHost?: string): Promise<Connection> {
+export async function connect(given: NodeJS.ProcessEnv, remoteHost?: string): Promise<Connection> {
   // People set GH_HOST once for all their work, so it must not redirect a clone that is from another host.
   const env = remoteHost && remoteHost !== configuredHost(given) ? { ...given, GH_HOST: undefined } : given;
   const host = configuredHost(env) ?? remoteHost ?? PUBLIC_HOST;
@@ -53,25 +51,25 @@ export async function connect(given: Environment, remoteHost?: string): Promise<
   return { client: tokenClient(apiUrl, token), apiUrl, tokenName: variable ?? "the token of `gh auth token`" };
 }
 
-function chosenHost(env: Environment): string | undefined {
+function chosenHost(env: NodeJS.ProcessEnv): string | undefined {
   return env.GHE_HOST?.trim() || env.GH_HOST?.trim();
 }
 
 /** Returns the variables that may hold the token for a host that the environment names, in the order of reading. */
-function tokenVariables(env: Environment, host: string): string[] {
+function tokenVariables(env: NodeJS.ProcessEnv, host: string): string[] {
   if (host === PUBLIC_HOST || host.endsWith(".ghe.com")) return TOKEN_VARIABLES;
   // To `gh`, GITHUB_TOKEN is for github.com. It goes to an Enterprise Server only if GHE_HOST or the runner names that.
   const isOnlyGhs = configuredHost({ ...env, GH_HOST: undefined }) !== host;
   return isOnlyGhs ? ENTERPRISE_VARIABLES : [...TOKEN_VARIABLES, ...ENTERPRISE_VARIABLES];
 }
 
-function apiUrlOf(env: Environment, host: string): string {
+function apiUrlOf(env: NodeJS.ProcessEnv, host: string): string {
   if (chosenHost(env)) return gitHubUrls({ ...env, GHE_HOST: chosenHost(env) }).apiUrl;
   return env.GITHUB_API_URL || gitHubUrls({ ...env, GHE_HOST: env.GITHUB_SERVER_URL || host }).apiUrl;
 }
 
 /** Undefined if `gh` is missing, or not signed in there. */
-async function tokenOfGh(env: Environment, host: string): Promise<string | undefined> {
+async function tokenOfGh(env: NodeJS.ProcessEnv, host: string): Promise<string | undefined> {
   const visible = Object.fromEntries(Object.entries(env).filter(([name]) => !HIDDEN_FROM_GH.includes(name)));
   const answer = promisify(execFile)("gh", ["auth", "token", "--hostname", host], { env: visible });
   return (await answer.catch(() => undefined))?.stdout.trim();

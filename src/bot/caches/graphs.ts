@@ -13,7 +13,7 @@ import {
   listOpenings,
   readPulls,
 } from "../../store/history/load-history.js";
-import { countPulls } from "../../store/history/pull-summaries.js";
+import { countPulls } from "../../store/history/pull-basics.js";
 import { findModel } from "../../store/models.js";
 import type { Repository } from "../../store/repositories.js";
 import { fillIndex } from "./fill-index.js";

@@ -2,14 +2,14 @@ import type { Database } from "../../store/database/database.js";
 import { visitDatabase } from "../../store/database/open.js";
 import { countJobs, type QueueCounts } from "../../store/queue/jobs.js";
 import { findTrouble, type StuckJob, type Trouble } from "../../store/trouble.js";
-import type { Settings } from "../settings.js";
+import type { AppSettings } from "../settings.js";
 import type { Diagnosis } from "./diagnosis.js";
 
 // A large backfill keeps jobs due for minutes at a time.
 const STUCK_AFTER_SECONDS = 30 * 60;
 const REPOSITORIES_NAMED = 5;
 
-export async function checkDatabase(settings: Settings): Promise<Diagnosis[]> {
+export async function checkDatabase(settings: AppSettings): Promise<Diagnosis[]> {
   const subject = "database";
   let database: Database | undefined;
   try {

@@ -3,13 +3,13 @@ import { GitHubApp } from "../../github/client/github-app.js";
 import { DEFAULT_THROTTLE } from "../../github/client/rate-limits.js";
 import { type Grants, type Registration, readRegistration } from "../../github/registration.js";
 import { createLogger } from "../logger.js";
-import type { Settings } from "../settings.js";
+import type { AppSettings } from "../settings.js";
 import { readManifest } from "../setup/manifest.js";
 import type { Diagnosis } from "./diagnosis.js";
 
 const ON_GITHUB = "In the app's settings on GitHub";
 
-export async function checkGitHub(settings: Settings): Promise<Diagnosis[]> {
+export async function checkGitHub(settings: AppSettings): Promise<Diagnosis[]> {
   const subject = "credentials";
   if (!settings.credentials) {
     return [{ subject, detail: "APP_ID is not set", fix: "Run `reviewgraph serve` to register the app." }];
@@ -38,7 +38,7 @@ export async function checkGitHub(settings: Settings): Promise<Diagnosis[]> {
   ];
 }
 
-function fixFor(error: Error, { apiUrl }: Settings): string {
+function fixFor(error: Error, { apiUrl }: AppSettings): string {
   if ([401, 404].includes(statusOf(error) ?? 0)) {
     return "Check that APP_ID and the private key belong to the same app, and that this machine's clock is right.";
   }
@@ -61,7 +61,7 @@ function checkList(subject: string, missing: string[], verb: string): Diagnosis 
   };
 }
 
-function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, webhookPath }: Settings): Diagnosis {
+function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, webhookPath }: AppSettings): Diagnosis {
   const subject = "webhook";
   const url = webhook.url ?? "";
   const expected = webhookProxyUrl ?? (publicUrl ?? "") + webhookPath;
@@ -79,7 +79,7 @@ function checkWebhook({ webhook }: Registration, { webhookProxyUrl, publicUrl, w
   return { subject, detail: `GitHub delivers to ${url}` };
 }
 
-function checkDeliveries([latest]: number[], { webhookProxyUrl }: Settings): Diagnosis {
+function checkDeliveries([latest]: number[], { webhookProxyUrl }: AppSettings): Diagnosis {
   const subject = "deliveries";
   if (webhookProxyUrl)
     return { subject, detail: "not checked: GitHub sees only the relay's answers, so read the app's log" };

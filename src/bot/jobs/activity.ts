@@ -2,7 +2,7 @@ import { cleanPull } from "../../history/clean.js";
 import { isPersonIn } from "../../history/people.js";
 import type { SourcedEvents } from "../../history/snapshot.js";
 import { applyActivity, deleteComment } from "../../store/history/events.js";
-import { findPullSummaries, type PullSummary } from "../../store/history/pull-summaries.js";
+import { findPullBasics, type PullBasics } from "../../store/history/pull-basics.js";
 import { isKnownAccount } from "../../store/people.js";
 import { findStateRow, saveStateInputs } from "../../store/review-states.js";
 import { job, type Payloads } from "../job-catalogue.js";
@@ -21,18 +21,18 @@ export async function recordActivity(services: Services, delivered: Payloads["ac
   const repository = await locateRepository(services, delivered);
   if (!repository || !isPersonIn(repository, person.login)) return;
   if (deleted) return deleteComment(database, repositoryId, { number, kind: list, id: event.id });
-  const findSummary = async (): Promise<PullSummary | undefined> =>
-    (await findPullSummaries(database.sql, repositoryId, [number])).get(number);
-  let summary = await findSummary();
+  const findBasics = async (): Promise<PullBasics | undefined> =>
+    (await findPullBasics(database.sql, repositoryId, [number])).get(number);
+  let basics = await findBasics();
   // A late delivery may carry an outdated login, so people are added or renamed only from a fresh read of GitHub.
-  if (!summary || !(await isKnownAccount(database.sql, person))) {
-    summary = (await readPullContext(services, delivered)) && (await findSummary());
-    if (!summary) return;
+  if (!basics || !(await isKnownAccount(database.sql, person))) {
+    basics = (await readPullContext(services, delivered)) && (await findBasics());
+    if (!basics) return;
   }
   const events: SourcedEvents = { commits: [], reviews: [], comments: [], reviewComments: [] };
   events[list].push({ ...event, by: person.login });
-  const author = summary.authorId === person.id ? person.login : "";
-  const { createdAt, merged, closedAt } = summary;
+  const author = basics.authorId === person.id ? person.login : "";
+  const { createdAt, merged, closedAt } = basics;
   const pull = {
     ...events,
     number,

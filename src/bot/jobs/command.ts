@@ -3,7 +3,7 @@ import { isPersonIn } from "../../history/people.js";
 import { HOUR } from "../../history/time.js";
 import { saveAbsence } from "../../store/absences.js";
 import { admitCommand, isAnswered, markAnswered } from "../../store/commands.js";
-import { findPullSummaries } from "../../store/history/pull-summaries.js";
+import { findPullBasics } from "../../store/history/pull-basics.js";
 import { job, type Payloads } from "../job-catalogue.js";
 import type { Services } from "../services.js";
 import { locateRepository } from "./installation.js";
@@ -47,7 +47,7 @@ async function admit(services: Services, event: Payloads["command"], trigger: st
   if (!repository || !isPersonIn(repository, person.login) || (await isAnswered(sql, repositoryId, trigger)))
     return false;
   const access = (await services.directories.of(repository)).access.get(person.login);
-  const isAuthor = (await findPullSummaries(sql, repositoryId, [number])).get(number)?.authorId === person.id;
+  const isAuthor = (await findPullBasics(sql, repositoryId, [number])).get(number)?.authorId === person.id;
   const byInsider = isAuthor || access !== undefined;
   const limits = HOURLY_LIMITS[access && access !== "read" ? "writer" : byInsider ? "insider" : "stranger"];
   return admitCommand(sql, { repositoryId, number, trigger, byInsider, at }, { ...limits, since: at - HOUR });

@@ -3,7 +3,7 @@
 import { ensureReviewers } from "../../engine/ensure-reviewers.js";
 import { MINUTE } from "../../history/time.js";
 import { isOwnRequest } from "../../store/history/own-requests.js";
-import { findPullSummaries } from "../../store/history/pull-summaries.js";
+import { findPullBasics } from "../../store/history/pull-basics.js";
 import { findStateRow, saveStateInputs } from "../../store/review-states.js";
 import { listRepositoriesToSweep } from "../../store/sweeps.js";
 import { job, later, type Payloads } from "../job-catalogue.js";
@@ -79,7 +79,7 @@ export async function actOnPull(services: Services, context: AppPullContext, eve
 async function waitsForStack({ database, queue, clock }: Services, event: Payloads["pull"]): Promise<boolean> {
   const { below, invitedAt, repositoryId } = event;
   if (!below || invitedAt === undefined || below.waits >= MAX_STACK_WAITS) return false;
-  const stored = (await findPullSummaries(database.sql, repositoryId, [below.number])).get(below.number);
+  const stored = (await findPullBasics(database.sql, repositoryId, [below.number])).get(below.number);
   const state = (await findStateRow(database.sql, { repositoryId, number: below.number }))?.state;
   if (stored && (stored.createdAt < clock() - MINUTE || (state && state.search?.kind !== "fill"))) return false;
   await queue.add(later(job("pull", { ...event, below: { ...below, waits: below.waits + 1 } }), STACK_WAIT));

@@ -6,7 +6,7 @@ import { findDefaultCodeowners } from "../../github/default-codeowners.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { MEMORY } from "../../ranking/history-index.js";
 import { findLastValidConfig } from "../../store/configs.js";
-import { countPulls } from "../../store/history/pull-summaries.js";
+import { countPulls } from "../../store/history/pull-basics.js";
 import { saveTuning } from "../../store/models.js";
 import { findRepository, type Repository } from "../../store/repositories.js";
 import { isLearned } from "../../training/schedule.js";

@@ -1,4 +1,4 @@
-/** Puts one process together: its services, the HTTP front with the Probot app behind it, and the workers. */
+/** This folder is the app's HTTP server. This file starts one process: its services, the server and the job workers. */
 
 import type { Hono } from "hono";
 import type { Logger } from "pino";
@@ -22,7 +22,7 @@ import { createLogger } from "../logger.js";
 import { createMetrics } from "../metrics.js";
 import { DEFAULT_PACING, type Pacing } from "../pacing.js";
 import type { Services } from "../services.js";
-import type { Settings } from "../settings.js";
+import type { AppSettings } from "../settings.js";
 import { listen } from "./listen.js";
 import { createRoutes } from "./routes.js";
 
@@ -43,7 +43,7 @@ export interface RunningApp {
   stop(): Promise<void>;
 }
 
-export async function startApp(settings: Settings, options: AppOptions = {}): Promise<RunningApp> {
+export async function startApp(settings: AppSettings, options: AppOptions = {}): Promise<RunningApp> {
   const services = await createServices(settings, options);
   const { database, queue, pacing, log } = services;
   const routes = createRoutes(services, reviewgraph, options.pages?.(services));
@@ -70,7 +70,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   };
 }
 
-async function createServices(settings: Settings, options: AppOptions): Promise<Services> {
+async function createServices(settings: AppSettings, options: AppOptions): Promise<Services> {
   if (!settings.credentials) throw new InputError("APP_ID is not set. Run `reviewgraph serve` to register the app.");
   const log = options.log ?? createLogger(settings.logLevel);
   const pacing = { ...DEFAULT_PACING, ...options.pacing };
@@ -95,7 +95,7 @@ async function createServices(settings: Settings, options: AppOptions): Promise<
     codeowners: new CodeownersCache(),
     ownerAudits: new OwnerAudits(),
     teamTimes: new TeamTimesCache(database.sql, clock, log),
-    // With the app's permissions, no event tells of a change to them.
+    // These are kept only briefly, since with the app's permissions no event tells of a change to branch rules.
     branchRules: new FreshCache({ max: 5_000, lifetime: 10 * MINUTE }, clock),
     reviewsElsewhere: new ReviewsElsewhere(database.sql, clock),
   };

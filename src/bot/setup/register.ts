@@ -7,7 +7,7 @@ import { Hono } from "hono";
 import { statusOf } from "../../github/client/client.js";
 import { convertManifest, type NewApp } from "../../github/registration.js";
 import { listen } from "../server/listen.js";
-import type { Settings } from "../settings.js";
+import type { AppSettings } from "../settings.js";
 import { readManifest } from "./manifest.js";
 import { type Answers, confirmationPage, donePage, failedPage, questionsPage } from "./pages.js";
 
@@ -30,7 +30,7 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/;
 const LOGIN = /^[\w-]*$/;
 
 /** Resolves once an app is registered and its credentials are saved. */
-export async function registerApp(settings: Settings, hooks: SetupHooks): Promise<FinishedSetup> {
+export async function registerApp(settings: AppSettings, hooks: SetupHooks): Promise<FinishedSetup> {
   // Whoever finishes setup decides which app this server runs. So the path is a secret, which only the console shows.
   const path = `/setup/${randomBytes(18).toString("base64url")}`;
   const pages = new Hono();
@@ -46,7 +46,7 @@ export async function registerApp(settings: Settings, hooks: SetupHooks): Promis
   return { pages, close, port: Number(url.split(":").at(-1)) };
 }
 
-function setupRoutes(settings: Settings, path: string, hooks: SetupHooks, finish: () => void): Hono {
+function setupRoutes(settings: AppSettings, path: string, hooks: SetupHooks, finish: () => void): Hono {
   const relay = settings.webhookProxyUrl;
   let publicUrl = settings.publicUrl ?? "";
   // GitHub's code works only once, so we keep the result for a reload, even one that comes before the first answer.
@@ -98,7 +98,7 @@ function readAnswers(form: Record<string, unknown>): Answers {
   return { organisation: field("organisation").replace(/^@/, ""), name: field("name"), publicUrl: field("publicUrl") };
 }
 
-function problemWith({ organisation, publicUrl }: Answers, settings: Settings): string | undefined {
+function problemWith({ organisation, publicUrl }: Answers, settings: AppSettings): string | undefined {
   if (!LOGIN.test(organisation)) return "Give the organisation's login, as it stands in its address on GitHub.";
   if (!URL.canParse(publicUrl) || !/^https?:\/\//i.test(publicUrl))
     return "The address must start with https:// or http://.";

@@ -8,7 +8,7 @@ import type {
   TimelineEvent,
 } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
-import type { Activity, Commit, Login, ReviewState } from "../../history/types.js";
+import type { Activity, Commit, Login, ReviewVerdict } from "../../history/types.js";
 import { type ActorNode, accountOfActor } from "../accounts.js";
 import { nodesOf } from "../client/graphql.js";
 import type { CommentStampNode, CommitNode, PullNode, TimelineNode } from "./fields.js";
@@ -92,7 +92,7 @@ export function toSnapshot(node: PullNode, { files, renames, fileLines }: PullFi
       id: review.fullDatabaseId,
       by: loginOf(review.author),
       at: Date.parse(review.submittedAt!),
-      state: review.state.toLowerCase() as ReviewState,
+      state: review.state.toLowerCase() as ReviewVerdict,
       commitSha: review.commit?.oid,
       isReply: review.state === "COMMENTED" && review.body === "" && review.comments.totalCount <= 1,
     })),
@@ -147,7 +147,7 @@ function toTimelineEvent(event: TimelineNode, loginOf: LoginOf): TimelineEvent |
         kind: "dismissed",
         reviewId: event.review.fullDatabaseId,
         reviewer: loginOf(event.review.author),
-        previousState: event.previousReviewState!.toLowerCase() as Exclude<ReviewState, "dismissed">,
+        previousState: event.previousReviewState!.toLowerCase() as Exclude<ReviewVerdict, "dismissed">,
       };
     default: {
       const kind = PLAIN_EVENTS[event.__typename];

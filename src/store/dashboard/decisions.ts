@@ -5,7 +5,7 @@ import type { Login } from "../../history/types.js";
 import type { DecisionMode } from "../../policy/review-state/decision-log.js";
 import type { SimilarPull } from "../../ranking/ranker.js";
 import type { Sql } from "../database/database.js";
-import { OF_PULL } from "../of-pull.js";
+import { OF_PULL } from "../sql-fragments.js";
 import { judgedPicks, REVIEWERS_OF_PULL } from "./fragments.js";
 
 export interface DecisionSummary {

@@ -1,4 +1,4 @@
-import { OF_PULL } from "../of-pull.js";
+import { OF_PULL } from "../sql-fragments.js";
 
 export const REVIEWS_OF_PULL: string = `events where ${OF_PULL} and kind = 'reviews' and not deleted`;
 
@@ -32,8 +32,4 @@ export function judgedPicks(count: string): string {
       )
     ) chosen`;
 }
-
-/** Returns SQL that converts a timestamp to epoch milliseconds, for use inside JSON. */
-export function milliseconds(time: string): string {
-  return `(date_part('epoch', ${time}) * 1000)::bigint`;
-}
+export { milliseconds } from "../sql-fragments.js";

@@ -1,7 +1,7 @@
 import type { PullOutcome } from "../../backtest/outcomes.js";
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
-import { OF_PULL } from "../of-pull.js";
+import { OF_PULL } from "../sql-fragments.js";
 import { judgedPicks, REVIEWS_OF_PULL } from "./fragments.js";
 
 const FIRST_DECISIONS = "decisions where repository_id = $1 and occasion = 'automatic' and completed";

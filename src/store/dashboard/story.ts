@@ -1,10 +1,10 @@
 import type { Time } from "../../history/time.js";
-import type { Login, ReviewState } from "../../history/types.js";
+import type { Login, ReviewVerdict } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
 import type { PullKey } from "../decisions.js";
 import type { StoredKind } from "../history/timeline.js";
-import { OF_PULL } from "../of-pull.js";
-import { milliseconds, REVIEWS_OF_PULL } from "./fragments.js";
+import { milliseconds, OF_PULL } from "../sql-fragments.js";
+import { REVIEWS_OF_PULL } from "./fragments.js";
 
 /** What people did on a pull request. Lists are oldest first, and a null login is a deleted or erased person. */
 export interface PullStory {
@@ -24,7 +24,7 @@ export interface PullStory {
     removedBy: Login | null;
   }[];
   /** A dismissed review has its original state, such as "approved", if the timeline has its dismissal. */
-  reviews: { id: string; by: Login; at: Time; state: ReviewState | null }[];
+  reviews: { id: string; by: Login; at: Time; state: ReviewVerdict | null }[];
   timeline: { kind: StoredKind; by: Login | null; at: Time; reviewId: string | null }[];
   /** Who wrote the command behind each decision, by the decision's id. Missing if the comment was deleted. */
   commandAuthors: Record<number, Login>;

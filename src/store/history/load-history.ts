@@ -1,13 +1,16 @@
 /**
- * Reads stored pull requests back as history. A start waits for this, so the database only hands over plain columns, a
- * page at a time, and they are put together here.
+ * This folder stores pull requests (start at save-snapshots.ts), and this file reads them back as history. The first
+ * decision after a start waits for that, so the database only hands over plain columns, a page at a time, and the pull
+ * requests are put together here.
  */
+
 import { byTimeThenPerson } from "../../history/clean.js";
 import { GHOST } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Activity, Login, PullRequest, Review } from "../../history/types.js";
 import type { Sql } from "../database/database.js";
 import { mapLogins } from "../people.js";
+import { milliseconds } from "../sql-fragments.js";
 
 export interface HistoryVersion {
   version: number;
@@ -15,16 +18,16 @@ export interface HistoryVersion {
   identityVersion: number;
 }
 
-/** By id, the login under which each person appears in what has been read. */
+/** The login that each person has in the pull requests read so far, by id. */
 export type Logins = Map<number, Login>;
 
-/** Small enough that putting one together keeps no delivery waiting. */
+/** A page is small enough that putting it together keeps no delivery waiting. */
 const PAGE = 500;
 /** The database works on the next pages while this process works on one. */
 const PAGES_AHEAD = 2;
 const AUTOMATION: Login = "automation[bot]";
 
-/** The pull requests opened since `openedSince`, oldest first. */
+/** Returns the pull requests opened since `openedSince`, oldest first. */
 export async function loadHistory(sql: Sql, repositoryId: number, openedSince: Time): Promise<PullRequest[]> {
   const { numbers } = await listChanged(sql, repositoryId, openedSince);
   const pulls: PullRequest[] = [];
@@ -33,8 +36,9 @@ export async function loadHistory(sql: Sql, repositoryId: number, openedSince: T
 }
 
 /**
- * The pull requests opened since `openedSince` that changed after `afterVersion`, oldest first. Whatever changes while
- * they are being read has a later version than the one given here, and so is listed next time.
+ * Returns the numbers of the pull requests opened since `openedSince` that changed after `afterVersion`, oldest first.
+ * Anything that changes while they are being read gets a later version than the one returned, so it is listed next
+ * time.
  */
 export async function listChanged(
   sql: Sql,
@@ -54,7 +58,7 @@ export async function listChanged(
   return row!;
 }
 
-/** When the newest `most` of those pull requests opened, oldest first. */
+/** Returns the opening times of the newest `most` pull requests since `since`, oldest first. */
 export async function listOpenings(sql: Sql, repositoryId: number, since: Time, most: number): Promise<Time[]> {
   const [row] = await sql<{ openings: Time[] }>(
     `select to_json(array(
@@ -66,18 +70,18 @@ export async function listOpenings(sql: Sql, repositoryId: number, since: Time, 
   return row!.openings.reverse();
 }
 
-/** Pages of pull requests, in the order of `numbers`. People who are not yet in `logins` are added. */
+/** Yields pages of pull requests, in the order of `numbers`. It adds the people in them to `logins`. */
 export async function* readPulls(
   sql: Sql,
   repositoryId: number,
   numbers: readonly number[],
   logins: Logins,
 ): AsyncGenerator<PullRequest[]> {
-  const pending: Promise<Page[]>[] = [];
+  const pending: Promise<StoredPage[]>[] = [];
   for (let start = 0, asked = 0; start < numbers.length; start += PAGE) {
     for (; asked < numbers.length && pending.length <= PAGES_AHEAD; asked += PAGE) {
-      const reading = sql<Page>(PAGE_QUERY, [repositoryId, numbers.slice(asked, asked + PAGE)]);
-      // A failure is reported when its turn comes.
+      const reading = sql<StoredPage>(PAGE_QUERY, [repositoryId, numbers.slice(asked, asked + PAGE)]);
+      // If this page fails, the error is thrown later, when the page is awaited.
       reading.catch(() => {});
       pending.push(reading);
     }
@@ -88,7 +92,7 @@ export async function* readPulls(
   }
 }
 
-/** Whether none of these people has been renamed or erased since. */
+/** Whether all these people still have these logins. False if any has been renamed or erased. */
 export async function areCurrent(sql: Sql, logins: Logins): Promise<boolean> {
   const present = await mapLogins(sql, [...logins.keys()]);
   return [...logins].every(([id, login]) => present.get(id) === login);
@@ -97,7 +101,7 @@ export async function areCurrent(sql: Sql, logins: Logins): Promise<boolean> {
 /** A table's rows, as a list for each column. Null when it has none. */
 type Columns<Row> = { [Name in keyof Row]: Row[Name][] } | null;
 
-interface Page {
+interface StoredPage {
   pulls: Columns<{
     number: number;
     author: number | null;
@@ -130,8 +134,6 @@ interface Page {
   }>;
 }
 
-const milliseconds = (column: string): string => `(date_part('epoch', ${column}) * 1000)::bigint`;
-
 function columnsOf(table: string, order: string, columns: Record<string, string>, condition: string = "true"): string {
   const lists = Object.entries(columns).map(([name, value]) => `'${name}', array_agg(${value})`);
   return `(
@@ -141,7 +143,7 @@ function columnsOf(table: string, order: string, columns: Record<string, string>
   )`;
 }
 
-/** One statement, so each pull request is read as of one moment. */
+/** This is one statement, so that each pull request is read as of one moment. */
 const PAGE_QUERY = `select
   ${columnsOf("pull_requests", "number", {
     author: "author_id",
@@ -181,7 +183,7 @@ const PAGE_QUERY = `select
     removedAt: milliseconds("removed_at"),
   })} as requests`;
 
-async function addLogins(sql: Sql, { pulls, events, requests }: Page, logins: Logins): Promise<void> {
+async function addLogins(sql: Sql, { pulls, events, requests }: StoredPage, logins: Logins): Promise<void> {
   const unknown = new Set<number>();
   for (const ids of [pulls?.author, pulls?.mergedBy, events?.by, requests?.by, requests?.reviewer]) {
     for (const id of ids ?? []) if (id !== null && !logins.has(id)) unknown.add(id);
@@ -192,7 +194,7 @@ async function addLogins(sql: Sql, { pulls, events, requests }: Page, logins: Lo
   for (const id of unknown) logins.set(id, found.get(id) ?? GHOST);
 }
 
-function assemble({ pulls, files, events, requests }: Page, logins: Logins): Map<number, PullRequest> {
+function assemble({ pulls, files, events, requests }: StoredPage, logins: Logins): Map<number, PullRequest> {
   const loginOf = (id: number | null): Login => (id === null ? GHOST : logins.get(id)!);
   const assembled = new Map<number, PullRequest>();
   pulls?.number.forEach((number, row) => {
@@ -248,7 +250,7 @@ function assemble({ pulls, files, events, requests }: Page, logins: Logins): Map
   return assembled;
 }
 
-/** The copies also give back the spare room of lists that grew item by item. */
+/** Sorts the lists. Copying them also frees the spare room that they gained by growing item by item. */
 function putInOrder(pull: PullRequest): void {
   const inOrder = <Event extends Activity>(events: Event[]): Event[] => events.toSorted(byTimeThenPerson);
   pull.files = pull.files.toSorted();

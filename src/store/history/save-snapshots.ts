@@ -7,7 +7,9 @@ import { eventRows, replaceEvents } from "./events.js";
 import { type IdOf, isStorablePath, raiseVersion, timestamp } from "./rows.js";
 import { replaceTimelines } from "./timeline.js";
 
-/** Stores cleaned snapshots, in any order: one that is older than what is stored changes nothing. */
+/**
+ * Stores cleaned snapshots. They may arrive in any order, since one that is older than the stored one changes nothing.
+ */
 export async function saveSnapshots(
   database: Database,
   repositoryId: number,
@@ -37,7 +39,10 @@ export async function saveSnapshots(
   });
 }
 
-/** Finds the stored files of a pull request, provided that they are all those of this very diff. */
+/**
+ * Returns a function that finds a pull request's stored files. It gives undefined unless they are complete for
+ * `diffId`.
+ */
 export function knownFilesIn(
   sql: Sql,
   repositoryId: number,

@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { csrf } from "hono/csrf";
 import type { CookieOptions } from "hono/utils/cookie";
-import type { Settings } from "../../bot/settings.js";
+import type { AppSettings } from "../../bot/settings.js";
 
 /** Where browsers reach the app. */
 export interface Site {
@@ -12,7 +12,7 @@ export interface Site {
   cookie: CookieOptions;
 }
 
-export function siteOf(settings: Settings, context: Context): Site {
+export function siteOf(settings: AppSettings, context: Context): Site {
   const url = settings.publicUrl ?? new URL(context.req.url).origin;
   const { protocol, pathname } = new URL(url);
   // Lax, not Strict: people arrive by links from GitHub. The __Host- prefix keeps sibling subdomains from planting one.
@@ -26,6 +26,6 @@ export function siteOf(settings: Settings, context: Context): Site {
 }
 
 /** Refuses a form that another site posts. The cookie's `SameSite` alone would let a sibling subdomain through. */
-export function refuseOtherSites(settings: Settings): MiddlewareHandler {
+export function refuseOtherSites(settings: AppSettings): MiddlewareHandler {
   return csrf({ origin: (origin, context) => origin === new URL(siteOf(settings, context).url).origin });
 }

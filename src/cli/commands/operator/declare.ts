@@ -8,7 +8,7 @@ export function addOperatorCommands(program: Command): void {
   program
     .command("serve")
     .description("run the app; with no credentials, lead through registering it on GitHub first")
-    .action(async () => (await import("../../serve-action.js")).serveAction());
+    .action(async () => (await import("./serve.js")).serveCommand());
   program
     .command("doctor")
     .description("check the credentials, permissions, events, database and queue, and say what to fix")

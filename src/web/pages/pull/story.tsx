@@ -2,7 +2,7 @@ import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import { isApp } from "../../../history/people.js";
 import type { Time } from "../../../history/time.js";
-import type { Login, ReviewState } from "../../../history/types.js";
+import type { Login, ReviewVerdict } from "../../../history/types.js";
 import { describeReplacement, describeVacancy } from "../../../policy/output/follow-up-wording.js";
 import type { RedactedDecision } from "../../../policy/output/redact.js";
 import {
@@ -63,14 +63,14 @@ const CAUSES: Record<Goal["kind"], string> = {
   escalate: "after a second silence",
 };
 
-const VERDICTS: Record<ReviewState, string> = {
+const VERDICTS: Record<ReviewVerdict, string> = {
   approved: "approved",
   changes_requested: "requested changes",
   commented: "reviewed with comments",
   dismissed: "gave a review that was dismissed",
 };
 
-const DISMISSED: Partial<Record<ReviewState, string>> = {
+const DISMISSED: Partial<Record<ReviewVerdict, string>> = {
   approved: "approval",
   changes_requested: "change request",
 };

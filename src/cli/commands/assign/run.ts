@@ -1,13 +1,17 @@
-import { describeReading, NO_ACCESS_LIST } from "../token/blind-spots.js";
-import { TokenFacts } from "../token/facts.js";
-import { budgetForOnePull } from "../token/history.js";
-import { saveNotes } from "../token/notes.js";
-import { describeServed, servePull } from "../token/serve-pull.js";
-import type { AssignOptions } from "./assign.js";
-import { openRepository } from "./github-source.js";
-import { note, printable } from "./printable.js";
+import { describeReading, NO_ACCESS_LIST } from "../../../token/blind-spots.js";
+import { TokenFacts } from "../../../token/facts.js";
+import { budgetForOnePull } from "../../../token/history.js";
+import { saveNotes } from "../../../token/notes.js";
+import { describeServed, servePull } from "../../../token/serve-pull.js";
+import { openRepository } from "../../github-source.js";
+import { note, printable } from "../../printable.js";
 
-export async function assignAction(
+export interface AssignOptions {
+  pr: number;
+  dryRun?: boolean;
+}
+
+export async function assignCommand(
   repository: string | undefined,
   { pr, dryRun = false }: AssignOptions,
 ): Promise<void> {

@@ -1,10 +1,6 @@
 import type { Command } from "commander";
-import { pullArgument } from "./arguments.js";
-
-export interface AssignOptions {
-  pr: number;
-  dryRun?: boolean;
-}
+import { pullArgument } from "../../arguments.js";
+import type { AssignOptions } from "./run.js";
 
 export function addAssignCommand(program: Command): void {
   program
@@ -14,7 +10,7 @@ export function addAssignCommand(program: Command): void {
     .requiredOption("--pr <number>", "the pull request", pullArgument)
     .option("--dry-run", "print the plan, and change nothing")
     .action(async (repository: string | undefined, options: AssignOptions) => {
-      const { assignAction } = await import("./assign-action.js");
-      await assignAction(repository, options);
+      const { assignCommand } = await import("./run.js");
+      await assignCommand(repository, options);
     });
 }
