@@ -2,9 +2,9 @@
 // does the load of a history file, which has no config and no decisions.
 
 import { GHOST, isPersonIn } from "../history/people.js";
-import type { PullSnapshot, SourcedReview } from "../history/snapshot.js";
+import type { PullCommit, PullSnapshot, SourcedReview, TimelineEvent } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
-import type { Login, PullRequest, Review, ReviewRequest } from "../history/types.js";
+import type { Activity, Login, PullRequest, Review, ReviewRequest } from "../history/types.js";
 
 export type TurnStatus =
   /** They were asked, and have not reviewed since. */
@@ -39,6 +39,7 @@ export type PullWithTimeline = Omit<PullRequest, "reviews" | "requests"> &
     requests?: (ReviewRequest & { removedBy?: Login })[];
   };
 
+type Dismissal = Extract<TimelineEvent, { kind: "dismissed" }>;
 type PastReview = Review & Partial<Pick<SourcedReview, "id" | "commitSha" | "isReply">>;
 
 /** Returns those who have reviewed. A remark from someone whom nobody asked is no review. */
@@ -86,20 +87,41 @@ function turnOf(pull: PullWithTimeline, login: Login): Turn {
     const respondedAt = responseTo(pull, latest);
     return respondedAt === undefined ? turn("changes-requested", latest.at) : turn("addressed", respondedAt);
   }
-  const dismissal = pull.timeline?.findLast(
-    (event) => event.kind === "dismissed" && event.reviewId === lastVerdict?.id,
-  );
-  const wasApproval = dismissal?.kind === "dismissed" && dismissal.previousState === "approved";
-  if (wasApproval && (lastReview === lastVerdict || lastReview.at < dismissal.at))
+  const dismissal = dismissalOf(pull, lastVerdict);
+  if (dismissal?.previousState === "approved" && (lastReview === lastVerdict || lastReview.at < dismissal.at))
     return turn("dismissed", dismissal.at);
   return turn("commented", Math.max(lastReview.at, dismissal?.at ?? 0));
 }
 
 /** Returns when the author first answered a review, by pushing or by asking its reviewer again. */
-export function responseTo(pull: PullWithTimeline, review: PastReview): Time | undefined {
+function responseTo(pull: PullWithTimeline, review: PastReview): Time | undefined {
   const askedAgain = pull.requests?.find(({ reviewer, at }) => reviewer === review.by && at > review.at)?.at;
   const responses = [...pushesAfter(pull, review), ...(askedAgain === undefined ? [] : [askedAgain])];
   return responses.length > 0 ? Math.min(...responses) : undefined;
+}
+
+/**
+ * Returns when the last change request by one of these people stopped waiting for the author, or 0 if none did. The
+ * author answers it, somebody dismisses it, or its reviewer approves after all.
+ */
+export function authorsTurnEndedAt(pull: PullWithTimeline, reviewers: readonly Login[]): Time {
+  const ends = pull.reviews.flatMap((review) => {
+    const dismissal = dismissalOf(pull, review);
+    if ((dismissal?.previousState ?? review.state) !== "changes_requested" || !reviewers.includes(review.by)) return [];
+    const next = pull.reviews.find(({ by, at, state }) => by === review.by && at > review.at && state !== "commented");
+    const end = Math.min(responseTo(pull, review) ?? Infinity, dismissal?.at ?? Infinity, next?.at ?? Infinity);
+    return end < Infinity ? end : [];
+  });
+  return Math.max(0, ...ends);
+}
+
+function dismissalOf({ timeline = [] }: PullWithTimeline, review: PastReview | undefined): Dismissal | undefined {
+  return timeline.findLast((event): event is Dismissal => event.kind === "dismissed" && event.reviewId === review?.id);
+}
+
+/** Returns the latest commit that is more than "Update branch", which some teams have a bot press after every merge. */
+export function lastWorkOn({ branchCommits }: PullSnapshot): PullCommit | undefined {
+  return branchCommits.findLast(({ isBranchUpdate }) => !isBranchUpdate);
 }
 
 /**
@@ -107,9 +129,14 @@ export function responseTo(pull: PullWithTimeline, review: PastReview): Time | u
  * commit by the reviewer or by a bot other than the author. A commit's time can be earlier than its push.
  */
 export function pushesAfter(pull: PullWithTimeline, review: PastReview): Time[] {
-  const { branchCommits, timeline = [], author } = pull;
-  const isAuthors = (by: Login): boolean => by === author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
-  if (!branchCommits) return pull.commits.filter(({ by, at }) => at > review.at && isAuthors(by)).map(({ at }) => at);
+  const isAuthors = (by: Login): boolean => by === pull.author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
+  return anyPushesAfter(pull, review).flatMap(({ by, at }) => (isAuthors(by) ? at : []));
+}
+
+/** Returns everyone's pushes after a review, "Update branch" aside. */
+export function anyPushesAfter(pull: PullWithTimeline, review: PastReview): Activity[] {
+  const { branchCommits, timeline = [] } = pull;
+  if (!branchCommits) return pull.commits.filter(({ at }) => at > review.at);
 
   const reviewed = branchCommits.findIndex(({ sha }) => sha === review.commitSha);
   const rewrites = timeline.filter(({ kind, at }) => kind === "force-pushed" && at >= review.at);
@@ -118,7 +145,7 @@ export function pushesAfter(pull: PullWithTimeline, review: PastReview): Time[] 
     .filter(({ committedAt }, position) => (reviewed < 0 ? committedAt > lastRewriteAt : position > reviewed))
     .filter(({ isBranchUpdate }) => !isBranchUpdate)
     .map(({ by, committedAt }) => ({ by, at: Math.max(committedAt, review.at) }));
-  return [...(reviewed < 0 ? rewrites : []), ...commits].filter(({ by }) => isAuthors(by)).map(({ at }) => at);
+  return [...(reviewed < 0 ? rewrites : []), ...commits];
 }
 
 /** Whether the next move is this reviewer's, unless another has handed the whole pull request to its author. */

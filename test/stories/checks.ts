@@ -36,6 +36,11 @@ export class Judge {
   private readonly judgedUpTo = new Map<PullHandle, number>();
   /** Every request of the bot's. `isExtra` is set where it surely counts towards the five a day. */
   private readonly requests: { who: string; at: number; isExtra: boolean }[] = [];
+  /** The latest moment at which each pull request's last push can have come, for all that the bot can know. */
+  private readonly pushedBy = new Map<PullHandle, number>();
+  /** When each pull request was last seen not to wait for its reviewers. */
+  private readonly pausedAt = new Map<PullHandle, number>();
+  private readonly sentencesSeen = new Set<string>();
   /** The pull requests that the bot first met in `request` mode. It leaves the others to people. */
   private readonly isFollowed = new Map<PullHandle, boolean>();
 
@@ -48,11 +53,14 @@ export class Judge {
   checkDeeds(): string[] {
     const { stage, bot } = this;
     const deeds = stage.pulls.flatMap((pull) => {
+      this.noteReplacements(this.factsOf(pull));
       const facts = this.factsOf(pull);
       const fresh = facts.events.filter(({ id }) => id > (this.judgedUpTo.get(pull) ?? 0));
       this.judgedUpTo.set(pull, facts.events.at(-1)?.id ?? 0);
       if (facts.isLive && !facts.isAbandoned && !this.isFollowed.has(pull))
         this.isFollowed.set(pull, stage.settings.mode === "request");
+      if (fresh.some(({ kind }) => ["work", "rebase", "bot"].includes(kind))) this.pushedBy.set(pull, pull.state.updatedAt);
+      if (facts.isAuthorsTurn || !(facts.isLive || pull.state.inMergeQueue)) this.pausedAt.set(pull, stage.clock.now);
       const commands = fresh.filter(({ kind, body }) => kind === "comment" && body!.startsWith("/reviewgraph"));
       return fresh.filter(({ by }) => by === bot).map((deed) => ({ pull, deed, commands }));
     });
@@ -79,6 +87,17 @@ export class Judge {
       );
     }
     return words.sort();
+  }
+
+  /** A reviewer who has already reviewed has no request to remove, so only the comment tells that they were replaced. */
+  private noteReplacements(facts: PullFacts): void {
+const { pull, botText } = facts;
+    const { stage, bot: by } = this;
+    for (const [sentence, who] of botText.matchAll(/^`(\w+)`.*(was replaced by|nobody else is needed).*/gm)) {
+      if (this.sentencesSeen.has(`${pull.number} ${sentence}`)) continue;
+      this.sentencesSeen.add(`${pull.number} ${sentence}`);
+      if (!facts.exitOf(who)) stage.record({ pull, kind: "replaced", by, who });
+    }
   }
 
   private checkRequest(facts: PullFacts, who: string, commands: Happening[]): void {
@@ -193,7 +212,7 @@ export class Judge {
       const facts = this.factsOf(pull);
       if (stage.settings.mode !== "request" || !this.isFollowed.get(pull) || !facts.isLive || facts.isAbandoned)
         continue;
-      if (facts.canMerge || facts.isAuthorsTurn) this.count(facts.canMerge ? "can merge" : "the author's turn");
+      if (facts.canMerge || facts.mayBeAuthorsTurn) this.count(facts.canMerge ? "can merge" : "the author's turn");
       else this.checkSomeoneCanAnswer(facts);
     }
   }
@@ -229,7 +248,9 @@ export class Judge {
       this.count("short of reviewers");
       const free = isFull ? [] : need.members.filter((who) => colleagues.includes(who) && isFree(who));
       must(free.length === 0, `${name} lacks a reviewer for ${need.name}, and ${free} could be asked.\n${botText}`);
-      const hasSomeone = members.some((who) => !approvers.includes(who));
+      // The config's count is a wish, and the author is not told of it if GitHub has all the approvals that it demands.
+      const isWish = need.members === WRITERS && approvers.length >= Math.max(1, stage.story.branch.approvals);
+      const hasSomeone = isWish || members.some((who) => !approvers.includes(who));
       must(
         hasSomeone || SAYS_WHY.test(botText),
         `${name} has nobody for ${need.name}, and does not say why.\n${botText}`,
@@ -247,10 +268,9 @@ export class Judge {
       facts.blockers.includes(who) || (!approvers.includes(who) && unmet.some(({ members }) => members.includes(who)));
     const isRequested = (who: string): boolean => pull.requested.includes(who);
     const mayBeAsked = (who: string): boolean =>
-      facts.isQuietFor(who) &&
+      this.isQuietFor(facts, who) &&
       !isAway(stage, who) &&
-      this.requestsToday(who).length < EXTRAS_A_DAY &&
-      !facts.isSaidToBeReplaced(who);
+      this.requestsToday(who).length < EXTRAS_A_DAY ;
     for (const who of able.filter((each) => owes(each) && !isRequested(each) && mayBeAsked(each))) {
       const review = facts.about(who, "review").at(-1)!;
       const isDismissed = facts
@@ -291,6 +311,7 @@ export class Judge {
         row.turn !== "author" || facts.blockers.length > 0 || this.stage.left.size > 0,
         `${listed}, but nobody wants changes.`,
       );
+      must(!row.words.includes("about to ask"), `${listed}, but the bot has done all that it will.`);
       must(row.turn !== "reviewers" || row.waitsFor.length > 0, `${listed}, and names nobody.`);
       for (const who of row.waitsFor.filter((each) => !(each in GROUPS)))
         must(
@@ -311,13 +332,20 @@ export class Judge {
       throw new Error(`Evaluating again changed something: ${this.checkDeeds().join(", ") || "a comment"}.`);
   }
 
-  /** Returns the working days since the person was last asked or did anything, leaving out their days away. */
+  /** Returns the working days since the person was last asked or did anything, leaving out their days away and the author's turn. */
   private silenceOf(facts: PullFacts, who: string): number {
     const since = facts.last(
       ({ by, kind, who: about }) =>
         (by === who && (kind === "review" || kind === "comment")) || (kind === "asked" && about === who),
     )!.at;
-    return weekdaysBetween(since, this.stage.clock.now, (day) => !isAway(this.stage, who, day)) + 1e-9;
+    return weekdaysBetween(Math.max(since, this.pausedAt.get(facts.pull) ?? 0), this.stage.clock.now, (day) => !isAway(this.stage, who, day)) + 1e-9;
+  }
+
+  /** Whether the config's hours have passed since the last push, and since this person's review was dismissed. */
+  private isQuietFor(facts: PullFacts, who: string): boolean {
+    const hours = this.stage.settings.requestAgainAfterHours;
+    const since = Math.max(this.pushedBy.get(facts.pull) ?? 0, facts.about(who, "dismissed").at(-1)?.at ?? 0);
+    return hours !== false && this.stage.clock.now >= since + hours * HOUR;
   }
 
   /** Counts the other pull requests that wait for this person by any reading. */

@@ -18,8 +18,8 @@ import { reviewState } from "../../src/policy/review-state/review-state.js";
 import { createRanker } from "../../src/ranking/create-ranker.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
 import { collaboratorsOf } from "../../stand-in/state/access.js";
-import type { Step } from "./generate.js";
-import type { Driver } from "./play.js";
+import type { Step, Story } from "./generate.js";
+import { type Driver, play, type Theatre } from "./play.js";
 import { historyBefore, type Stage } from "./stage.js";
 
 class FailedWrite extends Error {}
@@ -27,6 +27,18 @@ class FailedWrite extends Error {}
 /** It changes whenever the pull request does. */
 const outline = ({ state: { updatedAt, timeline, reviews, comments, inMergeQueue }, headSha }) =>
   [updatedAt, timeline.length, reviews.length, comments.length, inMergeQueue, headSha].join();
+
+let organisations = 0;
+
+/** Plays a story in a new organisation, on a stand-in where the app is not installed. */
+export async function playOnEngine(story: Story, { github, clock }: Pick<Theatre, "github" | "clock">) {
+  const owner = `engine${++organisations}`;
+  try {
+    return await play(story, { github, clock, owner, install: async (stage) => new EngineDriver(stage) });
+  } finally {
+    github.repository(`${owner}/api`).delete();
+  }
+}
 
 export class EngineDriver implements Driver {
   readonly login: string;

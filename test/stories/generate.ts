@@ -118,7 +118,7 @@ export function storyFrom(seed: number, { length = 40, without = [] as ActName[]
   const branch = {
     approvals: isProtected ? oneOf(1, 1, 2) : 0,
     codeOwners: isProtected && chance(0.4),
-    lastPush: isProtected && chance(0.3),
+    lastPush: isProtected && chance(0.4),
     dismissStale: isProtected && chance(0.4),
     dataApprovals: isProtected ? oneOf(0, 0, 1, 2) : 0,
   };

@@ -1,7 +1,7 @@
 // What a person would conclude from a pull request's page on the stand-in. It shares no code with the review state, and
 // orders events by their ids, so it also knows the order of those that fall in one second.
 
-import { DAY, HOUR } from "../../src/history/time.js";
+import { DAY } from "../../src/history/time.js";
 import type { PullHandle } from "../../stand-in/index.js";
 import { GROUPS, WRITERS } from "./generate.js";
 import type { Stage } from "./stage.js";
@@ -87,9 +87,7 @@ export class PullFacts {
         ...{ id, at, by: author.login, kind: "comment", body },
         isRefused: reactions.some(({ content }) => content === "confused"),
       })),
-      ...stage.pushes
-        .filter((push) => push.pull === pull)
-        .map(({ id, at, kind }) => ({ id, at, kind, by: kind === "bot" ? "helper[bot]" : this.author })),
+      ...stage.unrecorded.filter((event) => event.pull === pull),
     ];
     this.events = events.filter(({ id }) => id < before).sort((first, second) => first.id - second.id);
   }
@@ -145,20 +143,15 @@ export class PullFacts {
   exitOf(who: string): Happening | undefined {
     const latest = this.last(
       (event) =>
-        (event.who === who && ["asked", "unasked"].includes(event.kind)) ||
+        (event.who === who && ["asked", "unasked", "replaced"].includes(event.kind)) ||
         (event.kind === "review" && event.by === who && event.verdict !== "commented") ||
         this.isDecline(event, who),
     );
-    return latest?.kind === "unasked" || latest?.kind === "comment" ? latest : undefined;
+    return latest?.kind === "asked" || latest?.kind === "review" ? undefined : latest;
   }
 
   isDecline({ by, body, isRefused }: Happening, who: string): boolean {
     return by === who && !isRefused && body === "/reviewgraph decline";
-  }
-
-  /** Whether the bot's comment says that somebody else has taken over from them. */
-  isSaidToBeReplaced(who: string): boolean {
-    return new RegExp(`\`${who}\`[^\\n]*(was replaced by|nobody else is needed)`).test(this.botText);
   }
 
   get botText(): string {
@@ -175,12 +168,21 @@ export class PullFacts {
 
   /** Whether a change request awaits the author, from someone who has not stepped down since. */
   get isAuthorsTurn(): boolean {
-    return this.unanswered.some((who) => !this.exitOf(who) && !this.isSaidToBeReplaced(who));
+    return this.unanswered.some((who) => !this.exitOf(who));
+  }
+
+  /** The author may also still be working on what someone asked for who has since left. */
+  get mayBeAuthorsTurn(): boolean {
+    const wantsChanges = (who: string): boolean => {
+      const verdict = this.verdictOf(who);
+      return verdict?.verdict === "changes_requested" && !this.pushAfter(this.about(who, "review").at(-1)!);
+    };
+    return this.isAuthorsTurn || [...this.stage.left].some(wantsChanges);
   }
 
   /** Whether the branch's rules want an approval after the last push, and there is none. */
   get lacksLastApproval(): boolean {
-    const push = this.last(({ kind }) => kind === "work");
+    const push = this.last(({ kind }) => kind === "work" || kind === "bot");
     return this.stage.story.branch.lastPush && !this.approvers.some((who) => this.verdictOf(who)!.id > (push?.id ?? 0));
   }
 
@@ -225,15 +227,5 @@ export class PullFacts {
     const hasBegun =
       this.about(who, "asked").length > 0 || this.about(who, "review").some(({ verdict }) => verdict !== "commented");
     return hasBegun && !this.exitOf(who);
-  }
-
-  /** Whether the author has stopped pushing for as long as the config says, and no dismissal is more recent. */
-  isQuietFor(who: string): boolean {
-    const { settings, clock } = this.stage;
-    const latest = this.last(
-      (event) => ["work", "rebase", "bot"].includes(event.kind) || (event.kind === "dismissed" && event.who === who),
-    );
-    const since = Math.max(latest?.at ?? 0, this.pull.state.commits.at(-1)!.at);
-    return settings.requestAgainAfterHours !== false && clock.now >= since + settings.requestAgainAfterHours * HOUR;
   }
 }

@@ -23,9 +23,13 @@ export function historyBefore(start: number) {
   });
 }
 
-export interface Push {
+/** Something that leaves no event in a pull request's timeline. */
+export interface Unrecorded {
   pull: PullHandle;
-  kind: "work" | "rebase" | "bot";
+  /** A kind of push, or `replaced` where the bot's comment is the only sign that it has let a reviewer go. */
+  kind: "work" | "rebase" | "bot" | "replaced";
+  by: string;
+  who?: string;
   at: number;
   /** Its place among the ids of the pull request's other events. */
   id: number;
@@ -35,7 +39,7 @@ export class Stage {
   readonly repository;
   readonly organisation;
   readonly pulls: PullHandle[] = [];
-  readonly pushes: Push[] = [];
+  readonly unrecorded: Unrecorded[] = [];
   readonly left = new Set<string>();
   readonly busy = new Set<string>();
   /** Whole days in UTC. `to` is the first moment back. */
@@ -104,7 +108,13 @@ export class Stage {
     const outcome = inWorld ? inWorld() : pull && this.onPull(act, pull)[act.name]!();
     if (!outcome) return;
     const detail = typeof outcome === "string" ? ` ${outcome}` : "";
-    this.tell(`${act.name}${inWorld ? "" : ` #${pull!.number}`}${detail}`);
+    this.tell(`${act.name}${inWorld ? "" : ` #${pull!.number}`}${detail.replace(this.owner, "ORG")}`);
+  }
+
+  record(event: Omit<Unrecorded, "id" | "at">): void {
+    const { timeline, reviews, comments } = event.pull.state;
+    const earlier = [...timeline, ...reviews, ...comments, ...this.unrecorded.filter(({ pull }) => pull === event.pull)];
+    this.unrecorded.push({ ...event, id: Math.max(0, ...earlier.map(({ id }) => id)) + 0.001, at: this.clock.now });
   }
 
   tell(words: string): void {
@@ -199,10 +209,8 @@ export class Stage {
     };
     const flip = (label: string): string =>
       by(state.labels.includes(label) ? "off" : "on", (to) => pull[to === "on" ? "label" : "unlabel"](label, editor))!;
-    const push = (kind: Push["kind"], act: () => unknown): boolean => {
-      const id =
-        Math.max(0, ...[...state.timeline, ...state.reviews, ...state.comments].map((event) => event.id)) + 0.5;
-      this.pushes.push({ pull, kind, id, at: this.clock.now });
+    const push = (kind: Unrecorded["kind"], act: () => unknown): boolean => {
+      this.record({ pull, kind, by: kind === "bot" ? OTHER_BOT : author });
       return Boolean(act());
     };
     const standing = pull.reviews.filter((review) => ["approved", "changes_requested"].includes(review.state.state));

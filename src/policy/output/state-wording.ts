@@ -73,7 +73,8 @@ export function describeWait(
   const steps = shown.flatMap(({ login, steps: [step] }) =>
     step ? describeStep(login, step, seesAbsences && formatTime) : [],
   );
-  const isSearching = search?.mode === "request" && vacancies.length === 0 && only === undefined;
+  const isUntried = search?.kind === "fill" || requirements.some(({ isShort, vacancy }) => isShort && !vacancy);
+  const isSearching = search?.mode === "request" && isUntried && only === undefined;
   const next = [...steps, ...(isSearching ? ["The bot is about to ask someone."] : [])];
   const able = shown.filter(({ isAwaited, obstacle }) => isAwaited && !obstacle).map(({ login }) => login);
   return {

@@ -6,6 +6,7 @@ import type { Time } from "../../history/time.js";
 import type { Activity } from "../../history/types.js";
 import type { Config } from "../config/schema.js";
 import { skipReason } from "../skip.js";
+import { lastWorkOn } from "../turns.js";
 import type { InvolvementInput } from "./involvement.js";
 
 /** What GitHub does not record, and only someone who looked earlier can know. Every field may be missing. */
@@ -16,7 +17,14 @@ export interface Observations {
   wasSkipped?: boolean;
   /** When it was first seen not to be skipped any more. */
   resumedAt?: Time;
-  /** Its head commit, and when that was pushed. GitHub gives only the time of the commit, which can be much earlier. */
+  /** Whether it was the author's turn at the last look. */
+  wasAuthorsTurn?: boolean;
+  /** When it was first seen not to be the author's turn any more. */
+  handedBackAt?: Time;
+  /**
+   * Its latest commit apart from "Update branch", and when that was pushed. GitHub gives only the time of the commit,
+   * which can be much earlier.
+   */
   head?: { sha: string; pushedAt: Time };
   /** The latest activity of people that the bot has already acted on. */
   handledUpTo?: Time;
@@ -24,7 +32,8 @@ export interface Observations {
 
 /** Returns the observations, brought up to date with this look at the pull request. */
 export function observe(pull: PullSnapshot, isSkipped: boolean, earlier: Observations = {}): Observations {
-  const { headSha: sha, updatedAt } = pull;
+  const { updatedAt } = pull;
+  const sha = lastWorkOn(pull)?.sha ?? pull.headSha;
   return {
     ...earlier,
     wasSkipped: isSkipped,
@@ -34,9 +43,16 @@ export function observe(pull: PullSnapshot, isSkipped: boolean, earlier: Observa
   };
 }
 
-function lastCommitAt({ branchCommits, timeline, createdAt, updatedAt }: PullSnapshot): Time {
+/** Returns the observations, brought up to date with whose turn it is. */
+export function observeTurn({ updatedAt }: PullSnapshot, isAuthorsTurn: boolean, earlier: Observations): Observations {
+  const handedBackAt = earlier.wasAuthorsTurn && !isAuthorsTurn ? updatedAt : earlier.handedBackAt;
+  return { ...earlier, wasAuthorsTurn: isAuthorsTurn, handedBackAt };
+}
+
+function lastCommitAt(pull: PullSnapshot): Time {
+  const { timeline, createdAt, updatedAt } = pull;
   const rewrites = timeline.filter(({ kind }) => kind === "force-pushed").map(({ at }) => at);
-  return Math.min(updatedAt, Math.max(createdAt, branchCommits.at(-1)?.committedAt ?? 0, ...rewrites));
+  return Math.min(updatedAt, Math.max(createdAt, lastWorkOn(pull)?.committedAt ?? 0, ...rewrites));
 }
 
 /** Returns when it last became ready for review: it was opened, reopened or marked ready, or a skip ended. */
@@ -58,7 +74,7 @@ export function readySince({ pull, config, people }: InvolvementInput, { resumed
 /** Returns when a person last did anything on it. A bot's label, comment or push wakes no pull request. */
 export function lastActivityOfPeople(pull: PullSnapshot, config: Config, { head, invitedAt = 0 }: Observations): Time {
   const requests = [...pull.requests, ...pull.teamRequests];
-  const lastCommit = pull.branchCommits.at(-1);
+  const lastCommit = lastWorkOn(pull);
   const events: Activity[] = [
     ...pull.reviews,
     ...pull.comments,

@@ -139,7 +139,8 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
   const requests = pull.requests.filter(({ reviewer }) => reviewer === login);
   const reviews = pull.reviews.filter(({ by }) => by === login);
   // Asking a reviewer to look again is no new choice of reviewer.
-  const isChosenByHand = requests.some(({ automatic, at }) => !automatic && at < (reviews[0]?.at ?? Infinity));
+  const answeredAt = reviews.find(({ at }) => at > (requests[0]?.at ?? 0))?.at ?? Infinity;
+  const isChosenByHand = requests.some(({ automatic, at }) => !automatic && at < answeredAt);
   const isPick = listed.earlierPicks!.some((pick) => pick.login === login);
   const wasAsked = requests.length > 0 || pull.requested.includes(login);
   const chosenBy = isPick && !isChosenByHand ? "bot" : wasAsked ? "somebody" : "nobody";

@@ -14,9 +14,9 @@ import { type Config, DEFAULT_CONFIG } from "../config/schema.js";
 import type { OwnerLines, Requirement } from "../requirements.js";
 import { coversEveryRequirement, ReviewerSet } from "../reviewer-set.js";
 import { skipReason } from "../skip.js";
-import { responseTo } from "../turns.js";
+import { authorsTurnEndedAt } from "../turns.js";
 import type { Involvement, PickBasis, Skip } from "../types.js";
-import { lastActivityOfPeople, type Observations, observe, readySince } from "./activity.js";
+import { lastActivityOfPeople, type Observations, observe, observeTurn, readySince } from "./activity.js";
 import { AUTOMATIC, vacanciesIn } from "./decision-log.js";
 import { type InvolvementInput, participantsIn, withSuggestions } from "./involvement.js";
 import { followReviewers } from "./steps.js";
@@ -45,13 +45,14 @@ export function reviewState(given: ReviewStateInput): { state: ReviewState; obse
   const input = { ...given, config: given.config ?? DEFAULT_CONFIG };
   const { pull, config, people, decisions, now, ownerLines } = input;
   const skip = skipReason(config, pull, pull.draft, people.directory);
-  const observations = observe(pull, skip !== undefined && skip.kind !== "off", input.observations);
+  const involved = participantsIn(input);
+  const seen = observe(pull, skip !== undefined && skip.kind !== "off", input.observations);
+  const observations = observeTurn(pull, involved.isAuthorsTurn, seen);
   const readyAt = readySince(input, observations);
   const activeAt = lastActivityOfPeople(pull, config, observations);
   const isNew = readyAt > input.installedAt || observations.invitedAt !== undefined;
   const leftAlone = whyLeftAlone(given, { skip, isNew, activeAt });
 
-  const involved = participantsIn(input);
   const setOf = (reviewers: Involvement): ReviewerSet =>
     new ReviewerSet({
       ...involved,
@@ -61,11 +62,9 @@ export function reviewState(given: ReviewStateInput): { state: ReviewState; obse
     });
   const reviewerSet = setOf(involved.reviewers);
   const isOver = pull.closedAt !== undefined || pull.inMergeQueue;
-  const lastChangeRequest = pull.reviews.findLast(
-    ({ by, state }) => state === "changes_requested" && involved.participants.some(({ login }) => login === by),
-  );
-  // The other reviewers' wait starts afresh when the author has answered a change request.
-  const waitsFrom = Math.max(readyAt, (lastChangeRequest && responseTo(pull, lastChangeRequest)) ?? 0);
+  // Nobody is silent while it is the author's turn, so every wait starts afresh when that ends.
+  const logins = involved.participants.map(({ login }) => login);
+  const waitsFrom = Math.max(readyAt, authorsTurnEndedAt(pull, logins), observations.handedBackAt ?? 0);
   const reviewers = followReviewers({
     ...input,
     ...involved,
@@ -134,7 +133,7 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
   const mode = config.mode as "request" | "suggest" | "shadow";
   if (isNew && !decisions.some(({ trigger }) => trigger === AUTOMATIC)) return { kind: "fill", mode };
   if (!keepsFilled(config, decisions)) return undefined;
-  const recorded = vacanciesIn(decisions).filter(({ isMinor, places }) => !isMinor || places !== undefined);
+  const recorded = vacanciesIn(decisions).filter(({ isMinor, isFull, places }) => !isMinor || isFull || places !== undefined);
   const short = shortRequirements(input, reviewerSet).length + Number(reviewerSet.missing > 0);
   const isWanted = short > 0 || reviewerSet.teamsToRequest.length > 0;
   // With no room there is nobody to look for, but the comment must still say what is missing, and what no longer is.
@@ -144,7 +143,7 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
 
 /** A requirement that has someone, and had nobody more to give, is done. A rule for `all` would be short for ever. */
 function shortRequirements({ decisions }: InvolvementInput, reviewerSet: ReviewerSet): Requirement[] {
-  const spent = vacanciesIn(decisions).filter(({ isMinor }) => isMinor);
+  const spent = vacanciesIn(decisions).filter(({ isMinor, isFull }) => isMinor && !isFull);
   const isSpent = ({ basis, members }: Requirement): boolean =>
     reviewerSet.countIn(members) > 0 && spent.some((vacancy) => isDeepStrictEqual(vacancy.basis, basis));
   return reviewerSet.requirements.filter((each) => each.isFilled && reviewerSet.isShort(each) && !isSpent(each));
