@@ -36,6 +36,8 @@ export class ReviewerSet {
   readonly count: number;
   /** How many approvals it needs in all. That is at least one, also with `count: 0`. */
   readonly approvalsNeeded: number;
+  /** How many of those approvals it cannot merge without. */
+  readonly demanded: number;
   private readonly rules: readonly ApplyingRule[];
   /** The teams that rules ask for as teams. */
   private readonly wholeTeams: readonly Team[];
@@ -55,14 +57,16 @@ export class ReviewerSet {
     this.requirements = [...byRules.requirements, ...byTeams];
     this.wholeTeams = byRules.teams;
     this.countedTeams = countedTeams(byTeams);
-    const [count, demanded] = [wantedCount(config, this.rules), branchRules?.approvals ?? 0];
-    this.count = count > 0 ? Math.max(count, demanded) : 0;
-    this.approvalsNeeded = Math.max(1, count, demanded);
     this.wanted = peopleWanted(goal);
 
     const approvers = approversOn(pull);
     const isValid = (login: Login): boolean => this.canApprove(login) && !reviewers.outdated?.includes(login);
     this.approvers = groupOf(approvers.filter(isValid));
+    // However many have approved, the last push can still lack its approval.
+    this.demanded = Math.max(1, branchRules?.approvals ?? 0, reviewers.outdated ? this.approvers.size + 1 : 0);
+    const count = wantedCount(config, this.rules);
+    this.approvalsNeeded = Math.max(count, this.demanded);
+    this.count = count > 0 ? this.approvalsNeeded : 0;
     // A command asks for more reviewers, so there those who were taken off do not count.
     const removed = goal.kind === "command" ? [] : reviewers.removed.filter((login) => !approvers.includes(login));
     this.takenOff = groupOf(removed.filter((login) => !reviewers.requested.includes(login)));

@@ -216,7 +216,10 @@ export class EngineDriver implements Driver {
     const people = this.people();
     const facts = {
       people: () => people,
-      history: () => this.history,
+      history: () => {
+        for (const each of stage.pulls) this.history.index.upsert(this.read(each));
+        return this.history;
+      },
       load: (subject, at) => this.load(subject, at),
     };
     const save = async (record) => {

@@ -4,14 +4,14 @@
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
-import type { Login, PullRequest } from "../../history/types.js";
+import type { Activity, Login, PullRequest } from "../../history/types.js";
 import { coAuthorsOf, isAgent } from "../authors.js";
 import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
 import { NameResolver } from "../name-resolver.js";
 import { coversEveryRequirement } from "../reviewer-set.js";
-import { isReviewersTurn, pushesAfter, type Turn, type TurnStatus, turnsOn } from "../turns.js";
+import { anyPushesAfter, isReviewersTurn, lastWorkOn, type Turn, type TurnStatus, turnsOn } from "../turns.js";
 import type { Involvement, Situation } from "../types.js";
 import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
 
@@ -77,8 +77,7 @@ export function participantsIn(input: InvolvementInput): Participants {
       const isOutsider = exclusion && chosenBy === "nobody" && !people.mayRegainAccess?.includes(login);
       return exclusion !== "bot" && exclusion !== "author" && !isOutsider;
     });
-  const lastApproval = people.branchRules?.lastPush ? outdatedApproval(pull, participants) : undefined;
-  if (lastApproval) Object.assign(lastApproval.participant, lastApproval.becomes);
+  const outdated = people.branchRules?.lastPush ? applyLastPushRule(input, participants) : undefined;
 
   const isAuthorsTurn = pull.draft || participants.some(({ status }) => status === "changes-requested");
   // While the author has work to do nobody is waiting, and someone who is away may be back in time.
@@ -105,7 +104,7 @@ export function participantsIn(input: InvolvementInput): Participants {
     removed: loginsOf((participant) => isGone(participant) && !isSpared(participant)),
     released: loginsOf(({ status, obstacle }) => obstacle || ["declined", "replaced", "withdrawn"].includes(status)),
     chosenByOthers: loginsOf(({ chosenBy }) => chosenBy === "somebody"),
-    outdated: lastApproval && [lastApproval.participant.login],
+    outdated,
   };
   return { participants, reviewers, isAuthorsTurn, resolver, eligibility };
 }
@@ -164,29 +163,32 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
 }
 
 /**
- * Where the branch's rules demand an approval after the last push, from someone other than who pushed, and only that
- * is missing, returns the approval that has to be given again or by someone else.
+ * Applies the branch rule that someone other than who pushed last must approve after that push. If that approval is
+ * missing and no review is on its way, the latest approver who is still on the pull request has their turn again.
+ * Returns that person, an empty list if there is no such person, or undefined if the approval is not missing.
  */
-function outdatedApproval(
-  pull: PullSnapshot,
-  participants: readonly Participant[],
-): { participant: Participant; becomes: Partial<Participant> } | undefined {
-  const pusher = pull.branchCommits.findLast(({ isBranchUpdate }) => !isBranchUpdate)?.by;
+function applyLastPushRule({ pull, decisions }: InvolvementInput, participants: Participant[]): Login[] | undefined {
   const approvals = participants
-    .filter(({ verdict }) => verdict === "approved")
+    .filter(({ login, verdict }) => verdict === "approved" && login !== lastWorkOn(pull)?.by)
     .map((participant) => {
       const review = pull.reviews.findLast(({ by, state }) => by === participant.login && state === "approved")!;
-      return { participant, review, pushes: pushesAfter(pull, review) };
-    })
-    .sort((first, second) => second.review.at - first.review.at);
-  const byOthers = approvals.filter(({ participant }) => participant.login !== pusher);
-  const isPending = ({ status, verdict }: Participant): boolean =>
-    verdict !== "approved" && (isReviewersTurn(status) || status === "changes-requested");
-  if (participants.some(isPending) || byOthers.some(({ pushes }) => pushes.length === 0)) return undefined;
-  const [latest] = byOthers;
-  if (!latest) return approvals[0] && { ...approvals[0], becomes: { status: "withdrawn", verdict: undefined } };
-  const again = latest.participant.status === "approved" && { status: "dismissed" as const, since: latest.pushes[0]! };
-  return { participant: latest.participant, becomes: { ...again, verdict: undefined } };
+      return { participant, review, push: anyPushesAfter(pull, review)[0] };
+    });
+  if (approvals.some(({ push }) => !push)) return undefined;
+  const isOnItsWay = ({ status, verdict }: Participant): boolean =>
+    verdict !== "approved" && (status === "changes-requested" || isReviewersTurn(status));
+  const hasLeft = ({ by, at }: Activity): boolean =>
+    !pull.requested.includes(by) &&
+    (pull.requests.some(({ reviewer, removedAt = 0 }) => reviewer === by && removedAt >= at) ||
+      replacementsIn(decisions).some(({ login, madeAt }) => login === by && madeAt >= at));
+  const [latest] = approvals
+    .filter(({ review }) => !hasLeft(review))
+    .sort((one, other) => other.review.at - one.review.at);
+  if (!latest || participants.some(isOnItsWay)) return [];
+  const { participant, push } = latest;
+  participant.verdict = undefined;
+  if (participant.status === "approved") Object.assign(participant, { status: "dismissed", since: push!.at });
+  return [participant.login];
 }
 
 /** For finding who knows the author's work: that is the prompter's, and not their agent's. */

@@ -133,7 +133,9 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
   const mode = config.mode as "request" | "suggest" | "shadow";
   if (isNew && !decisions.some(({ trigger }) => trigger === AUTOMATIC)) return { kind: "fill", mode };
   if (!keepsFilled(config, decisions)) return undefined;
-  const recorded = vacanciesIn(decisions).filter(({ isMinor, isFull, places }) => !isMinor || isFull || places !== undefined);
+  const recorded = vacanciesIn(decisions).filter(
+    ({ isMinor, isFull, places }) => !isMinor || isFull || places !== undefined,
+  );
   const short = shortRequirements(input, reviewerSet).length + Number(reviewerSet.missing > 0);
   const isWanted = short > 0 || reviewerSet.teamsToRequest.length > 0;
   // With no room there is nobody to look for, but the comment must still say what is missing, and what no longer is.

@@ -109,7 +109,8 @@ function chase(reviewer: Reviewer, input: StepInput): Step[] {
 }
 
 /** Each review leads to at most one request, once the author has stopped pushing and the reviewer is not away. */
-function timeToRequestAgain({ login, status, since }: Reviewer, input: StepInput): Time | undefined {
+function timeToRequestAgain({ login }: Reviewer, input: StepInput): Time | undefined {
+  const { status, since } = input.participants.find((participant) => participant.login === login)!;
   const { pull, config, now, pushedAt, eligibility } = input;
   if (config.requestAgainAfterHours === false || status === "requested" || eligibility.isExcluded(login))
     return undefined;
