@@ -11,7 +11,7 @@ const EMBEDDED_TOO = [
   "test/store/{database,queue}.test.ts",
   "test/operations/{disk,events,lifecycle,processes,trouble,upgrade}.test.ts",
   "test/cli/operator.test.ts",
-  "test/bot/random-events.test.ts",
+  "test/stories/app.test.ts",
 ];
 
 function project(name: string, include: string[], serverUrl: string = ""): TestProjectConfiguration {

@@ -129,7 +129,8 @@ export function lastWorkOn({ branchCommits }: PullSnapshot): PullCommit | undefi
  * commit by the reviewer or by a bot other than the author. A commit's time can be earlier than its push.
  */
 export function pushesAfter(pull: PullWithTimeline, review: PastReview): Time[] {
-  const isAuthors = (by: Login): boolean => by === pull.author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
+  const isAuthors = (by: Login): boolean =>
+    by === pull.author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
   return anyPushesAfter(pull, review).flatMap(({ by, at }) => (isAuthors(by) ? at : []));
 }
 

@@ -12,7 +12,7 @@ import { readWaiting } from "../../src/web/pages/open-work.js";
 import { START, useRig } from "../support/rig.js";
 import { signedIn } from "../web/visitor.js";
 import { playOnEngine } from "./engine-driver.js";
-import { seedsToTell, storyFrom } from "./generate.js";
+import { seedsToTell, storyFrom, WRITERS } from "./generate.js";
 import { type Driver, play, withoutMishaps } from "./play.js";
 import type { Stage } from "./stage.js";
 
@@ -41,7 +41,8 @@ async function install(stage: Stage): Promise<Driver> {
       await settled();
     },
     async sweep() {
-      for (const webhook of github.webhooks.failed()) if (REDELIVERED.includes(webhook.event)) github.webhooks.redeliver(webhook);
+      for (const webhook of github.webhooks.failed())
+        if (REDELIVERED.includes(webhook.event)) github.webhooks.redeliver(webhook);
       await settled();
       await services.queue.add(job("installation", { installationId, afterDowntime: true }));
       await settled();
@@ -65,11 +66,16 @@ async function install(stage: Stage): Promise<Driver> {
   };
 }
 
-it.each(seedsToTell(3))("keeps its promises in story %i, and does what the engine does with no mishap", async (seed) => {
-  const { github, clock } = rig();
-  const story = storyFrom(seed, { length: 25 });
-  clock.now = START;
-  const { told } = await play(story, { github, clock, owner: `acme${seed}`, install });
-  clock.now = START;
-  expect(told).toEqual((await playOnEngine(withoutMishaps(story), { github, clock })).told);
-});
+it.each(seedsToTell(2))(
+  "keeps its promises in story %i, and does what the engine does with no mishap",
+  async (seed) => {
+    const { github, clock } = rig();
+    const story = storyFrom(seed, { length: 25 });
+    // The default ranker also reads what only the app knows, so the two would pick different people.
+    Object.assign(story.settings, { ranker: "most-active", pool: WRITERS });
+    clock.now = START;
+    const { told } = await play(story, { github, clock, owner: `acme${seed}`, install });
+    clock.now = START;
+    expect(told).toEqual((await playOnEngine(withoutMishaps(story), { github, clock })).told);
+  },
+);

@@ -59,7 +59,8 @@ export class Judge {
       this.judgedUpTo.set(pull, facts.events.at(-1)?.id ?? 0);
       if (facts.isLive && !facts.isAbandoned && !this.isFollowed.has(pull))
         this.isFollowed.set(pull, stage.settings.mode === "request");
-      if (fresh.some(({ kind }) => ["work", "rebase", "bot"].includes(kind))) this.pushedBy.set(pull, pull.state.updatedAt);
+      if (fresh.some(({ kind }) => ["work", "rebase", "bot"].includes(kind)))
+        this.pushedBy.set(pull, pull.state.updatedAt);
       if (facts.isAuthorsTurn || !(facts.isLive || pull.state.inMergeQueue)) this.pausedAt.set(pull, stage.clock.now);
       const commands = fresh.filter(({ kind, body }) => kind === "comment" && body!.startsWith("/reviewgraph"));
       return fresh.filter(({ by }) => by === bot).map((deed) => ({ pull, deed, commands }));
@@ -91,7 +92,7 @@ export class Judge {
 
   /** A reviewer who has already reviewed has no request to remove, so only the comment tells that they were replaced. */
   private noteReplacements(facts: PullFacts): void {
-const { pull, botText } = facts;
+    const { pull, botText } = facts;
     const { stage, bot: by } = this;
     for (const [sentence, who] of botText.matchAll(/^`(\w+)`.*(was replaced by|nobody else is needed).*/gm)) {
       if (this.sentencesSeen.has(`${pull.number} ${sentence}`)) continue;
@@ -268,9 +269,7 @@ const { pull, botText } = facts;
       facts.blockers.includes(who) || (!approvers.includes(who) && unmet.some(({ members }) => members.includes(who)));
     const isRequested = (who: string): boolean => pull.requested.includes(who);
     const mayBeAsked = (who: string): boolean =>
-      this.isQuietFor(facts, who) &&
-      !isAway(stage, who) &&
-      this.requestsToday(who).length < EXTRAS_A_DAY ;
+      this.isQuietFor(facts, who) && !isAway(stage, who) && this.requestsToday(who).length < EXTRAS_A_DAY;
     for (const who of able.filter((each) => owes(each) && !isRequested(each) && mayBeAsked(each))) {
       const review = facts.about(who, "review").at(-1)!;
       const isDismissed = facts
@@ -338,7 +337,13 @@ const { pull, botText } = facts;
       ({ by, kind, who: about }) =>
         (by === who && (kind === "review" || kind === "comment")) || (kind === "asked" && about === who),
     )!.at;
-    return weekdaysBetween(Math.max(since, this.pausedAt.get(facts.pull) ?? 0), this.stage.clock.now, (day) => !isAway(this.stage, who, day)) + 1e-9;
+    return (
+      weekdaysBetween(
+        Math.max(since, this.pausedAt.get(facts.pull) ?? 0),
+        this.stage.clock.now,
+        (day) => !isAway(this.stage, who, day),
+      ) + 1e-9
+    );
   }
 
   /** Whether the config's hours have passed since the last push, and since this person's review was dismissed. */

@@ -55,7 +55,7 @@ export class EngineDriver implements Driver {
     this.login = `${stage.github.app.slug}[bot]`;
     this.installedAt = stage.clock.now;
     const index = new HistoryIndex(historyBefore(stage.clock.now));
-    this.history = { index, ranker: createRanker("blend", index) };
+    this.history = { index, ranker: createRanker(this.config.ranker, index) };
     this.codeowners = parseCodeowners(`/auth/ @${stage.owner}/auth`);
   }
 

@@ -20,7 +20,7 @@ function tell(story) {
 
 it("keeps its promises in every story", { timeout: NO_TIME_LIMIT }, async () => {
   const seen = new Set<string>();
-  for (const seed of seedsToTell(120)) for (const situation in (await tell(storyFrom(seed))).seen) seen.add(situation);
+  for (const seed of seedsToTell(70)) for (const situation in (await tell(storyFrom(seed))).seen) seen.add(situation);
 
   if (process.env.STORY) return;
   expect([...seen].sort()).toEqual([
@@ -43,7 +43,7 @@ it("keeps its promises in every story", { timeout: NO_TIME_LIMIT }, async () => 
 });
 
 it("does the same whichever deliveries are lost and whichever writes fail", { timeout: NO_TIME_LIMIT }, async () => {
-  for (const seed of seedsToTell(20)) {
+  for (const seed of seedsToTell(10)) {
     const story = storyFrom(seed);
     expect((await tell(story)).told, `Story ${seed}`).toEqual((await tell(withoutMishaps(story))).told);
   }

@@ -63,6 +63,8 @@ export interface Settings {
   remindAfterWorkingDays?: number;
   replaceAfterWorkingDays?: number;
   limit?: number;
+  ranker?: string;
+  pool?: string[];
 }
 
 export interface Story {

@@ -113,7 +113,12 @@ export class Stage {
 
   record(event: Omit<Unrecorded, "id" | "at">): void {
     const { timeline, reviews, comments } = event.pull.state;
-    const earlier = [...timeline, ...reviews, ...comments, ...this.unrecorded.filter(({ pull }) => pull === event.pull)];
+    const earlier = [
+      ...timeline,
+      ...reviews,
+      ...comments,
+      ...this.unrecorded.filter(({ pull }) => pull === event.pull),
+    ];
     this.unrecorded.push({ ...event, id: Math.max(0, ...earlier.map(({ id }) => id)) + 0.001, at: this.clock.now });
   }
 

@@ -233,13 +233,14 @@ function vacancyIn(picking: Picking, requirement: Requirement | undefined): Vaca
     exclusions.add(exclusion!);
     if (isTemporary(exclusion)) waitsFor.add(login);
   }
-  const hasSomeone =
-    (requirement ? reviewerSet.countIn(requirement.members) : reviewerSet.people.size + reviewerSet.teamPicks.length) >
-    0;
+  // The config's counts are wishes, but the pull request cannot merge without what the branch's rules demand.
+  const hasEnough = requirement
+    ? reviewerSet.countIn(requirement.members) >= (requirement.teams.length > 0 ? requirement.count : 1)
+    : reviewerSet.people.size + reviewerSet.teamPicks.length >= reviewerSet.demanded;
   return {
     basis: requirement?.basis ?? { kind: "rank" },
     exclusions: [...exclusions].sort(),
     ...(isFull && { isFull }),
-    ...(hasSomeone && ![...exclusions].some(isTemporary) && { isMinor: true }),
+    ...(hasEnough && ![...exclusions].some(isTemporary) && { isMinor: true }),
   };
 }

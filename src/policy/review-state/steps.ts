@@ -121,7 +121,8 @@ function timeToRequestAgain({ login }: Reviewer, input: StepInput): Time | undef
   const reviews = pull.reviews.filter(({ by }) => by === login);
   const latestFull = reviews.findLastIndex(({ state, isReply }) => state !== "commented" || isReply === false);
   const unanswered = reviews.slice(Math.max(0, latestFull)).filter(({ at }) => at >= askedAt);
-  const isDue = unanswered.some((review) => status === "dismissed" || pushesAfter(pull, review).length > 0);
+  const isDismissed = status === "dismissed" && since >= askedAt;
+  const isDue = unanswered.some((review) => isDismissed || pushesAfter(pull, review).length > 0);
   if (!isDue || (lastDone("request-again", login, input) ?? 0) > reviews.at(-1)!.at) return undefined;
   const quietAt = Math.max(pushedAt, status === "dismissed" ? since : 0) + config.requestAgainAfterHours * HOUR;
   const at = eligibility.absences.absenceAt(login, Math.max(now, quietAt))?.to ?? quietAt;
