@@ -18,6 +18,8 @@ export interface Requirement {
   basis: PickBasis;
   /** The requested teams that it stands for. Several are alternatives, and need one person between them. */
   teams: readonly Team[];
+  /** For a rule: the slugs of the visible teams whose members it names. */
+  namedTeams?: string[];
   /** Whether the bot finds people for it. Either way, its last reviewer is only replaced by another member. */
   isFilled: boolean;
 }
@@ -58,7 +60,10 @@ export function ruleRequirements(
     });
     const count = rule.count === "all" ? Infinity : rule.count;
     const basis: PickBasis = { kind: "rule", ...match };
-    return names.length > 0 ? [{ members: resolver.expand(names), count, basis, teams: [], isFilled: true }] : [];
+    const named = names.filter(isTeamName).flatMap((name) => resolver.team(name) ?? []);
+    const namedTeams = named.filter(({ secret }) => !secret).map(({ slug }) => slug);
+    const members = resolver.expand(names);
+    return names.length > 0 ? [{ members, count, basis, teams: [], namedTeams, isFilled: true }] : [];
   });
   return { requirements, teams: [...teams] };
 }

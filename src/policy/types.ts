@@ -51,7 +51,10 @@ export interface Involvement {
   removed: readonly Login[];
   /** Those who count towards no requirement: they declined, were replaced, or cannot answer. */
   released?: readonly Login[];
-  /** Those whose approval no longer counts, because the branch's rules demand one after the last push. */
+  /**
+   * Set while the branch's rules demand an approval after the last push, and there is none. It lists whoever is to
+   * approve again, whose earlier approval no longer counts.
+   */
   outdated?: readonly Login[];
   /** Teams that were requested and no longer are. */
   removedTeams: readonly string[];

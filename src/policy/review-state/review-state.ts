@@ -163,7 +163,7 @@ function requirementStates(
     const hasApproved = (login: string): boolean => reviewerSet.approvers.has(nameKey(login));
     return {
       basis,
-      teams: of?.teams.map(({ slug }) => slug) ?? [],
+      teams: of?.namedTeams ?? of?.teams.map(({ slug }) => slug) ?? [],
       approvalsNeeded,
       approvedBy: logins.filter(hasApproved),
       reviewers: logins.filter((login) => !hasApproved(login)),
