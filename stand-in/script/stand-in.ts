@@ -91,6 +91,13 @@ export class StandIn {
       .token;
   }
 
+  /** A token of the app's installation on this account, such as a workflow can make for itself. */
+  installationToken(login: string): string {
+    const installation = this.#world.installationOn(this.#world.user(login));
+    if (!installation) throw new Error(`The app is not installed on ${login}.`);
+    return this.#services.tokens.issue({ kind: "installation", installation }).token;
+  }
+
   /** Starts the workflows of OWNER/REPO whose schedule has this cron expression. */
   startSchedule(name: string, cron: string): void {
     const repository = this.#world.repository(name);

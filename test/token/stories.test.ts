@@ -11,15 +11,20 @@ import { actionRunner } from "./timeline.js";
 
 const RUNNER_START = 10_000;
 
+/** GITHUB_TOKEN cannot read teams, so its stories have none. Two stories in three use an app's token. */
+const seesTeams = (seed: number): boolean => seed % 3 > 0;
+
 /** Every second story loses the cache before each scheduled run. */
-function install({ github, repository, clock, story }: Stage): Driver {
+function install({ github, repository, owner, clock, story }: Stage): Driver {
+  const isApp = seesTeams(story.seed);
+  if (isApp) github.install(owner);
   const runner = actionRunner(github, repository.fullName);
   let jobs = [];
   repository.push({ files: readmeWorkflows() });
   github.workflows.useRunner((job) => jobs.push(job));
   const run = (event) => {
     github.quotas.set(repository.fullName, { remaining: 1_000 });
-    return runner.run([event]);
+    return runner.run([event], isApp ? github.installationToken(owner) : undefined);
   };
   const sweep = async () => {
     clock.now += RUNNER_START;
@@ -28,7 +33,7 @@ function install({ github, repository, clock, story }: Stage): Driver {
     await run(SCHEDULE);
   };
   return {
-    login: "github-actions[bot]",
+    login: `${isApp ? github.app.slug : "github-actions"}[bot]`,
     sweep,
     async deliver({ delivery, failure }, act) {
       act();
@@ -43,7 +48,7 @@ function install({ github, repository, clock, story }: Stage): Driver {
   };
 }
 
-it.each(seedsToTell(2))("keeps its promises in story %i", async (seed) => {
+it.each(seedsToTell(3))("keeps its promises in story %i", async (seed) => {
   const clock = { now: Date.UTC(2027, 0, 4, 9) };
   const mocked = vi.spyOn(Date, "now").mockImplementation(() => clock.now);
   const github = await startStandIn({ clock: () => clock.now });
@@ -52,6 +57,7 @@ it.each(seedsToTell(2))("keeps its promises in story %i", async (seed) => {
     await github.close();
   });
   const theatre = { github, clock, owner: "acme", install: async (stage) => install(stage) };
-  const { deeds } = await play(storyFrom(seed, { length: 25 }), theatre);
+  const without = seesTeams(seed) ? [] : ["requestTeam", "pushOwnedFiles"];
+  const { deeds } = await play(storyFrom(seed, { length: 25, without }), theatre);
   expect(deeds).not.toEqual([]);
 });
