@@ -34,6 +34,8 @@ async function viewPages(seeded: Seeded): Promise<Map<string, number[]>> {
   const home = `/repos/${repository.fullName}`;
   const pages = {
     home: "/",
+    // Its first view makes the owners audit, which would otherwise run behind the next few views.
+    owners: `${home}/owners`,
     organisation,
     waiting: `${organisation}/waiting`,
     person: `${organisation}/people/${reviewers[0]}`,

@@ -34,6 +34,8 @@ function view(seeded: Seeded): Promise<Map<string, number[]>> {
     const cookie = await signIn(app.url, reviewers[0]!);
     const [home, api] = [`/orgs/${site.organisation}`, `/api/v1/orgs/${site.organisation}`];
     const times = await timeViews(app.url, cookie, {
+      // The first call makes the owners audit, which would otherwise run behind the next few views.
+      "The API's findings": `/api/v1/repos/${repository.fullName}/owners`,
       "The organisation's page": home,
       "The busiest area's team page": `${home}/teams/area-0`,
       "The page of a team of everybody": `${home}/teams/everybody`,
@@ -41,7 +43,6 @@ function view(seeded: Seeded): Promise<Map<string, number[]>> {
       "The API's waiting list": `${api}/waiting`,
       "The API's load": `${api}/load`,
       "The API's decisions": `/api/v1/repos/${repository.fullName}/decisions`,
-      "The API's findings": `/api/v1/repos/${repository.fullName}/owners`,
       "Booking through the API": (turn) => ({
         path: `${api}/absences`,
         body: { login: reviewers[turn], from: `${new Date().getUTCFullYear() + 2}-01-01` },

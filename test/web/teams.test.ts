@@ -76,6 +76,16 @@ describe("times", () => {
     ]);
   });
 
+  it("does not count a coding agent's request to its prompter", async () => {
+    const world = await twoTeams({ history: [] });
+    const pull = await world.open({ author: "copilot-swe-agent[bot]" });
+    pull.request("bob", "copilot-swe-agent[bot]");
+    pull.request("sam", "bob");
+    await world.settle();
+    expect(await rowsAt(world, "/teams/fast", "Time to review")).toEqual([]);
+    expect(await rowsAt(world, "/teams/slow", "Time to review")).toHaveLength(1);
+  });
+
   it("gives no time that is one person's, or nearly", async () => {
     const world = await twoTeams({
       teams: {

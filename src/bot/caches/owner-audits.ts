@@ -18,6 +18,8 @@ import type { Services } from "../services.js";
 export interface StoredAudit extends Audit {
   /** Each directory and CODEOWNERS line that only one person knows. That person is the finding's `owner`. */
   soleHoldings: Finding[];
+  /** The pull requests that were read for it, which is what it costs. `changes` leaves out those to deleted files. */
+  pullsRead: number;
 }
 
 interface CachedAudit {
@@ -30,7 +32,7 @@ interface CachedAudit {
 }
 
 /** An audit of more pull requests than this is too slow to make again for every view. */
-const QUICK_CHANGES = 1_000;
+const QUICK_PULLS = 1_000;
 const LIFETIME = 15 * MINUTE;
 
 /** The latest audit of each repository. */
@@ -67,7 +69,7 @@ export async function readOwnersAudit(
   if (held?.basis !== basis) return start();
   const audit = await held.audit;
   const isOld = clock() - held.startedAt > LIFETIME;
-  if ((fresh || isOld) && audit.changes <= QUICK_CHANGES) return start();
+  if ((fresh || isOld) && audit.pullsRead <= QUICK_PULLS) return start();
   if (isOld) {
     held.startedAt = clock();
     makeAudit(services, repository).then(
@@ -99,7 +101,7 @@ async function makeAudit(services: Services, repository: Repository): Promise<St
     await setImmediate();
     const findings = auditOwners(survey);
     await setImmediate();
-    return { ...findings, soleHoldings: soleHoldings(survey) };
+    return { ...findings, soleHoldings: soleHoldings(survey), pullsRead: pulls.length };
   });
   ownerAudits.turn = audit.catch(() => {});
   return audit;
