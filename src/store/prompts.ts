@@ -1,5 +1,6 @@
 // A coding agent requests whoever prompted it. That is no review, so every count of requests leaves it out.
 import { WELL_KNOWN_AGENT_LOGINS } from "../policy/authors.js";
+import { OF_PULL } from "./of-pull.js";
 
 /**
  * Returns a query for the `repository_id`, `number` and `person_id` of each prompter, which is `requestedPrompter` in
@@ -18,13 +19,15 @@ export function promptersIn(repositories: string, since: string): string {
       union
       select null, id from people where lower(login) = any('{${WELL_KNOWN_AGENT_LOGINS.join()}}')
     )
-    select distinct on (pull.repository_id, number) pull.repository_id, number, reviewer_id as person_id
-    from agents join review_requests request on by_id = agents.id
-      join pull_requests pull using (number)
-    where pull.repository_id = request.repository_id and author_id = by_id and at >= ${since}
-      and pull.repository_id = coalesce(agents.repository_id, pull.repository_id)
-      and pull.repository_id in (select id from repositories where ${repositories})
-    order by pull.repository_id, number, at`;
+    select distinct on (repository_id, number) repository_id, number, reviewer_id as person_id
+    from review_requests pull
+    where by_id = any(array(select id from agents)) and at >= ${since}
+      and repository_id in (select id from repositories where ${repositories})
+      and by_id = (
+        select author_id from pull_requests where ${OF_PULL}
+          and author_id in (select id from agents where agents.repository_id is null or agents.repository_id = pull.repository_id)
+      )
+    order by repository_id, number, at`;
 }
 
 /** A condition on the `review_requests` row that a query calls `request`, where `prompters` holds `promptersIn`. */
