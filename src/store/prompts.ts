@@ -1,6 +1,6 @@
 // A coding agent requests whoever prompted it. That is no review, so every count of requests leaves it out.
 import { WELL_KNOWN_AGENT_LOGINS } from "../policy/authors.js";
-import { OF_PULL } from "./of-pull.js";
+import { OF_PULL } from "./sql-fragments.js";
 
 /**
  * Returns a query for the `repository_id`, `number` and `person_id` of each prompter, which is `requestedPrompter` in

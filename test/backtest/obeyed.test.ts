@@ -74,7 +74,12 @@ describe("the obeyed protocol", () => {
 
 describe("a backtest under a config", () => {
   it("honours limits for its own picks", () => {
-    const [predictions] = replay(trial("count: 1\nspreadLoad: 0\nlimits: { default: 1 }"));
+    // A review with no verdict recorded counts as an approval, which would free its reviewer at once.
+    const pulls = history().map((each) => ({
+      ...each,
+      reviews: each.reviews.map((review) => ({ ...review, state: "commented" })),
+    }));
+    const [predictions] = replay(trial("count: 1\nspreadLoad: 0\nlimits: { default: 1 }", { pulls }));
     const picks = predictions.map(({ picked }) => picked[0]);
     expect(picks.slice(3)).not.toContain(undefined);
     picks.forEach((login, position) => {
