@@ -14,8 +14,8 @@ export interface OrganisationLoad extends Workload {
 }
 
 /**
- * The load beside one pull request's own. A pick counts from the moment it is recorded, before GitHub has been asked.
- * "Elsewhere" is outside `repositoryId`.
+ * Returns each person's load in the installation, leaving out the pull request in `where`. A pick counts from the
+ * moment it is recorded, before GitHub has been asked. "Elsewhere" means outside `repositoryId`.
  */
 export async function listLoads(
   sql: Sql,
@@ -74,7 +74,9 @@ export interface ReviewCount {
   count: number;
 }
 
-/** Pull requests reviewed since `since`, by repository and person; with `author`, only that person's. */
+/**
+ * Counts the pull requests reviewed since `since`, by repository and reviewer. With `author`, only that author's count.
+ */
 export function countReviews(sql: Sql, installationId: number, since: Time, author?: Login): Promise<ReviewCount[]> {
   return sql<ReviewCount>(
     `select repository_id as "repositoryId", login, count(distinct number) as count

@@ -32,4 +32,3 @@ export function judgedPicks(count: string): string {
       )
     ) chosen`;
 }
-export { milliseconds } from "../sql-fragments.js";

@@ -5,12 +5,15 @@ import { IS_NO_PROMPT, promptersIn } from "../prompts.js";
 
 export interface RequestCount extends Account {
   repositoryId: number;
-  /** Pull requests that they were asked to review, by anybody, in the latest span and in the one before. */
+  /** How many pull requests anyone asked them to review, in the latest span and in the one before. */
   latest: number;
   previous: number;
 }
 
-/** By repository and person, for everyone who was asked, reviewed or wrote in the two spans of `length` before `now`. */
+/**
+ * Returns a row for each repository and each person who was requested, reviewed or wrote in the last two spans of
+ * `length`.
+ */
 export function countRequests(
   sql: Sql,
   repositoryIds: readonly number[],

@@ -1,7 +1,8 @@
 import type { Time } from "../../history/time.js";
 import type { Sql } from "../database/database.js";
 import { IS_NO_PROMPT, promptersIn } from "../prompts.js";
-import { milliseconds, REVIEWS_OF_PULL } from "./fragments.js";
+import { milliseconds } from "../sql-fragments.js";
+import { REVIEWS_OF_PULL } from "./fragments.js";
 
 /** What a team did about one pull request on which it, or one of its members, was requested. */
 export interface TeamRequest {
