@@ -92,6 +92,11 @@ describe("a burst from an agent", () => {
     expect((await open()).requested.filter((login) => login === "bob" || login === "cy")).not.toEqual([]);
   }, 120_000);
 
+  it("goes to no stranger even where the config spreads the load firmly", async () => {
+    const { pulls, pinged } = await burst("spreadLoad: 5", 10);
+    expect(new Set(pulls.flatMap(pinged))).toEqual(new Set(["bob", "cy", "dee"]));
+  });
+
   it("with limits waits, and people's changes go first however many the reviewers have caught up on", async () => {
     const { pulls, pinged, open, settle, say } = await burst("count: 1\nlimits: { default: 1 }", 40);
     expect(pulls.flatMap(pinged).toSorted()).toEqual(["bob", "cy", "dee"]);
