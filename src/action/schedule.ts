@@ -9,7 +9,7 @@ import type { PullSnapshot } from "../history/snapshot.js";
 import { DAY, type Time } from "../history/time.js";
 import type { Config } from "../policy/config/schema.js";
 import { nextActions, priorityOf } from "../policy/review-state/next-actions.js";
-import { ABANDONED_AFTER, reviewState } from "../policy/review-state/review-state.js";
+import { reviewState } from "../policy/review-state/review-state.js";
 import type { TokenFacts } from "../token/facts.js";
 import { notedInput, signatureOf } from "../token/noted-state.js";
 import { versionOf } from "../token/notes.js";
@@ -50,9 +50,7 @@ export async function sweep(
     const pull = recent.get(number);
     if (!pull || (pull.closedAt ?? Infinity) < facts.clock() - DAY) notes.pulls.delete(number);
   }
-  const open = [...recent.values()].filter(
-    ({ closedAt, updatedAt }) => closedAt === undefined && updatedAt > facts.clock() - ABANDONED_AFTER,
-  );
+  const open = [...recent.values()].filter(({ closedAt }) => closedAt === undefined);
   const wanted: Wanted[] = [];
   for (const pull of open) wanted.push(...(await wantedOf(facts, pull, config, installedAt)));
   const reviewers = new Set(open.flatMap(reviewersOf));
@@ -75,7 +73,7 @@ export async function sweep(
   }
   const left = wanted.length - affordable.length;
   report.say(
-    `Looked at ${affordable.length} of ${open.length} active pull requests. ` +
+    `Looked at ${affordable.length} of ${open.length} recent open pull requests. ` +
       (left > 0 ? `For lack of quota, ${left} more wait for the next run.` : "The others need nothing."),
   );
 }
