@@ -107,7 +107,7 @@ export class Judge {
     const request = `The bot asked ${who} on #${facts.pull.number}`;
     must(facts.colleagues.includes(who), `${request}, who may not review it.`);
     must(!isAway(stage, who), `${request}, who is away.`);
-    must(commands.length > 0 || (facts.isLive && !facts.isAbandoned), `${request}, which it should leave alone.`);
+    must(commands.length > 0 || this.mayNotify(facts), `${request}, which it should leave alone.`);
     const [asked, reviews, exit] = [facts.about(who, "asked"), facts.about(who, "review"), facts.exitOf(who)];
     const wasWithdrawn = exit?.by === bot && GROUPS.security.includes(who) && facts.about(who, "unasked").length === 1;
     must(
@@ -189,7 +189,7 @@ export class Judge {
     const earlier = facts.events.filter(
       (event) => event.by === bot && event.kind === "comment" && mentionsIn(event.body!).has(who),
     );
-    must(facts.isLive && !facts.isAbandoned, `${mention}, which it should leave alone.`);
+    must(this.mayNotify(facts), `${mention}, which it should leave alone.`);
     must(!facts.isDone || facts.pull.requested.length > 0, `${mention}, though it can merge.`);
     if (who === facts.author) {
       const sentence = (text: string): string => text.slice(text.indexOf(`@${who}`)).split("\n")[0]!;
@@ -351,6 +351,10 @@ export class Judge {
     const hours = this.stage.settings.requestAgainAfterHours;
     const since = Math.max(this.pushedBy.get(facts.pull) ?? 0, facts.about(who, "dismissed").at(-1)?.at ?? 0);
     return hours !== false && this.stage.clock.now >= since + hours * HOUR;
+  }
+
+  private mayNotify({ pull, isLive, isAbandoned }: PullFacts): boolean {
+    return isLive && (!isAbandoned || (this.pushedBy.get(pull) ?? 0) > this.stage.clock.now - 60 * DAY);
   }
 
   /** Counts the other pull requests that wait for this person by any reading. */

@@ -123,6 +123,7 @@ export class EngineDriver implements Driver {
       const memory = this.memoryOf(handle);
       const inputs = [
         this.stage.clock.now,
+        this.stage.told.length,
         outline(handle),
         memory.decisions.length,
         memory.observations.handledUpTo,

@@ -41,7 +41,7 @@ export interface Act {
   name: ActName;
   /** Numbers in [0, 1) that choose the pull request, the person and any detail among those that fit at the time. */
   dice: { pull: number; who: number; detail: number };
-  /** Milliseconds since the act before. With 0, the two fall in the same second. */
+  /** Milliseconds since the act before, or since the bot ran. GitHub cannot order what falls in one second. */
   after: number;
   /** For `changeConfig`. */
   settings?: Partial<Settings>;
@@ -93,7 +93,7 @@ export function storyFrom(seed: number, { length = 40, without = [] as ActName[]
   const weights = Object.entries(ACTS).filter(([name]) => !without.includes(name) && (name === "wait" || chance(0.75)));
   const names = weights.flatMap(([name, weight]) => Array<ActName>(2 * weight).fill(name as ActName));
   let previous: Act | undefined;
-  const act = (position = 0): Act => {
+  const act = (): Act => {
     const sequels =
       previous && chance(0.5) ? (SEQUELS[previous.name] ?? []).filter((name) => !without.includes(name)) : [];
     const name = previous ? oneOf(...(sequels.length > 0 ? sequels : names)) : "open";
@@ -101,7 +101,7 @@ export function storyFrom(seed: number, { length = 40, without = [] as ActName[]
     previous = {
       name,
       dice: { pull: sequels.length > 0 ? previous!.dice.pull : random(), who: random(), detail: random() },
-      after: name === "wait" ? oneOf(...WAITS) : oneOf(position > 0 ? 0 : 1_000, MINUTE, 10 * MINUTE),
+      after: name === "wait" ? oneOf(...WAITS) : oneOf(0, 300, 1_000, MINUTE, 10 * MINUTE),
       ...(name === "changeConfig" && { settings: { [key]: settings()[key] } }),
     };
     return previous;
@@ -111,7 +111,7 @@ export function storyFrom(seed: number, { length = 40, without = [] as ActName[]
   while (steps.length < length) {
     const isDown = chance(steps.at(-1)!.delivery === "down" ? 0.6 : 0.05);
     steps.push({
-      acts: Array.from({ length: oneOf(1, 1, 1, 1, 2, 3) }, (_, position) => act(position)),
+      acts: Array.from({ length: oneOf(1, 1, 1, 1, 2, 3) }, act),
       delivery: isDown ? "down" : chance(0.2) ? "lost" : "made",
       failure: chance(0.1) ? oneOf("before", "after") : undefined,
     });

@@ -36,6 +36,7 @@ const NEED_A_SWEEP: ActName[] = ["wait", "flipBusy", "leave", "goAway", "comeBac
 export async function play(story: Story, { github, clock, owner, install }: Theatre) {
   const stage = new Stage(story, github, clock, owner);
   const driver = await install(stage);
+  clock.now += 1_000;
   const judge = new Judge(stage, driver.login);
   const deeds: string[][] = [];
   let wasDown = false;

@@ -128,7 +128,10 @@ export class PullFacts {
   }
 
   get approvers(): string[] {
-    return this.colleagues.filter((who) => this.verdictOf(who)?.verdict === "approved");
+    // The approval of someone who was asked and has since left stands, unless the branch's rules demand write access.
+    const { left, story } = this.stage;
+    const former = story.branch.approvals > 0 ? [] : [...left].filter((who) => this.about(who, "asked").length > 0);
+    return [...this.colleagues, ...former].filter((who) => this.verdictOf(who)?.verdict === "approved");
   }
 
   get blockers(): string[] {
@@ -199,7 +202,11 @@ export class PullFacts {
     };
     return [
       { name: "the count", members: WRITERS, approvals: Math.max(settings.count, story.branch.approvals) },
-      ...Object.keys(GROUPS).map((name) => ({ name, members: GROUPS[name], approvals: approvals[name] })),
+      ...Object.keys(GROUPS).map((name) => ({
+        name,
+        members: GROUPS[name].filter((who) => name === "security" || !this.stage.left.has(who)),
+        approvals: approvals[name],
+      })),
     ];
   }
 

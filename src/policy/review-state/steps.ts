@@ -52,7 +52,7 @@ export function followReviewers(input: StepInput): Reviewer[] {
     if (scope === "none" || (scope === "own-picks" && chosenBy !== "bot" && !replacement)) return reviewer;
     reviewer.steps = [
       ...(handOver ? [{ kind: "replace" as const, reason: handOver, at: 0 }] : chase(reviewer, input)),
-      ...tellAuthor(reviewer, replacement, input),
+      ...tellAuthor(reviewer, input),
     ].sort((first, second) => first.at - second.at);
     return reviewer;
   });
@@ -114,16 +114,16 @@ function timeToRequestAgain({ login }: Reviewer, input: StepInput): Time | undef
   const { pull, config, now, pushedAt, eligibility } = input;
   if (config.requestAgainAfterHours === false || status === "requested" || eligibility.isExcluded(login))
     return undefined;
-  const askedAt = Math.max(
-    pull.requests.findLast(({ reviewer }) => reviewer === login)?.at ?? 0,
-    lastDone("request-again", login, input) ?? 0,
-  );
+  // The decision counts too, since GitHub may have refused the request. GitHub's times are in whole seconds.
+  const triedAt = lastDone("request-again", login, input) ?? 0;
+  const requestedAt = pull.requests.findLast(({ reviewer }) => reviewer === login)?.at ?? 0;
+  const askedAt = Math.max(requestedAt, triedAt - (triedAt % 1_000));
   const reviews = pull.reviews.filter(({ by }) => by === login);
   const latestFull = reviews.findLastIndex(({ state, isReply }) => state !== "commented" || isReply === false);
   const unanswered = reviews.slice(Math.max(0, latestFull)).filter(({ at }) => at >= askedAt);
   const isDismissed = status === "dismissed" && since >= askedAt;
   const isDue = unanswered.some((review) => isDismissed || pushesAfter(pull, review).length > 0);
-  if (!isDue || (lastDone("request-again", login, input) ?? 0) > reviews.at(-1)!.at) return undefined;
+  if (!isDue) return undefined;
   const quietAt = Math.max(pushedAt, status === "dismissed" ? since : 0) + config.requestAgainAfterHours * HOUR;
   const at = eligibility.absences.absenceAt(login, Math.max(now, quietAt))?.to ?? quietAt;
   return at < Infinity ? at : undefined;
@@ -154,10 +154,10 @@ function silenceSteps({ login, since, chosenBy }: Reviewer, input: StepInput): S
 }
 
 /** The author is mentioned only where the pull request cannot move without them. */
-function tellAuthor(reviewer: Reviewer, replacement: PastReplacement | undefined, input: StepInput): Step[] {
+function tellAuthor(reviewer: Reviewer, input: StepInput): Step[] {
   const { pull, config, decisions, reviewers, reviewerSet, isAuthorsTurn } = input;
   const { login, status, verdict, obstacle } = reviewer;
-  if (!config.comment || !replacement || !isPersonIn(pull, reviewers.prompter ?? pull.author)) return [];
+  if (!config.comment || !isPersonIn(pull, reviewers.prompter ?? pull.author)) return [];
   const isOff = status === "replaced" || status === "declined";
   if (verdict === "changes_requested" && (isOff || obstacle) && lastDone("blocked", login, input) === undefined)
     return [{ kind: "blocked", at: 0 }];
