@@ -9,7 +9,8 @@ import type { PullSnapshot } from "../history/snapshot.js";
 import { DAY, type Time } from "../history/time.js";
 import type { Config } from "../policy/config/schema.js";
 import { nextActions, priorityOf } from "../policy/review-state/next-actions.js";
-import { reviewState } from "../policy/review-state/review-state.js";
+import { ABANDONED_AFTER, reviewState } from "../policy/review-state/review-state.js";
+import type { LeftAlone } from "../policy/review-state/types.js";
 import type { TokenFacts } from "../token/facts.js";
 import { notedInput, signatureOf } from "../token/noted-state.js";
 import { versionOf } from "../token/notes.js";
@@ -87,10 +88,8 @@ async function wantedOf(facts: TokenFacts, pull: PullSnapshot, config: Config, i
   const input = await notedInput(facts, pull, config, installedAt);
   const plain = reviewState(input);
   pulls.set(pull.number, { decisions: [], ...noted, observations: plain.observations });
-  // A command may have made the bot follow a pull request from before the installation. Only its header can tell.
-  const mayHaveHeader = !isCurrent && pull.requests.some(({ by }) => by === facts.session.viewer.login);
   const { leftAlone } = plain.state;
-  if (leftAlone && !(leftAlone.kind === "before-installation" && mayHaveHeader)) return [];
+  if (leftAlone && (isCurrent || !mayBeFollowed(leftAlone, pull, facts))) return [];
 
   await partial?.check(reviewersOf(pull));
   const { state } = reviewState({ ...input, decisions: [...emptyFirstDecision(input), ...input.decisions] });
@@ -101,4 +100,12 @@ async function wantedOf(facts: TokenFacts, pull: PullSnapshot, config: Config, i
   if (noted.attempt?.signature !== signatureOf(state, config, input.now)) return as(NEED.due);
   // Somebody may have gained access since nobody could be found.
   return noted.attempt.at < input.now - DAY ? as(NEED.retry) : [];
+}
+
+/** Whether a full reading could show that the bot does look after a pull request that its snapshot says to leave alone. */
+function mayBeFollowed({ kind }: LeftAlone, { requests, updatedAt }: PullSnapshot, facts: TokenFacts): boolean {
+  // Only a header can tell that a command has brought the bot in.
+  if (kind === "before-installation") return requests.some(({ by }) => by === facts.session.viewer.login);
+  // A snapshot leaves out requests for teams, and such a request wakes a pull request.
+  return (kind === "abandoned" || kind === "dormant") && updatedAt > facts.clock() - ABANDONED_AFTER;
 }

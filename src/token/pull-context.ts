@@ -129,11 +129,13 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
 
 /** Returns the best word on when the head was pushed. Knowing only an earlier head still shows that it came since. */
 function headAmong(
-  { headSha }: PullSnapshot,
+  pull: PullSnapshot,
   event: Observations | undefined,
   comments: readonly OwnComment[],
   noted: Observations | undefined,
 ): Observations["head"] {
-  const heads = [event, ...comments, noted].flatMap((source) => source?.head ?? []);
-  return heads.find(({ sha }) => sha === headSha) ?? heads[0];
+  // A push of "Update branch" is no new work, and the state goes by the commit before it.
+  const { sha } = observe(pull, false).head!;
+  const earlier = [...comments, noted].flatMap((source) => source?.head ?? []);
+  return [event?.head, ...earlier].find((head) => head?.sha === sha) ?? earlier.at(-1);
 }

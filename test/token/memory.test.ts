@@ -166,7 +166,7 @@ it("waits from the push, and not from the commit, before it requests someone aga
   pass(10 * HOUR);
   await run(pullEvent(pull.push({ committedAt: Date.now() - 9 * HOUR }), "synchronize"));
   pass(3 * HOUR);
-  pull.comment("ana", "Done.");
+  await run(pullEvent(pull.updateBranch(), "synchronize"));
   await schedule();
   expect(pinged(pull)).toEqual(["bob"]);
   pass(HOUR);
