@@ -75,11 +75,8 @@ describe("a team that must give two approvals", () => {
   });
 
   it("is said to lack one, if it has nobody more", async () => {
-    const { pull, after, comment } = await open({ branch: team.branch });
-    pull.request("fay").removeOwnRequest("fay").review("dee");
-    await after();
-    pull.push({ files: team.files });
-    await after();
+    const { pull, comment } = await open({ ...team, settings: { pool: WRITERS.filter((who) => who !== "fay") } });
+    expect(pull.requested).toContain("dee");
     expect(comment()).toContain("Nobody can be asked for the team `data`");
   });
 });
