@@ -64,9 +64,9 @@ module.exports = {
       to: { circular: true },
     },
     {
-      name: "no-type-cycles-in-cli",
+      name: "no-type-cycles-in-cli-or-policy",
       severity: "error",
-      from: { path: "^src/cli/" },
+      from: { path: "^src/(cli|policy)/" },
       to: { circular: true },
     },
     {

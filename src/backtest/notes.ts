@@ -6,7 +6,7 @@ const WORTH_A_NOTE = 0.05;
 const CAUSES: Record<NonNullable<Prediction["unpicked"]>, string> = {
   nobody:
     "the config left nobody to pick. Check `count`, `pool`, `exclude` and `limits`, and that the teams they name are known",
-  "code-owners": "code owners, whom GitHub requests itself, filled the places",
+  "code-owners": "GitHub itself requests their code owners, and those are enough reviewers",
   skipped: "the config skips them",
 };
 
@@ -16,7 +16,7 @@ const CAUSES: Record<NonNullable<Prediction["unpicked"]>, string> = {
 export function notesOnUnpicked(result: BacktestResult | ObeyedResult): string[] {
   if (result.protocol === "obeyed") {
     const unfilled = result.rankers[0]!.picks.reduce((left, { picked }) => left - picked.length, result.wantedPicks);
-    return unfilled > 0 ? [`${unfilled} of ${result.wantedPicks} places stayed empty: ${CAUSES.nobody}.`] : [];
+    return unfilled > 0 ? [`${unfilled} of ${result.wantedPicks} reviewers could not be found: ${CAUSES.nobody}.`] : [];
   }
   const scored = result.rankers[0]!.predictions.filter((prediction) => prediction.scored);
   return Object.entries(CAUSES).flatMap(([cause, words]) => {

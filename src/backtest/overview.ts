@@ -98,7 +98,7 @@ function replayed({ rankers }: BacktestResult): Measured {
     },
     legend: [
       "Top-k: a real reviewer is among the first k. Baseline: the same for whoever reviewed most in the last month.",
-      "Pick hit: someone requested did review. Busiest: one person's largest share of a month's picks, and of its real reviews.",
+      "Pick hit: one of the bot's picks really reviewed. Busiest: one person's largest share of a month's picks, and of its real reviews.",
     ],
   };
 }

@@ -30,7 +30,7 @@ export function runObeyed(trial: Trial): ObeyedResult {
   const real = judged(world.picksBy(realChoice));
   if (real.picks.length === 0) {
     throw new InputError(
-      `There is no team to simulate: nobody reviewed ${REVIEWS_OF_A_REGULAR} pull requests in one quarter of the span. ` +
+      `There are no regular reviewers to simulate: nobody reviewed ${REVIEWS_OF_A_REGULAR} pull requests in one quarter of the span. ` +
         "Choose a busier span with --from and --to, or use --protocol replay.",
     );
   }

@@ -6,8 +6,8 @@ import { lineHolding } from "../policy/config/load.js";
 import { directoryKnownTo, repositoryAudience } from "../policy/output/audience.js";
 import { redactWarnings } from "../policy/output/redact.js";
 import { describeWarning } from "../policy/output/wording.js";
-import type { Directory } from "../policy/types.js";
-import { type Warning, warningsAboutNames } from "../policy/warnings.js";
+import type { Directory, Warning } from "../policy/types.js";
+import { warningsAboutNames } from "../policy/warnings.js";
 import { type FileNote, parseConfigFiles } from "./config-in-force.js";
 
 /**

@@ -6,12 +6,8 @@ import type { Login } from "../history/types.js";
 import { startOfDate } from "./calendar.js";
 import type { Config } from "./config/schema.js";
 import type { NameResolver } from "./name-resolver.js";
+import type { BookedAbsence } from "./types.js";
 import { afterWorkingDays, workingDaysBetween } from "./working-time.js";
-
-/** An absence that someone booked with `away` or on the dashboard. */
-export interface BookedAbsence extends Span {
-  login: Login;
-}
 
 /** Past this, an absence is long by any schedule, so its working days need not be counted. */
 const SURELY_LONG = 60 * DAY;

@@ -15,8 +15,8 @@ import { withPrompterAsAuthor } from "./review-state/involvement.js";
 import { ReviewerSet } from "./reviewer-set.js";
 import { applyingRules } from "./rules.js";
 import { skipReason } from "./skip.js";
-import type { Considered, Decision } from "./types.js";
-import { configFor, type Warning, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
+import type { Considered, Decision, Warning } from "./types.js";
+import { configFor, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
 
 const EXPLAINED_CANDIDATES = 10;
 
@@ -77,7 +77,9 @@ function rankAndPick(input: DecisionInput): {
     ownerLines: ownerLinesOf(codeowners, situation.pull.files),
     eligibility: candidatePool.eligibility,
   });
-  const chooser = new Chooser({ index, query, config, situation: asPrompted, candidatePool });
+  // A learner comes on top of the count, which a rule may have raised for this pull request.
+  const withCount = { ...config, count: reviewerSet.configuredCount };
+  const chooser = new Chooser({ index, query, config: withCount, situation: asPrompted, candidatePool });
   const picking = {
     config,
     situation,

@@ -5,11 +5,11 @@ import { isUrgent } from "./conditions.js";
 import type { Config } from "./config/schema.js";
 import { namedPeople } from "./config/team-names.js";
 import type { Workload } from "./load.js";
-import { type Group, groupOf, type NameResolver } from "./name-resolver.js";
+import { type LoginSet, loginSetOf, type NameResolver } from "./name-resolver.js";
 import { reviewersOn } from "./turns.js";
 import type { Exclusion, Situation } from "./types.js";
 
-type Standing = Pick<Situation, "at" | "goal" | "pull" | "reviewers" | "absences"> &
+type EligibilityFacts = Pick<Situation, "at" | "goal" | "pull" | "reviewers" | "absences"> &
   Partial<Pick<Situation, "busy" | "workloads">>;
 
 /** The most hand-overs and catch-ups that one person gets within 24 hours. */
@@ -32,15 +32,15 @@ export function isTemporary(exclusion: Exclusion | undefined): boolean {
 /** Who can be asked on one pull request, and if not, why. */
 export class Eligibility {
   /** In the order in which reasons are given: those about this pull request come before those about the person. */
-  private readonly lists: [Exclusion, Group][];
+  private readonly lists: [Exclusion, LoginSet][];
   readonly absences: Absences;
   private readonly isUrgent: boolean;
-  private readonly bots: Group;
+  private readonly bots: LoginSet;
   private readonly limits: ReadonlyMap<string, number>;
 
   constructor(
     private readonly config: Config,
-    private readonly situation: Standing,
+    private readonly situation: EligibilityFacts,
     private readonly resolver: NameResolver,
   ) {
     const { pull, reviewers, goal, absences } = situation;
@@ -51,10 +51,10 @@ export class Eligibility {
       Object.entries(config.limits.people).map(([key, limit]) => [resolver.presentKey(key), limit]),
     );
     this.lists = [
-      ["already-reviewed", groupOf(reviewersOn(pull))],
-      ["already-requested", groupOf(reviewers.requested)],
-      ["removed", groupOf([...reviewers.removed, ...(goal.kind === "replace" ? goal.people : [])])],
-      ["refused", groupOf(reviewers.refused)],
+      ["already-reviewed", loginSetOf(reviewersOn(pull))],
+      ["already-requested", loginSetOf(reviewers.requested)],
+      ["removed", loginSetOf([...reviewers.removed, ...(goal.kind === "replace" ? goal.people : [])])],
+      ["refused", loginSetOf(reviewers.refused)],
       ["excluded", resolver.expand(config.exclude)],
     ];
   }

@@ -4,5 +4,7 @@ import { sum } from "simple-statistics";
 export function gini(counts: readonly number[]): number {
   const rising = counts.toSorted((first, second) => first - second);
   const total = sum(rising);
-  return total && sum(rising.map((count, place) => (2 * place - rising.length + 1) * count)) / (rising.length * total);
+  return (
+    total && sum(rising.map((count, position) => (2 * position - rising.length + 1) * count)) / (rising.length * total)
+  );
 }

@@ -3,7 +3,7 @@ import { linesChanged } from "../history/lines-changed.js";
 import type { FileLines, PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 import { attributeReader, type LinguistMarks, type Mark } from "./patterns/git-attributes.js";
-import { pathFilter } from "./patterns/path-filter.js";
+import { pathFilter, pathTest } from "./patterns/path-filter.js";
 
 /** Lock files and generated code: everyone changes them, and nobody reads them. */
 export const GENERATED_BY_DEFAULT: readonly string[] = [
@@ -60,8 +60,8 @@ export function unreadFiles({ ignoreFiles, linguist = NO_MARKS }: Settings): Pat
 
 function generatedOrVendored({ generated, vendored }: LinguistMarks): PathTest {
   const test = (marks: readonly Mark[], defaults: readonly string[]): PathTest => {
-    const [attribute, byDefault] = [attributeReader(marks), pathFilter(defaults)];
-    return (path) => (marks.length > 0 ? attribute(path) : undefined) ?? byDefault(path) >= 0;
+    const [attribute, byDefault] = [attributeReader(marks), pathTest(defaults)];
+    return (path) => (marks.length > 0 ? attribute(path) : undefined) ?? byDefault(path);
   };
   const [isGenerated, isVendored] = [test(generated, GENERATED_BY_DEFAULT), test(vendored, VENDORED_BY_DEFAULT)];
   return (path) => isGenerated(path) || isVendored(path);

@@ -3,7 +3,7 @@
 import { lastChangeAt } from "../history/as-of.js";
 import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
-import type { HistoryIndex, IndexView } from "../ranking/history-index.js";
+import type { IndexView } from "../ranking/history-index.js";
 import { OrderedLists } from "../ranking/ordered-lists.js";
 import { firstRequestedByAuthor, isAgent } from "./authors.js";
 import type { Config } from "./config/schema.js";
@@ -53,11 +53,6 @@ function awaitedOn(pull: PullRequest): Login[] {
   const turns = pull.draft ? [] : turnsOn(pull);
   if (turns.some(({ status }) => status === "changes-requested")) return [];
   return turns.filter(({ status }) => isReviewersTurn(status)).map(({ login }) => login);
-}
-
-/** Everyone's load from one repository's own requests and reviews, leaving out the pull request numbered `except`. */
-export function workloadsIn(index: HistoryIndex, config: Agents, at: Time, except: number): Map<Login, Workload> {
-  return index.view(LoadLog).workloads(config, at, except);
 }
 
 type Agents = Pick<Config, "agents">;

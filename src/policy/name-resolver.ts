@@ -5,9 +5,9 @@ import type { Config, PersonSettings } from "./config/schema.js";
 import type { Access, Directory, Team } from "./types.js";
 
 /** Lower-case logins. */
-export type Group = ReadonlySet<string>;
+export type LoginSet = ReadonlySet<string>;
 
-export function groupOf(logins: Iterable<Login>): Set<string> {
+export function loginSetOf(logins: Iterable<Login>): Set<string> {
   return new Set(Array.from(logins, nameKey));
 }
 

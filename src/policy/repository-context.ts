@@ -19,7 +19,7 @@ export function repositoryContextOf(config: Config, directory: Directory, codeow
   const teams = new Map<string, readonly Login[]>(directory.teams.map((team) => [team.slug, team.members]));
   for (const team of Object.keys(config.teams)) teams.set(team, resolver.peopleOf([team]));
   const locations = new Map(
-    Object.entries(config.locations).map(([login, place]) => [resolver.spell(resolver.presentKey(login)), place]),
+    Object.entries(config.locations).map(([login, location]) => [resolver.spell(resolver.presentKey(login)), location]),
   );
   const maintainers = new Set<Login>();
   directory.access?.forEach((access, login) => {

@@ -5,14 +5,14 @@ import { nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
 import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
-import { type Group, groupOf, isTeamName, type NameResolver, slugOf } from "./name-resolver.js";
-import { pathFilter } from "./patterns/path-filter.js";
+import { isTeamName, type LoginSet, loginSetOf, type NameResolver, slugOf } from "./name-resolver.js";
+import { pathTest } from "./patterns/path-filter.js";
 import { ownerNamed } from "./repository-context.js";
 import type { ApplyingRule } from "./rules.js";
 import type { PickBasis, Situation, Team } from "./types.js";
 
 export interface Requirement {
-  members: Group;
+  members: LoginSet;
   /** How many of them should be reviewing. Infinity for all. */
   count: number;
   basis: PickBasis;
@@ -69,19 +69,23 @@ export function ruleRequirements(
 }
 
 /** Returns one requirement for each CODEOWNERS line, and one for each team that is wanted for another reason. */
-export function teamRequirements(source: RequirementSource, wholeTeams: readonly Team[]): Requirement[] {
-  const { config, situation, resolver, ownerLines } = source;
+export function teamRequirements(
+  source: RequirementSource,
+  wholeTeams: readonly Team[],
+  wantedCount: number,
+): Requirement[] {
+  const { situation, resolver, ownerLines } = source;
   const { pull, directory, branchRules } = situation;
   const { requestedTeams, answeredTeams = [], codeOwnerTeams = requestedTeams } = situation.reviewers;
   const teamOf = (slug: string): Team => resolver.team(slug) ?? { slug, members: [], secret: false, canWrite: false };
   const requirement = (teams: Team[], others: readonly Login[], isDemanded: boolean, count = 1): Requirement => ({
-    members: groupOf([...teams.flatMap(({ members }) => members), ...others]),
+    members: loginSetOf([...teams.flatMap(({ members }) => members), ...others]),
     count,
     basis: teams[0] ? teamBasis(teams[0]) : { kind: "owner" },
     teams,
     // A team whose members cannot be read counts as a reviewer, but the bot cannot choose among them.
     isFilled:
-      config.count > 0 &&
+      wantedCount > 0 &&
       (isDemanded || teams.length > 0) &&
       teams.every((team) => resolver.team(team.slug) && !wholeTeams.includes(team)),
   });
@@ -96,8 +100,7 @@ export function teamRequirements(source: RequirementSource, wholeTeams: readonly
     return owners.length > 0 ? [requirement(teams, people, isDemanded)] : [];
   });
   const byBranch = (branchRules?.teams ?? []).flatMap(({ slug, approvals, paths }) => {
-    const selects = pathFilter(paths);
-    const applies = approvals > 0 && pull.files.some((file) => selects(file) >= 0);
+    const applies = approvals > 0 && pull.files.some(pathTest(paths));
     return applies ? [requirement([teamOf(slug)], [], true, approvals)] : [];
   });
 

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isBot, nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
 import type { Eligibility } from "./eligibility.js";
-import { type Group, groupOf, isTeamName, slugOf } from "./name-resolver.js";
+import { isTeamName, type LoginSet, loginSetOf, slugOf } from "./name-resolver.js";
 import {
   isFormerOwner,
   type Requirement,
@@ -29,9 +29,11 @@ export class ReviewerSet {
   /** The lower-case logins of everyone who counts as a reviewer. */
   readonly people: Set<string>;
   /** The lower-case logins of those whose approval counts. */
-  readonly approvers: Group;
+  readonly approvers: LoginSet;
   /** Those that only certain people can meet, with the rules first. */
   readonly requirements: readonly Requirement[];
+  /** The config's `count`, or a higher one from a rule that applies here. */
+  readonly configuredCount: number;
   /** How many people the bot finds in all: `count`, or more if a rule or the branch's rules say so. */
   readonly count: number;
   /** How many approvals it needs in all. That is at least one, also with `count: 0`. */
@@ -42,9 +44,9 @@ export class ReviewerSet {
   /** The teams that rules ask for as teams. */
   private readonly wholeTeams: readonly Team[];
   /** The members of each requested team that counts as one reviewer. */
-  private readonly countedTeams: Group[];
+  private readonly countedTeams: LoginSet[];
   /** Those whom a person took off. They count as reviewers, so that nobody is asked in their stead. */
-  private readonly takenOff: Group;
+  private readonly takenOff: LoginSet;
   /** The number of people that the goal asks for, where it names one. */
   private readonly wanted: number | undefined;
 
@@ -53,7 +55,8 @@ export class ReviewerSet {
     const { pull, reviewers, branchRules, goal } = situation;
     this.rules = applyingRules(config, pull, resolver, reviewers.prompter);
     const byRules = ruleRequirements(this.rules, resolver);
-    const byTeams = teamRequirements(source, byRules.teams);
+    this.configuredCount = wantedCount(config, this.rules);
+    const byTeams = teamRequirements(source, byRules.teams, this.configuredCount);
     this.requirements = [...byRules.requirements, ...byTeams];
     this.wholeTeams = byRules.teams;
     this.countedTeams = countedTeams(byTeams);
@@ -61,20 +64,19 @@ export class ReviewerSet {
 
     const approvers = approversOn(pull);
     const isValid = (login: Login): boolean => this.canApprove(login) && !reviewers.outdated?.includes(login);
-    this.approvers = groupOf(approvers.filter(isValid));
+    this.approvers = loginSetOf(approvers.filter(isValid));
     // However many have approved, the last push can still lack its approval.
     this.demanded = Math.max(1, branchRules?.approvals ?? 0, reviewers.outdated ? this.approvers.size + 1 : 0);
-    const count = wantedCount(config, this.rules);
-    this.approvalsNeeded = Math.max(count, this.demanded);
-    this.count = count > 0 ? this.approvalsNeeded : 0;
+    this.approvalsNeeded = Math.max(this.configuredCount, this.demanded);
+    this.count = this.configuredCount > 0 ? this.approvalsNeeded : 0;
     // A command asks for more reviewers, so there those who were taken off do not count.
     const removed = goal.kind === "command" ? [] : reviewers.removed.filter((login) => !approvers.includes(login));
-    this.takenOff = groupOf(removed.filter((login) => !reviewers.requested.includes(login)));
+    this.takenOff = loginSetOf(removed.filter((login) => !reviewers.requested.includes(login)));
     const counts = (login: Login): boolean =>
       this.isReviewer(login) &&
       !reviewers.released?.includes(login) &&
       (this.canApprove(login) || !approvers.includes(login));
-    this.people = groupOf([...reviewers.requested, ...reviewersOn(pull), ...removed].filter(counts));
+    this.people = loginSetOf([...reviewers.requested, ...reviewersOn(pull), ...removed].filter(counts));
   }
 
   /**
@@ -86,7 +88,7 @@ export class ReviewerSet {
     const { requested, requestedTeams } = situation.reviewers;
     const slugs = new Set([...requestedTeams, ...this.teamPicks].map(slugOf));
     const teams = this.wholeTeams.filter(({ slug }) => slugs.has(slugOf(slug))).length;
-    const everyone = new Set([...this.people, ...groupOf(requested.filter((login) => this.isReviewer(login)))]);
+    const everyone = new Set([...this.people, ...loginSetOf(requested.filter((login) => this.isReviewer(login)))]);
     const pending = [...everyone].filter((key) => !this.approvers.has(key) && !this.takenOff.has(key)).length;
     // With nobody there yet, the bot asks for several again, and so finds out whether the plan has changed.
     const cap = situation.takesOneReviewer && pending === this.picks.length + 1 ? 1 : config.maxReviewers;
@@ -112,7 +114,7 @@ export class ReviewerSet {
     const { config, situation } = this.source;
     const { requestedTeams, removedTeams } = situation.reviewers;
     const settled = new Set([...requestedTeams, ...removedTeams, ...config.exclude.filter(isTeamName)].map(slugOf));
-    const reviewed = groupOf(reviewersOn(situation.pull));
+    const reviewed = loginSetOf(reviewersOn(situation.pull));
     return this.wholeTeams.filter(
       ({ slug, members }) => !settled.has(slugOf(slug)) && !members.some((member) => reviewed.has(nameKey(member))),
     );
@@ -128,7 +130,7 @@ export class ReviewerSet {
     return !exclusion || (exclusion !== "bot" && exclusion !== "author" && this.wasInvited(login));
   }
 
-  countIn(members: Group): number {
+  countIn(members: LoginSet): number {
     return [...this.people].filter((key) => members.has(key)).length;
   }
 
@@ -188,7 +190,7 @@ export class ReviewerSet {
   }
 
   addTeam({ slug, members }: Team): void {
-    this.countedTeams.push(groupOf(members));
+    this.countedTeams.push(loginSetOf(members));
     this.teamPicks.push(slug);
   }
 
@@ -251,7 +253,7 @@ export function peopleWanted(goal: Goal): number | undefined {
 }
 
 /** Takes the requirements narrowest first. A line adds no reviewer if it offers all the teams of a narrower one. */
-function countedTeams(requirements: readonly Requirement[]): Group[] {
+function countedTeams(requirements: readonly Requirement[]): LoginSet[] {
   const counted: Requirement[] = [];
   for (const requirement of requirements) {
     const isCovered = counted.some(({ teams }) => teams.every((team) => requirement.teams.includes(team)));

@@ -5,15 +5,7 @@ import { type Config, highestBareCount, type Rule } from "./config/schema.js";
 import { linesThatCount } from "./ignored-files.js";
 import type { NameResolver } from "./name-resolver.js";
 import { selectingPatterns } from "./patterns/path-filter.js";
-
-/** What met each condition that a rule gives. A rule that gives none has the pattern "*". */
-export interface RuleMatch {
-  pattern?: string;
-  author?: Login;
-  label?: string;
-  baseBranch?: string;
-  minLines?: number;
-}
+import type { RuleMatch } from "./types.js";
 
 export interface ApplyingRule {
   rule: Rule;

@@ -3,7 +3,7 @@ import type { PullRequest } from "../history/types.js";
 import { type Branches, baseBranchAmong, fold, labelAmong } from "./conditions.js";
 import type { Config } from "./config/schema.js";
 import { NameResolver } from "./name-resolver.js";
-import { pathFilter } from "./patterns/path-filter.js";
+import { pathTest } from "./patterns/path-filter.js";
 import type { Directory, Skip } from "./types.js";
 
 type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "files" | "renames"> & Branches;
@@ -40,8 +40,7 @@ export function skipReason(
 /** A file that moves into a listed folder also changes the place that it left, and unlisted files could be anywhere. */
 function changesOnly(patterns: readonly string[], pull: PullFacts): boolean {
   if (patterns.length === 0 || pull.files.length === 0 || pull.files.length >= MAX_LISTED_FILES) return false;
-  const filter = pathFilter(patterns);
-  return presentAndFormerPaths(pull).every((path) => filter(path) >= 0);
+  return presentAndFormerPaths(pull).every(pathTest(patterns));
 }
 
 /** Letters that run on into a longer word. Scripts written without spaces have no such boundary. */

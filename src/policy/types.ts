@@ -1,13 +1,9 @@
 import type { BranchRules } from "../history/snapshot.js";
-import type { Time } from "../history/time.js";
+import type { Span, Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
 import type { Evidence } from "../ranking/evidence-types.js";
 import type { Candidate, RankerName, SimilarPull, WorkElsewhere } from "../ranking/ranker.js";
-import type { BookedAbsence } from "./absences.js";
 import type { Workload } from "./load.js";
-import type { PickReason } from "./output/pick-reason.js";
-import type { RuleMatch } from "./rules.js";
-import type { Warning } from "./warnings.js";
 
 /** `maintain` stands for maintain and admin; `read` for read and triage. */
 export type Access = "read" | "write" | "maintain";
@@ -108,6 +104,11 @@ export type Goal = {
   | Reminder
 );
 
+/** An absence that someone booked with `away` or on the dashboard. */
+export interface BookedAbsence extends Span {
+  login: Login;
+}
+
 /** The facts that a decision is made from, apart from config, CODEOWNERS and history. */
 export interface Situation {
   at: Time;
@@ -162,6 +163,15 @@ export type Exclusion =
   /** Only after redaction, for any reason that the readers may not know. */
   | "unavailable";
 
+/** What met each condition that a rule gives. A rule that gives none has the pattern "*". */
+export interface RuleMatch {
+  pattern?: string;
+  author?: Login;
+  label?: string;
+  baseBranch?: string;
+  minLines?: number;
+}
+
 /** Why a pick was made. */
 export type PickBasis =
   | { kind: "rank" }
@@ -178,6 +188,40 @@ export type PickBasis =
   | { kind: "learner"; path: string }
   | { kind: "fallback" };
 
+/** What decided between one person and another who was ranked on the other side of them. */
+export type Factor =
+  /** Nothing came before the ranking. */
+  | "rank"
+  /** Knowledge of the files that the other reviewers lack. */
+  | "knowledge"
+  /** Who owns the changed module, or works in it. */
+  | "area"
+  /** Who has had fewer requests this month. */
+  | "load"
+  /** Who was asked less recently, whatever the month's figures. */
+  | "turn"
+  /** Who would become a second person for files that too few know. Only decisions stored by older releases have it. */
+  | "backup"
+  /** Who has been around in this repository lately. */
+  | "activity"
+  /** Who did not write any of the commits. Someone who did is picked only for want of anyone else. */
+  | "authorship"
+  /** Who is at work sooner. */
+  | "hours";
+
+/** Why someone was picked, or was passed over for someone ranked lower. Older decisions may have none. */
+export interface PickReason {
+  picked: boolean;
+  factor: Factor;
+  /** Of the changed files, those that they wrote or reviewed within a year. */
+  files?: { known: number; outOf: number };
+  /**
+   * Their requests in the last 30 days, and the regular reviewers' mean. Both count the whole organisation's requests,
+   * so they are not for outsiders.
+   */
+  load?: { requests: number; teamMean: number; share?: number };
+}
+
 export interface Considered extends Candidate {
   /** Strongest first; filled for the picks and the best few. */
   evidence: Evidence[];
@@ -192,7 +236,7 @@ export interface ReviewerPick {
 }
 
 /** A place that nobody could fill. */
-export interface Vacancy {
+export interface UnmetRequirement {
   /** Whose place it is: `rank` for one that is open to anyone. */
   basis: PickBasis;
   /** How many, of those that are open to anyone. */
@@ -212,10 +256,21 @@ export interface Replacement {
   /** Among the picks. With none and no `vacancy`, no substitute was needed. */
   substitutes: Login[];
   /** Set if nobody could take over. */
-  vacancy?: Vacancy;
+  vacancy?: UnmetRequirement;
   /** They are still requested: nobody could take over, or a person chose them. */
   stays?: boolean;
 }
+
+export type Warning =
+  | { kind: "unknown-team"; team: string }
+  | { kind: "team-lacks-access"; team: string; secret?: boolean }
+  | { kind: "unknown-login"; login: string; meant?: Login }
+  | { kind: "renamed-login"; login: string; now: Login }
+  /** What `redact` leaves of the above where the readers may not see the name. */
+  | { kind: "unnamed-team" }
+  | { kind: "unnamed-login" }
+  | { kind: "codeowners-ignored"; cause: string }
+  | { kind: "slow-patterns"; source: "codeowners" | "rules" };
 
 /** Plain JSON: it is stored, and shown again by commands and the dashboard. */
 export interface Decision {
@@ -233,7 +288,7 @@ export interface Decision {
   /** The earlier pull requests that counted most in the ranking, for the dashboard to draw. */
   similarPulls?: SimilarPull[];
   /** For a round that went through all the places. */
-  vacancies?: Vacancy[];
+  vacancies?: UnmetRequirement[];
   /** For a `replace` goal. */
   replacements?: Replacement[];
   /** In shadow mode: whom it would have picked had nobody been requested. */

@@ -1,7 +1,6 @@
 // What a valid config or CODEOWNERS file asks for that cannot be honoured. Decisions, check runs and the terminal all
 // take their warnings from here.
 import { isApp, nameKey } from "../history/people.js";
-import type { Login } from "../history/types.js";
 import type { Codeowners } from "./codeowners.js";
 import { likelyMeant } from "./config/problems.js";
 import type { Config } from "./config/schema.js";
@@ -9,18 +8,7 @@ import { allTeams, namesIn, reviewingTeams } from "./config/team-names.js";
 import { isTeamName, NameResolver } from "./name-resolver.js";
 import { patternListOf } from "./patterns/path-filter.js";
 import type { ApplyingRule } from "./rules.js";
-import type { Directory } from "./types.js";
-
-export type Warning =
-  | { kind: "unknown-team"; team: string }
-  | { kind: "team-lacks-access"; team: string; secret?: boolean }
-  | { kind: "unknown-login"; login: string; meant?: Login }
-  | { kind: "renamed-login"; login: string; now: Login }
-  /** What `redact` leaves of the above where the readers may not see the name. */
-  | { kind: "unnamed-team" }
-  | { kind: "unnamed-login" }
-  | { kind: "codeowners-ignored"; cause: string }
-  | { kind: "slow-patterns"; source: "codeowners" | "rules" };
+import type { Directory, Warning } from "./types.js";
 
 const MAX_LOGINS_REPORTED = 20;
 

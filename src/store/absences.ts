@@ -4,7 +4,7 @@
 
 import { DAY, type Time } from "../history/time.js";
 import type { Login } from "../history/types.js";
-import type { BookedAbsence } from "../policy/absences.js";
+import type { BookedAbsence } from "../policy/types.js";
 import type { Database, Sql } from "./database/database.js";
 
 /** One absence that can be cancelled. */

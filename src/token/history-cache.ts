@@ -11,7 +11,7 @@ export interface Gap {
   cursor: string | null;
 }
 
-interface Header {
+interface CacheHeader {
   format: string;
   readAt: Time;
   gaps: Gap[];
@@ -40,7 +40,7 @@ export class HistoryCache {
 
   async save(): Promise<void> {
     const snapshots = [...this.snapshots.values()];
-    const lines: (Header | PullSnapshot[])[] = [{ format: FORMAT, readAt: this.readAt, gaps: this.gaps }];
+    const lines: (CacheHeader | PullSnapshot[])[] = [{ format: FORMAT, readAt: this.readAt, gaps: this.gaps }];
     for (let start = 0; start < snapshots.length; start += PULLS_PER_LINE)
       lines.push(snapshots.slice(start, start + PULLS_PER_LINE));
     await writeCacheFile(this.path, lines);
@@ -49,7 +49,7 @@ export class HistoryCache {
   /** Throws if the file is missing, damaged or of another format. */
   private async load(): Promise<this> {
     const lines = readCacheFile(this.path);
-    const { format, readAt, gaps } = (await lines.next()).value as Header;
+    const { format, readAt, gaps } = (await lines.next()).value as CacheHeader;
     if (format !== FORMAT) throw new Error("The cache has another format");
     for await (const line of lines)
       for (const snapshot of line as PullSnapshot[]) this.snapshots.set(snapshot.number, snapshot);

@@ -30,7 +30,7 @@ export interface PullNotes {
   attempt?: { signature: string; at: Time };
 }
 
-interface Header {
+interface NotesHeader {
   format: number;
   firstRunAt: Time;
   /** When the Action's workflow arrived, if that is known. */
@@ -43,7 +43,7 @@ interface Header {
 
 const FORMAT = 1;
 
-export interface Notes extends Header {
+export interface Notes extends NotesHeader {
   pulls: Map<number, PullNotes>;
 }
 
@@ -56,7 +56,7 @@ export async function readNotes({ apiUrl, repository }: Session, now: Time): Pro
   } catch {
     // The comments' headers still have the decisions.
   }
-  const [header, ...pulls] = values as [Header?, ...[number, PullNotes][]];
+  const [header, ...pulls] = values as [NotesHeader?, ...[number, PullNotes][]];
   if (header?.format === FORMAT) return { ...header, pulls: new Map(pulls) };
   const isUpgrade = !existsSync(path) && existsSync(cachePath(apiUrl, repository.id, "history"));
   const upgradedAt = isUpgrade ? now : undefined;

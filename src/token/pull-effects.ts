@@ -11,7 +11,7 @@ import type { RunDecisions } from "./decision-log.js";
 import type { Session } from "./session.js";
 
 /** One write, made or only planned. */
-export type Step =
+export type Write =
   | ({ kind: "request" } & Reviewers)
   | { kind: "remove" | "assign"; people: readonly Login[] }
   | { kind: "comment"; text: string };
@@ -21,7 +21,7 @@ export interface Run extends RunDecisions {
   isDry: boolean;
   /** How many more times the plan may be given up for a newer one. */
   replansLeft: number;
-  steps: Step[];
+  steps: Write[];
 }
 
 /** The reviewers changed while the history was being read, so the plan must be made again. */

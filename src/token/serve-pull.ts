@@ -20,7 +20,7 @@ import type { TokenFacts } from "./facts.js";
 import { notesAfter } from "./noted-state.js";
 import { versionOf } from "./notes.js";
 import { lookAtPull, type Past, type TokenPullContext } from "./pull-context.js";
-import { PlanOutdated, type Run, type Step } from "./pull-effects.js";
+import { PlanOutdated, type Run, type Write } from "./pull-effects.js";
 import { fullName } from "./session.js";
 
 export interface ServeOptions extends Omit<Past, "upgradedAt"> {
@@ -33,7 +33,7 @@ export interface Served {
   number: number;
   /** Nothing was written: `steps` is the plan. */
   isDry: boolean;
-  steps: Step[];
+  steps: Write[];
   /** Those made now, in any mode. */
   picks: { people: Login[]; teams: string[] };
   /** Whole sentences on why there are no steps, if that is so. */
@@ -183,7 +183,7 @@ export function describeServed({ number, isDry, steps, picks, idleReason: reason
   return lines.length > 0 ? lines : [`Nothing to do for #${number}: ${clause}`];
 }
 
-const VERBS: Record<Step["kind"], [done: string, planned: string]> = {
+const VERBS: Record<Write["kind"], [done: string, planned: string]> = {
   request: ["Requested", "request"],
   remove: ["Removed", "remove"],
   assign: ["Assigned", "assign"],

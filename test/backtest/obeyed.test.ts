@@ -68,7 +68,9 @@ describe("the obeyed protocol", () => {
   });
 
   it("refuses a history without a team", () => {
-    expect(() => runObeyed(trial("", { pulls: history((onDay) => `once-${onDay}`) }))).toThrow(/no team to simulate/);
+    expect(() => runObeyed(trial("", { pulls: history((onDay) => `once-${onDay}`) }))).toThrow(
+      /no regular reviewers to simulate/,
+    );
   });
 });
 
@@ -97,7 +99,7 @@ describe("a backtest under a config", () => {
   it("says why it picked nobody", () => {
     const nobody = trial("pool: [acme/payments]");
     expect(notesOnUnpicked(runBacktest(nobody))).toEqual([expect.stringMatching(/89 of 89.*left nobody to pick/)]);
-    expect(notesOnUnpicked(runObeyed(nobody))).toEqual([expect.stringMatching(/89 of 89 places.*left nobody/)]);
+    expect(notesOnUnpicked(runObeyed(nobody))).toEqual([expect.stringMatching(/89 of 89 reviewers.*left nobody/)]);
     const owned = runBacktest(trial("", { codeowners: parseCodeowners("* @bob @cy") }));
     expect(notesOnUnpicked(owned)).toEqual([expect.stringMatching(/89 of 89.*code owners/)]);
     expect(owned.rankers[0].overall.top1).toBeGreaterThan(50);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
-import { workloadsIn } from "../../src/policy/load.js";
+import { LoadLog } from "../../src/policy/load.js";
 import { countRequests } from "../../src/store/dashboard/requests.js";
 import { listTeamRequests } from "../../src/store/dashboard/team-requests.js";
 import { listLoads } from "../../src/store/workloads.js";
@@ -32,7 +32,12 @@ describe.each(["acme-agent[bot]", "helper", "copilot-swe-agent[bot]"])("the agen
     const counted = await countRequests(sql, [repository.id], clock.now, DAY);
     expect([
       stored.map(({ login }) => login),
-      [...workloadsIn(index, { agents: ["acme-agent[bot]", "helper"] }, clock.now, 0).keys()],
+      [
+        ...index
+          .view(LoadLog)
+          .workloads({ agents: ["acme-agent[bot]", "helper"] }, clock.now, 0)
+          .keys(),
+      ],
       counted.filter(({ latest }) => latest > 0).map(({ login }) => login),
     ]).toEqual([["cy"], ["cy"], ["cy"]]);
     const teams = ["bob", "cy"].map((login) => ({ slug: `with-${login}`, members: [login] }));
@@ -146,7 +151,7 @@ describe("an urgent change", () => {
     await open();
     const pull = await open();
     const advice =
-      "everyone who might is at their limit of open reviews.\n\nThe bot asks someone as soon as they are free. " +
+      "every candidate is at their limit of open reviews. This pull request needs one more reviewer.\n\nThe bot asks someone as soon as they are free. " +
       "If it cannot wait, request a reviewer by hand. The label `hotfix` lets an urgent change pass the limits.";
     expect(commentOn(pull)).toContain(advice);
     for (const command of ["request", "request 1"])

@@ -147,7 +147,7 @@ describe("a place that nobody can fill", () => {
     await say(lobby, "bob", `${GO} away`);
     const pull = await open();
     expect(commentOn(pull)).toContain(
-      "Nobody can be asked for the open place: everyone who might is away or the author.",
+      "Nobody can be asked to review: every candidate is away or the author. This pull request needs one more reviewer.",
     );
     await say(lobby, "bob", `${GO} back`);
     expect([pull.requested, askedIn(pull)]).toEqual([["bob"], ["bob"]]);

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
-import { REVIEW_LAPSES_AFTER, workloadsIn } from "../../src/policy/load.js";
+import { LoadLog, REVIEW_LAPSES_AFTER } from "../../src/policy/load.js";
 import { listLoads } from "../../src/store/workloads.js";
 import { changes, useScenes } from "./scene.js";
 
@@ -59,7 +59,7 @@ it("reads the same load from the database as from the history", async () => {
   const { index } = await services.graphs.current(repository.id);
   const where = { installationId: installation.id, repositoryId: repository.id, number: 0 };
   const stored = await listLoads(services.database.sql, where, clock.now);
-  const expected = workloadsIn(index, { agents: [] }, clock.now, 0);
+  const expected = index.view(LoadLog).workloads({ agents: [] }, clock.now, 0);
   expect([...expected.values()].some(({ openReviews }) => openReviews > 0)).toBe(true);
   expect(stored.map(({ login }) => login).sort()).toEqual([...expected.keys()].sort());
   for (const load of stored) {

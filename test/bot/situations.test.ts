@@ -183,7 +183,9 @@ describe("who is asked", () => {
     github.user("departed").delete();
     const pull = await open();
     expect([pull.requested, pull.appComments.length]).toEqual([[], 1]);
-    expect(pull.appComments[0].body).toContain("Nobody can be asked for 2 open places");
+    expect(pull.appComments[0].body).toContain(
+      "Nobody can be asked to review: the repository's history shows no other possible reviewer. This pull request needs 2 more reviewers.",
+    );
     expect(pull.appComments[0].body).not.toMatch(/ghost|departed|undefined|null/);
     for (const command of ["/suggest-reviewers", "/suggest-reviewers request"]) {
       const { reply } = await say(pull, "ana", command);

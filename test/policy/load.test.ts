@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { DAY, HOUR } from "../../src/history/time.js";
 import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { decide } from "../../src/policy/decide.js";
-import { REVIEW_LAPSES_AFTER, workloadsIn } from "../../src/policy/load.js";
+import { LoadLog, REVIEW_LAPSES_AFTER } from "../../src/policy/load.js";
 import { OfflineWorld } from "../../src/policy/offline-world.js";
 import { describeReason } from "../../src/policy/output/pick-reason.js";
 import { HistoryIndex } from "../../src/ranking/history-index.js";
@@ -86,7 +86,7 @@ describe("load", () => {
 describe("load from a history", () => {
   const createdAt = NOW - DAY;
   const askedAt = (at) => ({ by: "ana", reviewer: "Bob", at });
-  const loadOf = (...pulls) => workloadsIn(new HistoryIndex(pulls), { agents: [] }, NOW, 99).get("Bob");
+  const loadOf = (...pulls) => new HistoryIndex(pulls).view(LoadLog).workloads({ agents: [] }, NOW, 99).get("Bob");
 
   it("counts anybody's requests, once for each pull request but the one in question, and fades them", () => {
     const old = { createdAt: NOW - 60 * DAY, closedAt: NOW - 1 };

@@ -6,7 +6,7 @@ const backend = team("backend", ["dee", "eve", "fay"]);
 const reviewsOf = (first, count, file, reviewers, author = "ana") =>
   Array.from({ length: count }, (_, offset) => pull(first + offset, { files: [file], reviewers, author }));
 
-describe("places", () => {
+describe("requirements", () => {
   it("takes the best two and keeps the whole ranking", () => {
     const decision = decisionOf();
     expect(decision.picks).toEqual([
@@ -169,6 +169,19 @@ describe("coverage and learners", () => {
     });
     expect(picked({ yaml, history })).toEqual(["Bob"]);
     expect(picked({ yaml: "count: 1", history: lonely })).toEqual(["Bob"]);
+  });
+
+  it("adds a learner on top of a count that a rule raised", () => {
+    const lonely = reviewsOf(1, 4, "api/a.ts", ["Bob"], "stranger");
+    const kinds = (yaml) =>
+      decisionOf({ yaml: `learner: true\n${yaml}`, history: lonely }).picks.map(({ basis }) => basis.kind);
+    expect(kinds("count: 0\nrules: [{ paths: [api/], count: 1 }]")).toEqual(["rank", "learner"]);
+  });
+
+  it("asks a member of a requested team where a rule raised the count from 0", () => {
+    const facts = { teams: [backend], reviewers: { requestedTeams: ["backend"] } };
+    expect(picked({ ...facts, yaml: "count: 0" })).toEqual([]);
+    expect(picked({ ...facts, yaml: "count: 0\nrules: [{ paths: [api/], count: 1 }]" })).toEqual(["dee"]);
   });
 
   it("attaches evidence unless told not to", () => {

@@ -37,7 +37,10 @@ function checkQueue({ due, scheduled, failed, oldestDueSeconds }: QueueCounts): 
     };
   }
   return failed > 0
-    ? { ...diagnosis, fix: 'Search the log for "Job failed". The next catch-up restores their history.' }
+    ? {
+        ...diagnosis,
+        fix: 'Search the log for "Job failed". The app restores their history at its next half-hourly pass.',
+      }
     : diagnosis;
 }
 
@@ -64,6 +67,6 @@ function describeStuck({ job, repositories, failures, since, message }: StuckJob
   return {
     subject: "repositories",
     detail: `${which} stuck since ${new Date(since).toISOString()}, after ${failures} failed "${job}" jobs: ${message}`,
-    fix: 'Search the log for "Job failed", and remove the cause. Each catch-up tries again.',
+    fix: 'Search the log for "Job failed", and remove the cause. The app tries again every half hour.',
   };
 }

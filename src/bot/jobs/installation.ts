@@ -16,7 +16,7 @@ import type { Services } from "../services.js";
 import { recordConfigs } from "./configs.js";
 
 /**
- * Makes the stored installation, its repositories and their configs match GitHub, and catches up on their pull
+ * Makes the stored installation, its repositories and their configs match GitHub, and syncs their pull
  * requests. Every lifecycle event leads here, so their order does not matter.
  */
 export async function reconcileInstallation(services: Services, payload: Payloads["installation"]): Promise<void> {
@@ -28,7 +28,7 @@ export async function reconcileInstallation(services: Services, payload: Payload
   const { client } = await github.asInstallation(installationId);
   const repositories = (await listRepositories(database.sql, installationId)).filter(({ archived }) => !archived);
   const isBehind = ({ id, syncedAt }: Repository): boolean =>
-    afterDowntime || resumed.has(id) || (syncedAt ?? 0) < startedAt - pacing.catchUpEvery / 2;
+    afterDowntime || resumed.has(id) || (syncedAt ?? 0) < startedAt - pacing.upkeepEvery / 2;
   const behind = repositories.filter(isBehind);
   const idle = await findIdle(
     client,

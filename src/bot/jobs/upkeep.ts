@@ -43,7 +43,7 @@ export async function runUpkeep(services: Services, { afterDowntime }: Payloads[
  */
 async function queueRedeliveries({ database, github, queue, pacing }: Services, now: Time): Promise<void> {
   // We overlap the last three searches, to find attempts that GitHub logged late and to count those that failed again.
-  const since = ((await findLastSearch(database.sql)) ?? 0) - 3 * pacing.catchUpEvery;
+  const since = ((await findLastSearch(database.sql)) ?? 0) - 3 * pacing.upkeepEvery;
   const missed = await listMissedDeliveries(await github.asApp(), Math.max(since, now - GITHUB_KEEPS_DELIVERIES));
   await queue.add(...missed.slice(-MAX_REDELIVERIES).map((id) => job("redeliver", { deliveryId: String(id) })));
   if (missed.length <= MAX_REDELIVERIES) await saveSearch(database.sql, now);

@@ -54,10 +54,10 @@ export async function startApp(settings: AppSettings, options: AppOptions = {}):
   });
   queue.start(createLanes(services), pacing.workerTimeout);
 
-  const catchUp = (afterDowntime: boolean): Promise<void> =>
-    queue.add(job("upkeep", { afterDowntime })).catch((error) => log.warn({ err: error }, "Catch-up was not queued"));
-  await catchUp(true);
-  const timer = setInterval(() => catchUp(false), pacing.catchUpEvery);
+  const queueUpkeep = (afterDowntime: boolean): Promise<void> =>
+    queue.add(job("upkeep", { afterDowntime })).catch((error) => log.warn({ err: error }, "Upkeep was not queued"));
+  await queueUpkeep(true);
+  const timer = setInterval(() => queueUpkeep(false), pacing.upkeepEvery);
   return {
     url: server.url,
     services,

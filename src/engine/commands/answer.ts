@@ -15,12 +15,16 @@ import type { PullContext } from "../pull-context.js";
 import { mergeTries } from "../retries.js";
 import { ReviewerSelection, subjectOf } from "../reviewer-selection.js";
 import type { Selection } from "../syntax/parse.js";
-import { type Answer, type Call, refusal } from "./call.js";
+import { type Call, type CommandResult, refusal } from "./call.js";
 
 const USUAL_ROWS = 5;
 const MOST_ROWS = 10;
 
-export async function answerSuggest({ context, trigger }: Call, config: Config, wanted: Selection): Promise<Answer> {
+export async function answerSuggest(
+  { context, trigger }: Call,
+  config: Config,
+  wanted: Selection,
+): Promise<CommandResult> {
   const { log, pull, clock, facts, repository } = context;
   const count = Math.min(wanted.count ?? USUAL_ROWS, MOST_ROWS);
   const goal: Goal = { kind: "command", count, team: wanted.team };
@@ -54,7 +58,7 @@ export async function considerPerson(context: PullContext, config: Config, login
   return explainPerson(await selection.input({ kind: "command" }), login);
 }
 
-export async function answerWhy({ context }: Call, config: Config, login: string): Promise<Answer> {
+export async function answerWhy({ context }: Call, config: Config, login: string): Promise<CommandResult> {
   const { pull, facts, repository } = context;
   const { directory } = await facts.people(pull);
   const audience = repositoryAudience(context, config, directory);
@@ -72,18 +76,20 @@ export async function standingOf(
   const { pull, facts } = context;
   const { directory } = await facts.people(pull);
   const isThem = (other: { login: string }): boolean => other.login === person.login;
-  const rounds = (await decisionsOn(context))
+  const decisions = (await decisionsOn(context))
     .filter(({ mode, completed }) => completed && (mode === "request" || mode === "suggest"))
     .map(({ decision }) => decision);
-  const theirRound = rounds.findLast(({ picks }) => picks.some(isThem));
-  const isEarlierWithheld = !theirRound && hidesWhoWasPassedOver(audience);
-  const stood = rounds.filter(({ picks }) => picks.length > 0).flatMap(({ candidates }) => candidates.filter(isThem));
-  const earlier = theirRound?.candidates.find(isThem) ?? stood.findLast(({ reason }) => reason) ?? stood.at(-1);
+  const theirDecision = decisions.findLast(({ picks }) => picks.some(isThem));
+  const isEarlierWithheld = !theirDecision && hidesWhoWasPassedOver(audience);
+  const stood = decisions
+    .filter(({ picks }) => picks.length > 0)
+    .flatMap(({ candidates }) => candidates.filter(isThem));
+  const earlier = theirDecision?.candidates.find(isThem) ?? stood.findLast(({ reason }) => reason) ?? stood.at(-1);
   return {
     person: redactPerson(person, audience),
     earlier: earlier && !isEarlierWithheld ? redactPerson(earlier, audience) : undefined,
     isEarlierWithheld,
-    picks: rounds.length > 0 ? rounds.flatMap((decision) => redact(decision, audience).picks) : undefined,
+    picks: decisions.length > 0 ? decisions.flatMap((decision) => redact(decision, audience).picks) : undefined,
     reviewing: [...new Set([...pull.requested, ...reviewersOn(pull)])],
     skip: skipReason(config, pull, pull.draft, directory),
   };

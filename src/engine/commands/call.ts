@@ -21,12 +21,12 @@ export interface Call extends CommandComment {
   isAuthor: boolean;
 }
 
-export interface Answer {
+export interface CommandResult {
   /** Markdown. Without it, the reaction is the whole answer. */
   reply?: string;
   refused?: boolean;
 }
 
-export function refusal(reply: string): Answer {
+export function refusal(reply: string): CommandResult {
   return { reply, refused: true };
 }

@@ -13,14 +13,14 @@ import { styleFor } from "../messages/markdown.js";
 import { nobodyAddedReply, notReviewersReply, REFUSALS, skippedReply, urgentLabelFor } from "../messages/replies.js";
 import { hasBegun } from "../retries.js";
 import type { Command } from "../syntax/parse.js";
-import { type Answer, type Call, refusal } from "./call.js";
+import { type Call, type CommandResult, refusal } from "./call.js";
 
 type Change = Extract<Command, { kind: "request" | "reroll" | "decline" }>;
 
 // Anyone can open a pull request, and must not be able to ping a whole team by rerolling it.
 const CHANGES_WITHOUT_WRITE_ACCESS = 2;
 
-export async function changeReviewers(call: Call, config: Config, change: Change): Promise<Answer> {
+export async function changeReviewers(call: Call, config: Config, change: Change): Promise<CommandResult> {
   const { context, trigger, commentId } = call;
   const decisions = await decisionsOn(context);
   const earlier = decisions.find((decision) => decision.trigger === trigger);

@@ -23,7 +23,7 @@ import type { PullContext } from "../pull-context.js";
 import { daysIn } from "../syntax/days.js";
 import type { Command } from "../syntax/parse.js";
 import { answerSuggest, answerWhy } from "./answer.js";
-import { type Answer, type Call, type CommandComment, refusal } from "./call.js";
+import { type Call, type CommandComment, type CommandResult, refusal } from "./call.js";
 import { changeReviewers } from "./change-reviewers.js";
 
 /** Stores what `away` or `back` said. `back` is an absence that ends when it is said. */
@@ -43,7 +43,7 @@ export async function runCommand(
   context: PullContext,
   comment: CommandComment,
   saveAbsence?: SaveAbsence,
-): Promise<Answer | undefined> {
+): Promise<CommandResult | undefined> {
   const { client, repository, pull, config, effects } = context;
   const { person, commentId } = comment;
   if (repository.archived || config?.mode === "off" || config?.mode === "shadow") return undefined;
@@ -68,7 +68,7 @@ export function triggerOf({ commentId, command, at }: CommandComment): string {
   return `command:${commentId}:${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 12)}`;
 }
 
-async function carryOut(call: Call, saveAbsence: SaveAbsence | undefined): Promise<Answer> {
+async function carryOut(call: Call, saveAbsence: SaveAbsence | undefined): Promise<CommandResult> {
   const { command, context } = call;
   const { config, problems, repository, facts, pull } = context;
   if (command.kind === "help") return { reply: helpReply(command.mistake), refused: command.mistake !== undefined };
@@ -90,7 +90,7 @@ async function bookAbsence(
   { context, person, isWriter, at, commentId }: Call,
   command: Extract<Command, { kind: "away" | "back" }>,
   save: SaveAbsence,
-): Promise<Answer> {
+): Promise<CommandResult> {
   const { directory } = await context.facts.people(context.pull);
   const { access, ids } = directory;
   let absent = person;

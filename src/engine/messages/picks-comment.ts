@@ -18,14 +18,14 @@ import {
   type LoggedDecision,
   pickCount,
   replacedIn,
-  vacanciesIn,
+  unmetRequirementsIn,
 } from "../../policy/review-state/decision-log.js";
 import { prompterOf } from "../../policy/review-state/involvement.js";
 import { approversOn } from "../../policy/turns.js";
 import type { Reminder } from "../../policy/types.js";
 import { COMMAND } from "../syntax/parse.js";
 import { code, styleFor } from "./markdown.js";
-import { adviseAuthor, describeVacancies, notesOn, urgentLabelFor } from "./replies.js";
+import { adviseAuthor, describeEachUnmet, notesOn, urgentLabelFor } from "./replies.js";
 
 const FACTS_EACH = 2;
 // Keeps the comment readable, and far below GitHub's 65,536 characters.
@@ -38,7 +38,7 @@ export function hasSomethingToSay(record: DecisionRecord, earlier: readonly Deci
   if (pickCount(decision) + replacedIn(decision).length > 0) return true;
   if (goal.kind === "replace") return goal.reason !== "reroll" && goal.reason !== "unneeded";
   const shown = (decisions: readonly DecisionRecord[]): number =>
-    vacanciesIn(decisions).filter(({ isMinor }) => !isMinor).length;
+    unmetRequirementsIn(decisions).filter(({ isMinor }) => !isMinor).length;
   if (goal.kind === "refill") return shown(earlier) + shown([record]) > 0;
   return goal.kind === "fill" && (decision.warnings.length + shown([record]) > 0 || decision.takesOneReviewer === true);
 }
@@ -47,31 +47,31 @@ export function hasSomethingToSay(record: DecisionRecord, earlier: readonly Deci
 export function picksComment(
   decisions: readonly LoggedDecision[],
   audience: Audience,
-  place: { repository: RepositoryFacts; pull: PullSnapshot; config: Config; dashboardUrl?: string },
+  context: { repository: RepositoryFacts; pull: PullSnapshot; config: Config; dashboardUrl?: string },
 ): string {
   const latest = decisions.at(-1)!;
-  const style = styleFor(place.repository);
+  const style = styleFor(context.repository);
   // What was suggested before a command asked anyone has been overtaken.
   const lastRequest = decisions.findLastIndex(({ mode }) => mode === "request");
   const inMode = (mode: DecisionMode, from: number): RedactedDecision[] =>
-    decisions.slice(from).flatMap((round) => (round.mode === mode ? [redact(round.decision, audience)] : []));
+    decisions.slice(from).flatMap((each) => (each.mode === mode ? [redact(each.decision, audience)] : []));
   const [asked, suggested] = [inMode("request", 0), inMode("suggest", lastRequest + 1)];
-  const rounds = [...asked, ...suggested];
-  const replacements = standingReplacements(rounds, place.pull);
+  const shownDecisions = [...asked, ...suggested];
+  const replacements = standingReplacements(shownDecisions, context.pull);
   const unreplaced = replacements.flatMap(({ vacancy }) => vacancy ?? []);
-  const vacancies = (rounds.findLast((decision) => decision.vacancies)?.vacancies ?? []).filter(
+  const vacancies = (shownDecisions.findLast((decision) => decision.vacancies)?.vacancies ?? []).filter(
     ({ basis, isMinor }) => !isMinor && !unreplaced.some((other) => isDeepStrictEqual(other.basis, basis)),
   );
   const paragraphs = [
     ...listPicks("Asked to review:", asked, style),
     ...listPicks("Suggested reviewers:", suggested, style),
     ...replacements.map((replacement) => describeReplacement(replacement, style)),
-    ...describeVacancies(vacancies, style),
-    ...adviseAuthor([...unreplaced, ...vacancies], urgentLabelFor(place.pull, place.config, audience), style),
-    ...(rounds.some((round) => round.takesOneReviewer) ? [ONE_REVIEWER] : []),
-    ...notesOn(rounds.at(-1)!, style),
+    ...describeEachUnmet(vacancies, style),
+    ...adviseAuthor([...unreplaced, ...vacancies], urgentLabelFor(context.pull, context.config, audience), style),
+    ...(shownDecisions.some((each) => each.takesOneReviewer) ? [ONE_REVIEWER] : []),
+    ...notesOn(shownDecisions.at(-1)!, style),
   ];
-  const details = place.dashboardUrl ? `[Details](${place.dashboardUrl}/decisions/${latest.id}) · ` : "";
+  const details = context.dashboardUrl ? `[Details](${context.dashboardUrl}/decisions/${latest.id}) · ` : "";
   return [
     ...(paragraphs.length > 0 ? paragraphs : ["This pull request has its reviewers."]),
     `<sub>${details}${code(`${COMMAND} help`)} lists the commands.</sub>`,
@@ -79,9 +79,9 @@ export function picksComment(
 }
 
 /** The heading and its list, or nothing. Those who were replaced are left out. */
-function listPicks(heading: string, rounds: readonly RedactedDecision[], style: Style): string[] {
+function listPicks(heading: string, decisions: readonly RedactedDecision[], style: Style): string[] {
   const lines = new Map<string, string>();
-  for (const decision of rounds) {
+  for (const decision of decisions) {
     for (const { login, stays } of decision.replacements ?? []) if (!stays) lines.delete(login);
     for (const pick of decision.picks)
       lines.set(pick.login, `- **${code(pick.login)}** ${reasonsFor(pick, decision, style)}`);

@@ -99,7 +99,9 @@ function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip 
   if (person.score === 0) return "nothing in the history points to them";
   if (!picks) return "no reviewers have been picked for this pull request";
   if (picks.length === 0) {
-    return reviewing.length > 0 ? `its places were filled already, by ${list(reviewing)}` : "no place was open to them";
+    return reviewing.length > 0
+      ? `this pull request already had enough reviewers: ${list(reviewing)}`
+      : "this pull request did not need them as a reviewer";
   }
   const byRank = picks.filter(({ basis }) => basis.kind === "rank").map(({ login }) => login);
   if (byRank.length > 0 && !isEarlierWithheld)
@@ -107,5 +109,5 @@ function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip 
   const others = picks
     .slice(0, MOST_NAMED)
     .map(({ login, basis }) => `${style.code(login)} (${describeBasis(basis, style)})`);
-  return `the places went to ${others.join(", ")}`;
+  return `the bot picked ${others.join(", ")}`;
 }

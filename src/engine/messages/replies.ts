@@ -5,8 +5,8 @@ import { isUrgent } from "../../policy/conditions.js";
 import type { Config } from "../../policy/config/schema.js";
 import { isOverload } from "../../policy/eligibility.js";
 import type { Audience } from "../../policy/output/audience.js";
-import { adviceOn, describeVacancy } from "../../policy/output/follow-up-wording.js";
-import type { RedactedDecision, RedactedVacancy } from "../../policy/output/redact.js";
+import { adviceOn, describeUnmet } from "../../policy/output/follow-up-wording.js";
+import type { RedactedDecision, RedactedUnmet } from "../../policy/output/redact.js";
 import { describeSkip, describeWarning, type Style } from "../../policy/output/wording.js";
 import { coversEveryRequirement } from "../../policy/reviewer-set.js";
 import type { Exclusion, Goal, Skip } from "../../policy/types.js";
@@ -16,7 +16,7 @@ import { listProblems } from "./config-check.js";
 import { code, styleFor, table } from "./markdown.js";
 
 const MAX_WARNINGS = 5;
-const MAX_VACANCIES = 20;
+const MAX_UNMET = 20;
 
 const usage = (words: string): string => code(`${COMMAND} ${words}`.trim());
 
@@ -25,7 +25,7 @@ export const NOBODY_FOUND: string = "Nobody found who can be asked to review thi
 export const REFUSALS = {
   notAllowed: "Only the author and people with write access can change the reviewers.",
   enoughChanges: "The reviewers have been changed twice already. Someone with write access can change them again.",
-  beyondCount: `A count or a team takes write access. ${usage("request")} fills the open places.`,
+  beyondCount: `Giving a count or a team takes write access. Plain ${usage("request")} asks the reviewers that this pull request still needs.`,
   teams: "Naming a team takes write access on a public repository.",
   unlistable: "That team cannot be listed on a public repository.",
   closed: "This pull request is closed.",
@@ -54,14 +54,23 @@ export function helpReply(mistake: Mistake | undefined): string {
   const commands = table(
     ["Command", "Does"],
     [
-      [code(`${TABLE_COMMAND} [COUNT] [ORG/TEAM]`), "Ranks people. Pings nobody."],
-      [usage("request [COUNT] [ORG/TEAM]"), "Fills the open places, or asks that many more."],
-      [usage("decline"), "Asks someone else in your place."],
-      [usage("reroll [LOGIN]"), "Replaces my picks, or that reviewer. From a reviewer, it replaces only them."],
+      [code(`${TABLE_COMMAND} [COUNT] [ORG/TEAM]`), "Lists the best reviewers, and notifies none of them."],
+      [
+        usage("request [COUNT] [ORG/TEAM]"),
+        "Asks the reviewers that are still needed. With a count, asks that many more.",
+      ],
+      [usage("decline"), "Takes you off the review, and asks someone else."],
+      [
+        usage("reroll [LOGIN]"),
+        "Replaces the bot's picks, or the reviewer that you name. If you are a reviewer and name nobody, it replaces only you.",
+      ],
       [usage("why LOGIN"), "Says why someone was picked, or was not."],
-      [usage("away [LOGIN] [from DATE] [until DATE]"), "Stops requests to you, or a colleague, in the organisation."],
+      [
+        usage("away [LOGIN] [from DATE] [until DATE]"),
+        "Stops the bot from asking you, or a colleague, anywhere in the organisation.",
+      ],
       [usage("away [LOGIN] for 2 weeks"), "The same, for a number of days, weeks or months."],
-      [usage("back [LOGIN]"), "Ends the present absence, or else cancels the next."],
+      [usage("back [LOGIN]"), "Ends the present absence. If there is none, cancels the next one."],
     ],
   );
   return mistake ? `${MISTAKES[mistake]}\n\n${commands}` : commands;
@@ -100,17 +109,17 @@ export function unknownTeamReply(command: Extract<Command, { kind: "request" | "
 export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Style): string[] {
   return [
     ...warnings.slice(0, MAX_WARNINGS).map((warning) => describeWarning(warning, style)),
-    ...(filesPartial ? ["GitHub lists at most 3,000 files, so this rests on a partial list."] : []),
+    ...(filesPartial ? ["GitHub lists at most 3,000 files, so the bot ranked reviewers from a partial list."] : []),
   ];
 }
 
 /** One paragraph for each that is worth telling. */
-export function describeVacancies(vacancies: readonly RedactedVacancy[] | undefined, style: Style): string[] {
+export function describeEachUnmet(vacancies: readonly RedactedUnmet[] | undefined, style: Style): string[] {
   const told = (vacancies ?? []).filter(({ isMinor }) => !isMinor);
   const later = told.filter(({ isFull }) => isFull);
-  const lines = told.filter(({ isFull }) => !isFull || later.length === 1).slice(0, MAX_VACANCIES);
+  const lines = told.filter(({ isFull }) => !isFull || later.length === 1).slice(0, MAX_UNMET);
   const rest = `${later.length} more teams or rules need a reviewer. The bot asks them as approvals arrive.`;
-  return [...new Set(lines.map((vacancy) => describeVacancy(vacancy, style))), ...(later.length > 1 ? [rest] : [])];
+  return [...new Set(lines.map((vacancy) => describeUnmet(vacancy, style))), ...(later.length > 1 ? [rest] : [])];
 }
 
 /** Returns the label that would make this pull request urgent, if it is not yet and the readers may see the config. */
@@ -120,7 +129,7 @@ export function urgentLabelFor(pull: PullRequest, config: Config, { seesConfig }
 
 /** Returns one paragraph on what the author can do about requirements that have nobody, or none if there are none. */
 export function adviseAuthor(
-  vacancies: readonly RedactedVacancy[],
+  vacancies: readonly RedactedUnmet[],
   urgentLabel: string | undefined,
   style: Style,
 ): string[] {
@@ -148,7 +157,7 @@ export function nobodyAddedReply(
   const full = coversEveryRequirement(goal)
     ? `There are enough reviewers already. ${usage("request 1")} adds one more.`
     : "This pull request has as many reviewers as the config allows.";
-  const vacancies = describeVacancies(decision.vacancies, style);
+  const vacancies = describeEachUnmet(decision.vacancies, style);
   const verdict = couldBeAsked ? (vacancies.length > 0 ? [] : [full]) : [NOBODY_FOUND];
   const exclusions = couldBeAsked ? [] : decision.candidates.map(({ exclusion }) => exclusion);
   const unmet = decision.vacancies?.filter(({ isMinor }) => !isMinor);

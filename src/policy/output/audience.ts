@@ -58,13 +58,13 @@ export function audienceOf(
 
 /** Whoever can read the repository: the audience of its comments, its check runs and its workflows' logs. */
 export function repositoryAudience(
-  place: { repository: { private: boolean }; hasPrivateDefaults: boolean },
+  source: { repository: { private: boolean }; hasPrivateDefaults: boolean },
   config: Config,
   directory: Directory,
 ): Audience {
-  const isPublic = !place.repository.private;
+  const isPublic = !source.repository.private;
   const isInternal = !isPublic && !directory.hasOutsiders;
-  const seesConfig = isInternal || !place.hasPrivateDefaults;
+  const seesConfig = isInternal || !source.hasPrivateDefaults;
   const audience = audienceOf({ readers: isPublic ? "public" : "members", seesConfig }, config, directory);
   return { ...audience, seesLoad: isInternal };
 }

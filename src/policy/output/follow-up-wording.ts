@@ -1,8 +1,8 @@
 // Words for reviews that changed hands and requirements that nobody can meet, for comments, the terminal and pages.
 
 import { isTemporary } from "../eligibility.js";
-import type { Exclusion, PickBasis, Replacement, Vacancy } from "../types.js";
-import type { Redacted, RedactedReplacement, RedactedVacancy } from "./redact.js";
+import type { Exclusion, PickBasis, Replacement, UnmetRequirement } from "../types.js";
+import type { Redacted, RedactedReplacement, RedactedUnmet } from "./redact.js";
 import { describeBasis, type Style } from "./wording.js";
 
 // In the past tense, since the comment is not rewritten when someone comes back or answers after all.
@@ -25,8 +25,8 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
   away: "away",
   busy: "marked as busy",
   "at-limit": "at their limit of open reviews",
-  "enough-today": "at today's limit of extra requests",
-  removed: "taken off this pull request",
+  "enough-today": "at today's limit of reviews taken over or assigned late",
+  removed: "already taken off this pull request",
   refused: "refused by GitHub",
   unavailable: "not available here now",
 };
@@ -37,7 +37,8 @@ export function describeReplacement(replacement: RedactedReplacement, style: Sty
   const cause = `${style.code(login)} ${REASONS[reason]}`;
   const outcome = `${cause}${stays ? ", and stays requested" : ""}.`;
   if (vacancy?.isFull) return `${outcome} The config allows no more reviewers.`;
-  if (vacancy) return `${outcome} Nobody else can be asked${placeOf(vacancy.basis, style)}${obstacles(vacancy)}.`;
+  if (vacancy)
+    return `${outcome} Nobody else can be asked${requirementPhrase(vacancy.basis, style)}${obstacles(vacancy)}.`;
   if (substitutes.length === 0) return stays ? outcome : `${cause}, and nobody else is needed.`;
   const others = substitutes.map((substitute) => style.code(substitute)).join(" and ");
   if (stays) return `${outcome} The bot also asked ${others}.`;
@@ -47,7 +48,7 @@ export function describeReplacement(replacement: RedactedReplacement, style: Sty
 }
 
 /** Returns a sentence on what the author can do when these requirements have nobody, or nothing if they need not act. */
-export function adviceOn(vacancies: readonly RedactedVacancy[]): string | undefined {
+export function adviceOn(vacancies: readonly RedactedUnmet[]): string | undefined {
   const exclusions = vacancies.filter(({ isFull }) => !isFull).flatMap((vacancy) => vacancy.exclusions);
   if (vacancies.every(({ isFull }) => isFull)) return undefined;
   // `unavailable` hides from outsiders whether the reason will pass.
@@ -56,26 +57,33 @@ export function adviceOn(vacancies: readonly RedactedVacancy[]): string | undefi
   return "To go on, request a reviewer by hand.";
 }
 
-/** A whole sentence. */
-export function describeVacancy(vacancy: RedactedVacancy, style: Style): string {
-  const { basis, places = 0, isFull, exclusions } = vacancy;
-  const place =
-    basis.kind === "rank" ? ` for ${places > 1 ? `${places} open places` : "the open place"}` : placeOf(basis, style);
-  if (isFull)
-    return `Nobody was asked${place} yet: this pull request has as many reviewers as the config allows. The bot asks someone when an approval arrives.`;
-  const isUnknown =
-    basis.kind === "rank" && exclusions.every((exclusion) => exclusion === "author" || exclusion === "bot");
-  return `Nobody can be asked${place}${isUnknown ? ": the history points to nobody else" : obstacles(vacancy)}.`;
+/** Returns whole sentences, such as "Nobody can be asked for the team data: every candidate is away." */
+export function describeUnmet(unmet: RedactedUnmet, style: Style): string {
+  const { basis, places: missing = 1, isFull, exclusions } = unmet;
+  const later = "The bot asks someone when an approval arrives.";
+  if (basis.kind !== "rank") {
+    const requirement = requirementPhrase(basis, style);
+    return isFull
+      ? `Nobody was asked${requirement} yet: this pull request has as many reviewers as the config allows. ${later}`
+      : `Nobody can be asked${requirement}${obstacles(unmet)}.`;
+  }
+  const needs = `This pull request needs ${missing === 1 ? "one more reviewer" : `${missing} more reviewers`}`;
+  if (isFull) return `${needs}, but the config allows no more at a time. ${later}`;
+  const knowsNobody = exclusions.every((exclusion) => exclusion === "author" || exclusion === "bot");
+  const why = knowsNobody ? ": the repository's history shows no other possible reviewer" : obstacles(unmet);
+  return `Nobody can be asked to review${why}. ${needs}.`;
 }
 
-function placeOf(basis: Redacted<PickBasis>, style: Style): string {
-  if (basis.kind === "owner") return " of these code owners";
-  const isGroup = basis.kind === "team" || basis.kind === "rule";
-  return isGroup ? describeBasis(basis, style).replace(/^picked (by|for)/, " for") : "";
+/** Returns words to follow "asked", such as " for the team data". They are empty for a requirement that anyone can meet. */
+function requirementPhrase(basis: Redacted<PickBasis>, style: Style): string {
+  if (basis.kind === "owner") return " among the code owners";
+  const hasName = basis.kind === "team" || basis.kind === "rule";
+  return hasName ? describeBasis(basis, style).replace(/^picked (by|for)/, " for") : "";
 }
 
-function obstacles({ basis, exclusions }: Vacancy): string {
+/** Returns a colon and the reasons, such as ": every candidate is away or the author", or "" if there is nothing to add. */
+function obstacles({ basis, exclusions }: UnmetRequirement): string {
   const words = exclusions.flatMap((exclusion) => OBSTACLES[exclusion] ?? []);
   const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...new Set(words)].sort());
-  return list ? `: everyone who might is ${list}` : basis.kind === "rank" ? "" : ": it has nobody else";
+  return list ? `: every candidate is ${list}` : basis.kind === "rank" ? "" : ": there is no other candidate";
 }

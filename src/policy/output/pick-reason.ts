@@ -1,38 +1,5 @@
+import type { Factor, PickReason } from "../types.js";
 import type { Redacted } from "./redact.js";
-
-/** What decided between one person and another who was ranked on the other side of them. */
-export type Factor =
-  /** Nothing came before the ranking. */
-  | "rank"
-  /** Knowledge of the files that the other reviewers lack. */
-  | "knowledge"
-  /** Who owns the changed module, or works in it. */
-  | "area"
-  /** Who has had fewer requests this month. */
-  | "load"
-  /** Who was asked less recently, whatever the month's figures. */
-  | "turn"
-  /** Who would become a second person for files that too few know. Only decisions stored by older releases have it. */
-  | "backup"
-  /** Who has been around in this repository lately. */
-  | "activity"
-  /** Who did not write any of the commits. Someone who did is picked only for want of anyone else. */
-  | "authorship"
-  /** Who is at work sooner. */
-  | "hours";
-
-/** Why someone was picked, or was passed over for someone ranked lower. Older decisions may have none. */
-export interface PickReason {
-  picked: boolean;
-  factor: Factor;
-  /** Of the changed files, those that they wrote or reviewed within a year. */
-  files?: { known: number; outOf: number };
-  /**
-   * Their requests in the last 30 days, and the regular reviewers' mean. Both count the whole organisation's requests,
-   * so they are not for outsiders.
-   */
-  load?: { requests: number; teamMean: number; share?: number };
-}
 
 /** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
 export function describeReason(reason: Redacted<PickReason>): string {

@@ -2,10 +2,18 @@
 // out of here: the functions that put a decision into words take nothing but `Redacted` values.
 import type { Evidence } from "../../ranking/evidence-types.js";
 import { slugOf } from "../name-resolver.js";
-import type { Considered, Decision, Exclusion, PickBasis, Replacement, ReviewerPick, Vacancy } from "../types.js";
-import type { Warning } from "../warnings.js";
+import type {
+  Considered,
+  Decision,
+  Exclusion,
+  PickBasis,
+  PickReason,
+  Replacement,
+  ReviewerPick,
+  UnmetRequirement,
+  Warning,
+} from "../types.js";
 import type { Audience } from "./audience.js";
-import type { PickReason } from "./pick-reason.js";
 
 declare const REDACTED: unique symbol;
 
@@ -22,19 +30,19 @@ export interface RedactedPick extends ReviewerPick {
   basis: Redacted<PickBasis>;
 }
 
-export interface RedactedVacancy extends Vacancy {
+export interface RedactedUnmet extends UnmetRequirement {
   basis: Redacted<PickBasis>;
 }
 
 export interface RedactedReplacement extends Redacted<Replacement> {
-  vacancy?: RedactedVacancy;
+  vacancy?: RedactedUnmet;
 }
 
 export interface RedactedDecision extends Decision {
   candidates: RedactedPerson[];
   picks: RedactedPick[];
   warnings: Redacted<Warning>[];
-  vacancies?: RedactedVacancy[];
+  vacancies?: RedactedUnmet[];
   replacements?: RedactedReplacement[];
   unconstrainedPicks?: RedactedPick[];
 }
@@ -65,7 +73,7 @@ export function redact(decision: Decision, audience: Audience): RedactedDecision
     warnings: redactWarnings(decision.warnings, audience),
     filesPartial: decision.filesPartial,
     similarPulls: decision.similarPulls,
-    vacancies: decision.vacancies?.map((vacancy) => redactVacancy(vacancy, audience)),
+    vacancies: decision.vacancies?.map((vacancy) => redactUnmet(vacancy, audience)),
     replacements: decision.replacements?.map((replacement) => redactReplacement(replacement, audience)),
     unconstrainedPicks: decision.unconstrainedPicks && picks(decision.unconstrainedPicks),
     takesOneReviewer: decision.takesOneReviewer,
@@ -167,15 +175,15 @@ function redactReason(reason: PickReason, audience: Audience): Redacted<PickReas
   } satisfies Record<keyof PickReason, unknown>);
 }
 
-export function redactVacancy(vacancy: Vacancy, audience: Audience): RedactedVacancy {
+export function redactUnmet(vacancy: UnmetRequirement, audience: Audience): RedactedUnmet {
   const basis = redactBasis(vacancy.basis, audience);
-  const mayBeHiddenGroup =
+  const membersMayBeSecret =
     basis.kind === "team" ? basis.secret : basis.kind !== "owner" && hidesConfigReasons(audience);
   const told = vacancy.exclusions.map((exclusion) => redactExclusion(exclusion, audience));
-  // "Everyone who might is the author" would say who is in the group, and an empty list that nobody is.
-  const exclusions: Exclusion[] = mayBeHiddenGroup ? ["unavailable"] : [...new Set(told)].sort();
+  // "Every candidate is the author" would reveal who the members are, and an empty list that there are none.
+  const exclusions: Exclusion[] = membersMayBeSecret ? ["unavailable"] : [...new Set(told)].sort();
   const { places, isFull, isMinor } = vacancy;
-  return { basis, places, exclusions, isFull, isMinor } satisfies Record<keyof Vacancy, unknown>;
+  return { basis, places, exclusions, isFull, isMinor } satisfies Record<keyof UnmetRequirement, unknown>;
 }
 
 function redactReplacement(replacement: Replacement, audience: Audience): RedactedReplacement {
@@ -185,7 +193,7 @@ function redactReplacement(replacement: Replacement, audience: Audience): Redact
     login,
     reason: isWithheld ? ("unavailable" as const) : reason,
     substitutes,
-    vacancy: vacancy && redactVacancy(vacancy, audience),
+    vacancy: vacancy && redactUnmet(vacancy, audience),
     stays,
   } satisfies Record<keyof Replacement, unknown>);
 }

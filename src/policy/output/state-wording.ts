@@ -6,8 +6,8 @@ import type { Login } from "../../history/types.js";
 import { isMet } from "../review-state/review-state.js";
 import type { LeftAlone, Reviewer, ReviewState, Step } from "../review-state/types.js";
 import type { Audience } from "./audience.js";
-import { adviceOn, describeVacancy } from "./follow-up-wording.js";
-import { redactExclusion, redactVacancy } from "./redact.js";
+import { adviceOn, describeUnmet } from "./follow-up-wording.js";
+import { redactExclusion, redactUnmet } from "./redact.js";
 import { describeSkip, PLAIN } from "./wording.js";
 
 export interface WaitInWords {
@@ -54,13 +54,13 @@ export function describeWait(
   const short = only === undefined ? requirements.flatMap(({ vacancy }) => vacancy ?? []) : [];
   const vacancies = short
     .filter(({ isMinor }) => !isMinor || turn === "unassigned")
-    .map((each) => redactVacancy(each, audience));
+    .map((each) => redactUnmet(each, audience));
   const full = vacancies.filter(({ isFull }) => isFull).length;
 
   const why = [
     ...shown.map((reviewer) => describeReviewer(reviewer, state, seesAbsences && formatTime)),
     ...(only === undefined ? awaitedTeams.map((slug) => `The team ${slug} is requested.`) : []),
-    ...vacancies.filter(({ isFull }) => !isFull).map((vacancy) => describeVacancy(vacancy, PLAIN)),
+    ...vacancies.filter(({ isFull }) => !isFull).map((vacancy) => describeUnmet(vacancy, PLAIN)),
     ...(full > 0 ? [`${full} more of its requirements will get a reviewer as approvals arrive.`] : []),
   ];
   if (leftAlone) why.push(describeLeftAlone(leftAlone, audience));

@@ -1,7 +1,5 @@
 import type { Evidence } from "../../ranking/evidence-types.js";
-import type { RuleMatch } from "../rules.js";
-import type { Exclusion, PickBasis, Skip } from "../types.js";
-import type { Warning } from "../warnings.js";
+import type { Exclusion, PickBasis, RuleMatch, Skip, Warning } from "../types.js";
 import type { Redacted } from "./redact.js";
 
 /** How a medium marks things up. Every piece of text that a user wrote goes through `code`. */
@@ -16,22 +14,22 @@ const PATH_VERBS = { "reviewed-path": "reviewed", "authored-path": "wrote", "com
 
 /** A phrase to follow a person's name: "reviewed 6 of the last 9 changes to src/db/: #812, #798". */
 export function describeEvidence(evidence: Redacted<Evidence>, style: Style = PLAIN): string {
-  const place = (path: string): string => (path === "" ? "this repository" : style.code(path));
+  const pathName = (path: string): string => (path === "" ? "this repository" : style.code(path));
   const examples = (pulls: number[]): string =>
     pulls.length > 0 ? `: ${pulls.map((number) => style.pull(number)).join(", ")}` : "";
   switch (evidence.kind) {
     case "reviewed-path":
     case "authored-path":
     case "commented-path":
-      return `${PATH_VERBS[evidence.kind]} ${share(evidence, "change")} to ${place(evidence.path)}${examples(evidence.pulls)}`;
+      return `${PATH_VERBS[evidence.kind]} ${share(evidence, "change")} to ${pathName(evidence.path)}${examples(evidence.pulls)}`;
     case "reviewed-author":
       return `reviewed ${share(evidence, "pull request")} by this author${examples(evidence.pulls)}`;
     case "committed-path":
-      return `made ${evidence.count === 1 ? "a commit" : `${evidence.count} commits`} to ${place(evidence.path)}`;
+      return `made ${evidence.count === 1 ? "a commit" : `${evidence.count} commits`} to ${pathName(evidence.path)}`;
     case "committed-here":
       return "has commits in this pull request";
     case "code-owner":
-      return `is a code owner of ${place(evidence.path)}`;
+      return `is a code owner of ${pathName(evidence.path)}`;
     case "maintainer":
       return "maintains this repository";
     case "reviews-in-organisation":
@@ -88,7 +86,7 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   away: "is away",
   busy: "is marked as busy on GitHub",
   "at-limit": "is at their limit of open reviews",
-  "enough-today": "has had as many extra requests as one person gets in a day",
+  "enough-today": "is at today's limit of reviews taken over or assigned late",
   removed: "was taken off this pull request",
   refused: "could not be requested on GitHub",
   "already-requested": "is already requested",

@@ -27,6 +27,12 @@ export function pathFilter(patterns: readonly string[]): (path: string) => numbe
   };
 }
 
+/** Returns a function that tells whether the patterns select a path. */
+export function pathTest(patterns: readonly string[]): (path: string) => boolean {
+  const filter = pathFilter(patterns);
+  return (path) => filter(path) >= 0;
+}
+
 /** For each list, a pattern that selects one of the paths. Each path is read once, however many lists there are. */
 export function selectingPatterns(lists: readonly string[][], paths: readonly string[]): (string | undefined)[] {
   const distinct = [...new Set(lists.flat().map(withoutNegation))];

@@ -1,7 +1,7 @@
 import {
-  type Budget,
   exampleOf,
   literalParts,
+  type MatchBudget,
   matchesWildcard,
   matchesWithStars,
   parseWildcard,
@@ -40,7 +40,7 @@ export function parseExactPattern(written: string): PathPattern {
   return pattern.at(-1) === ANY_FOLDERS ? pattern.slice(0, -1) : pattern;
 }
 
-export function matchesPath(pattern: PathPattern, names: readonly string[], budget?: Budget): boolean {
+export function matchesPath(pattern: PathPattern, names: readonly string[], budget?: MatchBudget): boolean {
   return matchesWithStars(pattern, names, ANY_FOLDERS, (wildcard, name) => matchesWildcard(wildcard, name, budget));
 }
 

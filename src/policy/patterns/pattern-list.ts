@@ -1,6 +1,6 @@
 import { pathAndDirectories } from "../../history/paths.js";
 import { matchesPath, type PathPattern, parsePathPattern, requiredStart, requiredText } from "./path-pattern.js";
-import type { Budget } from "./wildcard.js";
+import type { MatchBudget } from "./wildcard.js";
 
 const FRAGMENT_LENGTH = 4;
 /** The bucket of the patterns that have no fragment, such as `*.c`. Every path tries them. */
@@ -18,7 +18,7 @@ interface Parsed {
 
 interface Matcher {
   matches(position: number): boolean;
-  budget: Budget;
+  budget: MatchBudget;
 }
 
 /** A fragment's hash, or the start of a path. */

@@ -45,11 +45,11 @@ export function parseWildcard(written: string): Wildcard {
 }
 
 /** What is left to spend on one path, in comparisons of a character. Once it is below 0, nothing matches. */
-export interface Budget {
+export interface MatchBudget {
   steps: number;
 }
 
-export function matchesWildcard(wildcard: Wildcard, name: string, budget: Budget = { steps: Infinity }): boolean {
+export function matchesWildcard(wildcard: Wildcard, name: string, budget: MatchBudget = { steps: Infinity }): boolean {
   const matchesCharacter = (token: string, character: string): boolean =>
     --budget.steps >= 0 && (token === character || token === ANY_CHARACTER);
   return --budget.steps >= 0 && matchesWithStars(wildcard, name, ANY_TEXT, matchesCharacter);

@@ -3,16 +3,16 @@ import type { Login } from "../../history/types.js";
 import { bestFirst, type Candidate } from "../../ranking/ranker.js";
 import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
-import { type Group, groupOf, type NameResolver } from "../name-resolver.js";
+import { type LoginSet, loginSetOf, type NameResolver } from "../name-resolver.js";
 import type { Exclusion, Situation } from "../types.js";
 
 /** The people that one decision chooses among. */
 export class CandidatePool {
   readonly eligibility: Eligibility;
   /** Undefined when anyone may be picked. */
-  readonly pool: Group | undefined;
+  readonly pool: LoginSet | undefined;
   private readonly exclusions = new Map<Login, Exclusion | undefined>();
-  private readonly coAuthors: Group;
+  private readonly coAuthors: LoginSet;
   private readonly ranked: ReadonlyMap<string, Candidate>;
 
   constructor(
@@ -24,7 +24,7 @@ export class CandidatePool {
     this.eligibility = new Eligibility(config, situation, resolver);
     const configured = config.pool.length > 0 ? resolver.expand(config.pool) : undefined;
     this.pool = commandTeam(situation, resolver)?.members ?? configured;
-    this.coAuthors = groupOf(situation.reviewers.coAuthors ?? []);
+    this.coAuthors = loginSetOf(situation.reviewers.coAuthors ?? []);
     this.ranked = new Map(ranking.map((candidate) => [nameKey(candidate.login), candidate]));
   }
 
@@ -41,7 +41,7 @@ export class CandidatePool {
   }
 
   /** Those of a group who can be asked, ranked or not, best ranked first. Without a group, everyone ranked. */
-  choices(group: Group | undefined): Login[] {
+  choices(group: LoginSet | undefined): Login[] {
     const people = group ? Array.from(group, (key) => this.candidate(key)) : this.ranking;
     const eligible = people.filter(({ login }) => !this.exclusionBeyondPool(login));
     return eligible.sort(bestFirst).map(({ login }) => login);
@@ -66,7 +66,7 @@ export class CandidatePool {
 interface CommandTeam {
   name: string;
   known: boolean;
-  members: Group;
+  members: LoginSet;
 }
 
 /** The team that a command names. A secret team is treated as unknown, or the reply would list its members. */
@@ -76,5 +76,5 @@ export function commandTeam({ goal }: Pick<Situation, "goal">, resolver: NameRes
   if (resolver.isConfigTeam(name)) return { name, known: true, members: resolver.expand([name]) };
   const team = resolver.team(name);
   const known = team !== undefined && !team.secret;
-  return { name, known, members: groupOf(known ? team.members : []) };
+  return { name, known, members: loginSetOf(known ? team.members : []) };
 }

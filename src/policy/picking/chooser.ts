@@ -3,9 +3,8 @@
 import { isPerson, nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
-import { type Group, isTeamName, NameResolver } from "../name-resolver.js";
-import type { Factor, PickReason } from "../output/pick-reason.js";
-import type { PickBasis } from "../types.js";
+import { type LoginSet as Group, isTeamName, NameResolver } from "../name-resolver.js";
+import type { Factor, PickBasis, PickReason } from "../types.js";
 import { areaOf, ChangedFiles } from "./changed-files.js";
 import { chooseLearner, type Learner } from "./learners.js";
 import { loadForShare, loadOf, type Merit, regularityOf, type Setting, weigh, weightedMean } from "./merit.js";

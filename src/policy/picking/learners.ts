@@ -1,8 +1,8 @@
 // Who joins a review to learn: someone with `learning` for its paths, or with `learner` anyone where only one knows.
 import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
-import { type Group, groupOf } from "../name-resolver.js";
-import { pathFilter } from "../patterns/path-filter.js";
+import { type LoginSet, loginSetOf } from "../name-resolver.js";
+import { pathTest } from "../patterns/path-filter.js";
 import { areaOf } from "./changed-files.js";
 import { loadForShare, regularityOf, type Setting, weightedMean } from "./merit.js";
 
@@ -17,24 +17,24 @@ export interface Learner {
 /** Whether the pull request changes something that this person is learning. */
 export function isLearning({ resolver, query }: Setting, login: Login): boolean {
   const { learning } = resolver.settingsOf(login);
-  return learning !== undefined && query.pull.files.some(selects(learning));
+  return learning !== undefined && query.pull.files.some(pathTest(learning));
 }
 
-export function chooseLearner(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
+export function chooseLearner(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { config } = setting;
   const mayAdd = config.learner && reviewing.size <= config.count;
   return namedLearner(setting, choices, reviewing) ?? (mayAdd ? backUp(setting, choices, reviewing) : undefined);
 }
 
 /** They join while their load is at most the regular reviewers' mean, and only beside someone who knows the path. */
-function namedLearner(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
+function namedLearner(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { config, resolver, candidatePool, changedFiles } = setting;
   const named = Object.keys(config.people).filter((key) => config.people[key]!.learning);
   if (named.length === 0) return undefined;
   const taught = changedFiles.knownTo((login) => reviewing.has(nameKey(login)) && !isLearning(setting, login));
   const meanLoad = weightedMean(regularityOf(setting, choices), (login) => loadForShare(setting, login));
   for (const login of leastLoadedFirst(setting, candidatePool.choices(resolver.expand(named)))) {
-    const isWanted = selects(resolver.settingsOf(login).learning ?? []);
+    const isWanted = pathTest(resolver.settingsOf(login).learning ?? []);
     const file = taught.find(({ path }) => isWanted(path));
     if (file && !reviewing.has(nameKey(login)) && loadForShare(setting, login) <= meanLoad) {
       return { login, path: areaOf(file) };
@@ -44,7 +44,7 @@ function namedLearner(setting: Setting, choices: readonly Login[], reviewing: Gr
 }
 
 /** The least loaded of those who do not know a file that only one possible reviewer knows. */
-function backUp(setting: Setting, choices: readonly Login[], reviewing: Group): Learner | undefined {
+function backUp(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { eligibility } = setting.candidatePool;
   const canReview = (login: Login): boolean => !eligibility.standingExclusionOf(login);
   const file = setting.changedFiles
@@ -61,7 +61,7 @@ function backUp(setting: Setting, choices: readonly Login[], reviewing: Group): 
 function possibleLearners({ situation, candidatePool, participants }: Setting, choices: readonly Login[]): Login[] {
   if (candidatePool.pool) return [...choices];
   const { directory, elsewhere } = situation;
-  const everyone = [...new Set([...choices, ...candidatePool.choices(groupOf(directory.access?.keys() ?? []))])];
+  const everyone = [...new Set([...choices, ...candidatePool.choices(loginSetOf(directory.access?.keys() ?? []))])];
   const working = everyone.filter((login) => participants.get(login).worksHere);
   const idle = everyone.filter((login) => {
     const { recentReviews = 0, openAuthored = 0 } = elsewhere?.get(login) ?? {};
@@ -77,9 +77,4 @@ function possibleLearners({ situation, candidatePool, participants }: Setting, c
 
 function leastLoadedFirst(setting: Setting, people: readonly Login[]): Login[] {
   return people.toSorted((first, second) => loadForShare(setting, first) - loadForShare(setting, second));
-}
-
-function selects(patterns: readonly string[]): (path: string) => boolean {
-  const filter = pathFilter(patterns);
-  return (path) => filter(path) >= 0;
 }

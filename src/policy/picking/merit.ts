@@ -11,7 +11,7 @@ import type { Login } from "../../history/types.js";
 import type { Query } from "../../ranking/ranker.js";
 import type { Config } from "../config/schema.js";
 import { NO_WORKLOAD, type Workload } from "../load.js";
-import type { Group, NameResolver } from "../name-resolver.js";
+import type { LoginSet as Group, NameResolver } from "../name-resolver.js";
 import type { Situation } from "../types.js";
 import { timeUntilAtWork } from "../working-time.js";
 import type { CandidatePool } from "./candidate-pool.js";

@@ -5,10 +5,18 @@ import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { Config } from "../config/schema.js";
 import { isOverload, isTemporary } from "../eligibility.js";
-import { type Group, groupOf, type NameResolver } from "../name-resolver.js";
+import { type LoginSet, loginSetOf, type NameResolver } from "../name-resolver.js";
 import { type Requirement, teamBasis } from "../requirements.js";
 import { coversEveryRequirement, type ReviewerSet } from "../reviewer-set.js";
-import type { Decision, Exclusion, PickBasis, Replacement, ReplacementReason, Situation, Vacancy } from "../types.js";
+import type {
+  Decision,
+  Exclusion,
+  PickBasis,
+  Replacement,
+  ReplacementReason,
+  Situation,
+  UnmetRequirement,
+} from "../types.js";
 import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
 import type { RelatedPeople } from "./related-pulls.js";
@@ -50,8 +58,8 @@ export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "r
 
   const vacancies = required
     .filter((requirement) => reviewerSet.isShort(requirement))
-    .map((requirement) => vacancyIn(picking, requirement));
-  if (reviewerSet.missing > 0) vacancies.push({ ...vacancyIn(picking, undefined), places: reviewerSet.missing });
+    .map((requirement) => whyUnmet(picking, requirement));
+  if (reviewerSet.missing > 0) vacancies.push({ ...whyUnmet(picking, undefined), places: reviewerSet.missing });
   if (goal.kind !== "refill") addLearner(picking);
   return { vacancies };
 }
@@ -83,7 +91,7 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
   const unfilled = (requirement: Requirement | undefined): Replacement => {
     const stays = reason !== "no-access" && (reason !== "declined" || requested.includes(login));
     if (stays && didCount) reviewerSet.people.add(nameKey(login));
-    return { login, reason, substitutes: [], vacancy: vacancyIn(picking, requirement), ...(stays && { stays }) };
+    return { login, reason, substitutes: [], vacancy: whyUnmet(picking, requirement), ...(stays && { stays }) };
   };
   // A person's choice keeps their request while they are away, so whoever joins them counts against the cap.
   const isKept = reason === "away" && chosenByOthers.includes(login);
@@ -133,7 +141,7 @@ function isBoundByPool({ basis, teams }: Requirement): boolean {
 
 function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login[]): Login | undefined {
   const basisOf = (login: Login): PickBasis => {
-    const team = teams.find(({ members }) => groupOf(members).has(nameKey(login)));
+    const team = teams.find(({ members }) => loginSetOf(members).has(nameKey(login)));
     return team ? teamBasis(team) : teams.length > 0 ? { kind: "owner" } : basis;
   };
   return addRelated(picking, choices, basisOf) ?? addBest(picking, choices, basisOf);
@@ -142,7 +150,7 @@ function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login
 /** Adds one person towards the `count`, which anyone can meet. */
 function addAnyone(picking: Picking): Login | undefined {
   const { config, resolver, candidatePool, reviewerSet, chooser, related } = picking;
-  const choicesAmong = (group: Group | undefined): Login[] =>
+  const choicesAmong = (group: LoginSet | undefined): Login[] =>
     candidatePool.choices(group).filter((login) => !reviewerSet.has(login));
   const inPool = choicesAmong(candidatePool.pool);
   const usual = awaitsInsiders(picking) ? inPool.filter((login) => !chooser.isStranger(login)) : inPool;
@@ -195,7 +203,7 @@ function addAnyWriter(picking: Picking): Login | undefined {
   if (!isDeserted || candidatePool.pool) return undefined;
   const known = Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login);
   if (known.some((login) => isOverload(candidatePool.exclusionOf(login)))) return undefined;
-  const writers = groupOf(situation.directory.access?.keys() ?? []);
+  const writers = loginSetOf(situation.directory.access?.keys() ?? []);
   return addBest(picking, candidatePool.choices(writers), () => ({ kind: "rank" }));
 }
 
@@ -218,7 +226,7 @@ function addLearner({ candidatePool, reviewerSet, chooser }: Picking): void {
 }
 
 /** Why nobody can be asked for a requirement or, without one, for the `count`. */
-function vacancyIn(picking: Picking, requirement: Requirement | undefined): Vacancy {
+function whyUnmet(picking: Picking, requirement: Requirement | undefined): UnmetRequirement {
   const { config, situation, resolver, candidatePool, reviewerSet, waitsFor } = picking;
   const isFull = situation.goal.kind !== "replace" && !reviewerSet.hasRoom;
   const members = requirement?.members ?? [...candidatePool.everyone(), ...resolver.expand(config.fallback)];

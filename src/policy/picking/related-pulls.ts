@@ -4,12 +4,12 @@ import type { PullRequest } from "../../history/types.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import { requestedPrompter } from "../authors.js";
 import type { Config } from "../config/schema.js";
-import { type Group, groupOf } from "../name-resolver.js";
+import { type LoginSet, loginSetOf } from "../name-resolver.js";
 import { approversOn } from "../turns.js";
 import type { PickBasis, Situation } from "../types.js";
 
 export interface RelatedPeople {
-  members: Group;
+  members: LoginSet;
   basis: PickBasis;
 }
 
@@ -24,8 +24,8 @@ function peopleOfReverted(index: HistoryIndex, config: Config, { pull }: Situati
   const { number } = reverted;
   const author = requestedPrompter(config, reverted) ?? reverted.author;
   return [
-    { members: groupOf([author]), basis: { kind: "revert", number, role: "author" } },
-    { members: groupOf(approversOn(reverted)), basis: { kind: "revert", number, role: "approver" } },
+    { members: loginSetOf([author]), basis: { kind: "revert", number, role: "author" } },
+    { members: loginSetOf(approversOn(reverted)), basis: { kind: "revert", number, role: "approver" } },
   ];
 }
 
@@ -40,6 +40,6 @@ function reviewersBelow(index: HistoryIndex, { pull, reviewers }: Situation): Re
     baseBranch === pull.baseBranch && (author !== pull.author || (merged === true && closedAt < below.createdAt));
   if (index.pulls.some(showsIntegration)) return [];
   const requested = (below.requests ?? []).filter(({ removedAt }) => removedAt === undefined);
-  const members = groupOf([...requested.map(({ reviewer }) => reviewer), ...peopleIn(below.reviews)]);
+  const members = loginSetOf([...requested.map(({ reviewer }) => reviewer), ...peopleIn(below.reviews)]);
   return [{ members, basis: { kind: "stack", number: below.number } }];
 }

@@ -4,7 +4,7 @@ import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import { isByBot } from "../authors.js";
 import { isUrgent } from "../conditions.js";
-import type { Factor } from "../output/pick-reason.js";
+import type { Factor } from "../types.js";
 import { timeUntilAtWork } from "../working-time.js";
 import { isLearning } from "./learners.js";
 import { presenceOf, type Setting } from "./merit.js";

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { Considered, Decision, Goal, Reminder, Replacement, ReviewerPick, Vacancy } from "../types.js";
+import type { Considered, Decision, Goal, Reminder, Replacement, ReviewerPick, UnmetRequirement } from "../types.js";
 
 /** The trigger of a pull request's first decision. */
 export const AUTOMATIC: string = "automatic";
@@ -102,14 +102,14 @@ export function replacementsIn(decisions: readonly DecisionRecord[]): PastReplac
 }
 
 /** Returns the requirements that were short after the last decision that went through all of them. */
-export function vacanciesIn(decisions: readonly DecisionRecord[]): Vacancy[] {
+export function unmetRequirementsIn(decisions: readonly DecisionRecord[]): UnmetRequirement[] {
   return decisions.findLast(({ mode, decision }) => mode !== "answer" && decision.vacancies)?.decision.vacancies ?? [];
 }
 
 /** Whether a later decision did or found anything that the earlier ones do not already say. */
 export function isNews(record: DecisionRecord, earlier: readonly DecisionRecord[]): boolean {
   const outline = (decisions: readonly DecisionRecord[]): unknown => [
-    vacanciesIn(decisions).map(({ basis, places, isMinor = false, isFull = false }) => [
+    unmetRequirementsIn(decisions).map(({ basis, places, isMinor = false, isFull = false }) => [
       basis,
       places,
       isMinor,

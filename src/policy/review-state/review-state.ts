@@ -17,7 +17,7 @@ import { skipReason } from "../skip.js";
 import { authorsTurnEndedAt } from "../turns.js";
 import type { Involvement, PickBasis, Skip } from "../types.js";
 import { lastActivityOfPeople, type Observations, observe, observeTurn, readySince } from "./activity.js";
-import { AUTOMATIC, vacanciesIn } from "./decision-log.js";
+import { AUTOMATIC, unmetRequirementsIn } from "./decision-log.js";
 import { type InvolvementInput, participantsIn, withSuggestions } from "./involvement.js";
 import { followReviewers } from "./steps.js";
 import type { LeftAlone, RequirementState, Reviewer, ReviewState } from "./types.js";
@@ -133,7 +133,7 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
   const mode = config.mode as "request" | "suggest" | "shadow";
   if (isNew && !decisions.some(({ trigger }) => trigger === AUTOMATIC)) return { kind: "fill", mode };
   if (!keepsFilled(config, decisions)) return undefined;
-  const recorded = vacanciesIn(decisions).filter(
+  const recorded = unmetRequirementsIn(decisions).filter(
     ({ isMinor, isFull, places }) => !isMinor || isFull || places !== undefined,
   );
   const short = shortRequirements(input, reviewerSet).length + Number(reviewerSet.missing > 0);
@@ -145,7 +145,7 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
 
 /** A requirement that has someone, and had nobody more to give, is done. A rule for `all` would be short for ever. */
 function shortRequirements({ decisions }: InvolvementInput, reviewerSet: ReviewerSet): Requirement[] {
-  const spent = vacanciesIn(decisions).filter(({ isMinor, isFull }) => isMinor && !isFull);
+  const spent = unmetRequirementsIn(decisions).filter(({ isMinor, isFull }) => isMinor && !isFull);
   const isSpent = ({ basis, members }: Requirement): boolean =>
     reviewerSet.countIn(members) > 0 && spent.some((vacancy) => isDeepStrictEqual(vacancy.basis, basis));
   return reviewerSet.requirements.filter((each) => each.isFilled && reviewerSet.isShort(each) && !isSpent(each));
@@ -156,7 +156,7 @@ function requirementStates(
   reviewerSet: ReviewerSet,
   reviewers: readonly Reviewer[],
 ): RequirementState[] {
-  const vacancies = vacanciesIn(input.decisions);
+  const vacancies = unmetRequirementsIn(input.decisions);
   const short = shortRequirements(input, reviewerSet);
   const stateOf = (basis: PickBasis, approvalsNeeded: number, isShort: boolean, of?: Requirement): RequirementState => {
     const logins = reviewers.map(({ login }) => login).filter((login) => of?.members.has(nameKey(login)) ?? true);

@@ -2,7 +2,7 @@
 
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
-import type { PickBasis, Reminder, ReplacementReason, Skip, Vacancy } from "../types.js";
+import type { PickBasis, Reminder, ReplacementReason, Skip, UnmetRequirement } from "../types.js";
 import type { Participant } from "./involvement.js";
 
 /** Why the bot does not look after a pull request. */
@@ -28,7 +28,7 @@ export interface Reviewer extends Participant {
   /** When their silence counts as long, in their own working days. */
   overdueAt?: Time;
   /** Set if the bot looked for someone to take over and found nobody. */
-  vacancy?: Vacancy;
+  vacancy?: UnmetRequirement;
   /** Soonest first. */
   steps: Step[];
 }
@@ -45,7 +45,7 @@ export interface RequirementState {
   /** Whether the bot wants more people for it. */
   isShort: boolean;
   /** Why the bot's last attempt found nobody for it. */
-  vacancy?: Vacancy;
+  vacancy?: UnmetRequirement;
 }
 
 export interface ReviewState {

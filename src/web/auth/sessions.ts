@@ -7,7 +7,7 @@ import { HOUR } from "../../history/time.js";
 import { deleteSession, findSession, saveSession } from "../../store/dashboard/sessions.js";
 import { siteOf } from "./site.js";
 
-export interface Session extends SignedIn {
+export interface BrowserSession extends SignedIn {
   /** Names the session without opening it. */
   id: string;
 }
@@ -35,7 +35,7 @@ export async function beginSession(services: Services, context: Context, person:
   setCookie(context, COOKIE, key.toString("base64url"), { ...cookie, maxAge: LIFETIME / 1000 });
 }
 
-export async function readSession(services: Services, context: Context): Promise<Session | undefined> {
+export async function readSession(services: Services, context: Context): Promise<BrowserSession | undefined> {
   const key = keyIn(services, context);
   const sealed = key && (await findSession(services.database.sql, idOf(key), services.clock()));
   if (!sealed) return undefined;

@@ -9,7 +9,7 @@ import { MINUTE } from "../../history/time.js";
 import { readInstalledStamp } from "../../store/dashboard/sessions.js";
 import { findAccountById, saveAccounts } from "../../store/people.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
-import { endSession, readSession, type Session } from "./sessions.js";
+import { type BrowserSession, endSession, readSession } from "./sessions.js";
 
 /** An organisation or personal account, as far as one viewer may see it. Pages start from this, and nothing wider. */
 export interface Owner {
@@ -64,7 +64,7 @@ export class Viewers {
   }
 
   /** Someone who has just installed the app must not be told from the cache that they have not. */
-  private async accessOf({ id, token }: Session): Promise<ViewerAccess> {
+  private async accessOf({ id, token }: BrowserSession): Promise<ViewerAccess> {
     let read: Promise<ViewerAccess> | undefined;
     const readOnce = (): Promise<ViewerAccess> => (read ??= this.readAccess(token));
     const cached = await this.access.get([id, await readInstalledStamp(this.services.database.sql)], readOnce);

@@ -7,7 +7,7 @@ import type { Time } from "../../history/time.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
-import { groupOf } from "../../policy/name-resolver.js";
+import { loginSetOf } from "../../policy/name-resolver.js";
 import { percent } from "../../policy/output/wording.js";
 import { countRequests } from "../../store/dashboard/requests.js";
 import type { Repository } from "../../store/repositories.js";
@@ -93,7 +93,7 @@ export function OpenReviews(props: {
   among?: readonly Login[];
 }): Markup {
   const { site, owner, pulls, now, away, among } = props;
-  const keys = among && groupOf(among);
+  const keys = among && loginSetOf(among);
   const counts = [...countOpenReviews(pulls, now)].filter(([login]) => keys?.has(nameKey(login)) ?? true);
   const rows = counts.map(([login, count]) => ({
     name: [login, " ", away.has(login) && <Badge tone="warn">away</Badge>],

@@ -8,7 +8,7 @@ export function addAssignCommand(program: Command): void {
     .description("do once, with a token, what the app would do for a pull request")
     .argument("[repository]", "OWNER/REPO (default: this clone's repository)")
     .requiredOption("--pr <number>", "the pull request", pullArgument)
-    .option("--dry-run", "print the plan, and change nothing")
+    .option("--dry-run", "print what it would do, and change nothing")
     .action(async (repository: string | undefined, options: AssignOptions) => {
       const { assignCommand } = await import("./run.js");
       await assignCommand(repository, options);

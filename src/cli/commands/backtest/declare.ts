@@ -10,13 +10,17 @@ import { addTeamStudyOptions } from "./team-study.js";
 export function addBacktestCommand(program: Command): void {
   const rankerHelp = `one or more of ${RANKER_NAMES.join(", ")} (default: the config's, else blend)`;
   const command = addOfflineOptions(program.command("backtest"))
-    .description("replay a repository's history and score how well reviewers would have been picked")
+    .description("say whether the bot would have picked good reviewers in a repository's past")
+    .addHelpText(
+      "after",
+      "\nBy default it prints a verdict with a short summary. --protocol, --ranker and\n--predictions print a table of figures instead, and --json prints them as JSON.",
+    )
     .argument("[source]", "OWNER/REPO, OWNER for all its repositories, or a history file (default: this clone's)")
     .addOption(listOption("--ranker <names>", rankerHelp, rankerArgument))
     .addOption(
       new Option(
         "--protocol <name>",
-        "print one protocol's table: replay compares picks with who really reviewed; obeyed simulates a team that does as the bot says; paper is MIRRec's own",
+        "print one protocol's table: replay compares picks with who really reviewed; obeyed simulates that every pick reviews; paper is MIRRec's own",
       ).choices(PROTOCOLS),
     )
     .option("--from <date>", "the first day to score (default: about a year before the end)", timeArgument)

@@ -71,9 +71,9 @@ function obeyedTable({ span, pulls, rankers, real, rotation, ownersRotation }: O
   return [
     `Simulated ${pulls} pull requests ${describeSpan(span)}, protocol obeyed: the picks become the reviews.`,
     table.toString(),
-    "All are percentages. Expertise: changed files that a reviewer knew. Depth: how well, against the best on the team.",
+    "All are percentages. Expertise: changed files that a reviewer knew. Depth: how well, against the best regular reviewer.",
     "Lower is better for the rest. Strangers: pull requests where no reviewer knew any file. Silent: picks who were away.",
-    "Gini: how unevenly requests fell, from 0 for even. At risk: files that at most one of the team knows.",
+    "Gini: how unevenly requests fell, from 0 for even. At risk: files that at most one regular reviewer knows.",
   ];
 }
 
@@ -102,7 +102,7 @@ function replayTable({ protocol, span, rankers }: BacktestResult, isDetailed: bo
     `Scored ${pulls} pull requests ${describeSpan(span)}, protocol ${protocol}.`,
     table.toString(),
     "Percentages are means over months, ± a 95% confidence margin. Top-k: a real reviewer is among the first k.",
-    "Pick hit: someone requested did review. Busiest: one person's largest share of a month's picks.",
+    "Pick hit: one of the bot's picks really reviewed. Busiest: one person's largest share of a month's picks.",
     "Spread: the number of people who, sharing equally, would be as spread out.",
     ...(isDetailed ? calibration : []),
   ];

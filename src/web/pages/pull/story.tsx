@@ -3,7 +3,7 @@ import type { Child } from "hono/jsx";
 import { isApp } from "../../../history/people.js";
 import type { Time } from "../../../history/time.js";
 import type { Login, ReviewVerdict } from "../../../history/types.js";
-import { describeReplacement, describeVacancy } from "../../../policy/output/follow-up-wording.js";
+import { describeReplacement, describeUnmet } from "../../../policy/output/follow-up-wording.js";
 import type { RedactedDecision } from "../../../policy/output/redact.js";
 import {
   type DecisionMode,
@@ -184,7 +184,7 @@ function RoundSummary({ site, repository, story, round, shown }: StoryProps & { 
   const style = htmlStyle(repository);
   const sentences = [
     ...replacements.map((replacement) => describeReplacement(replacement, style)),
-    ...new Set(vacancies.map((vacancy) => describeVacancy(vacancy, style))),
+    ...new Set(vacancies.map((vacancy) => describeUnmet(vacancy, style))),
   ];
   // "bob declined" already says whose command it was.
   const isDecline = goal.kind === "replace" && goal.reason === "declined";
