@@ -1,5 +1,5 @@
-// The dashboard's routes. Every page is drawn on the server, for a signed-in viewer, from the repositories that GitHub
-// says they may see: auth/ finds the viewer, pages/ reads and draws, and components/ is shared with the backtest report.
+// The dashboard's routes. Every page is drawn on the server for a signed-in viewer, and only from the repositories that
+// GitHub says the viewer may see. To add a page, write it in pages/ and list it in `PAGES`.
 
 import { type Context, type Handler, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -49,7 +49,7 @@ const PAGES: Record<string, Page> = {
   "/decisions/:id": async (request) => (await import("./pages/pull/pull.js")).decisionPage(request),
 };
 
-/** The dashboard's pages, or undefined where the app has no OAuth credentials to sign people in with. */
+/** Returns the dashboard's routes, or undefined if the app has no OAuth credentials to sign people in with. */
 export function createDashboard(services: Services): Hono | undefined {
   const { settings, log } = services;
   if (!settings.oauth) return undefined;
@@ -60,7 +60,7 @@ export function createDashboard(services: Services): Hono | undefined {
       xFrameOptions: "DENY",
       // With no-referrer, browsers hide the origin of the sign-out form.
       referrerPolicy: "same-origin",
-      // The default would also bind the operator's other subdomains.
+      // Hono's default adds includeSubDomains, which would force HTTPS on the operator's other subdomains.
       strictTransportSecurity: "max-age=15552000",
     }),
     (context, next) => {
@@ -71,20 +71,20 @@ export function createDashboard(services: Services): Hono | undefined {
   );
   const { apiUrl, webUrl } = settings;
   dashboard.route("/auth", authRoutes(services, { ...settings.oauth, apiUrl, webUrl }));
-  for (const [path, page] of Object.entries(PAGES)) dashboard.get(path, serve(services, viewers, page));
+  for (const [path, page] of Object.entries(PAGES)) dashboard.get(path, handlerFor(services, viewers, page));
   dashboard.post(
     PATHS_PAGE,
     limitBody({
       maxSize: MAX_PATHS_BYTES,
       onError: (context) => context.html(tooLargePage(siteOf(settings, context)), 413),
     }),
-    serve(services, viewers, reviewersPage),
+    handlerFor(services, viewers, reviewersPage),
   );
   dashboard.post(
     ABSENCES_PAGE,
     refuseOtherSites(settings),
     limitBody({ maxSize: MAX_ABSENCE_BYTES }),
-    serve(services, viewers, absencesForm),
+    handlerFor(services, viewers, absencesForm),
   );
   dashboard.get("*", (context) => {
     const site = siteOf(settings, context);
@@ -96,7 +96,7 @@ export function createDashboard(services: Services): Hono | undefined {
   dashboard.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
     const limitedUntil = error instanceof RateLimited ? error.until : undefined;
-    // Not the whole error, which holds the request to GitHub.
+    // Only the stack is logged, because the error object holds the request that was sent to GitHub.
     if (!limitedUntil) log.error({ path: context.req.path, stack: error.stack }, "A dashboard page failed");
     const page = failurePage(siteOf(settings, context), hasSessionCookie(services, context), limitedUntil);
     return context.html(page, limitedUntil ? 503 : 500);
@@ -104,7 +104,8 @@ export function createDashboard(services: Services): Hono | undefined {
   return dashboard;
 }
 
-function serve(
+/** Wraps a page in a route handler, which asks strangers to sign in and answers 404 if the page returns nothing. */
+function handlerFor(
   services: Services,
   viewers: Viewers,
   page: (request: PageRequest) => Promise<Markup | FormResult | undefined>,

@@ -12,7 +12,7 @@ const LOOKUP = "Why not someone else?";
 const withoutTimes = (rows: string[]) => rows.map((row) => row.replace(/^.*? UTC/, ""));
 
 describe("a pull request's page", () => {
-  it("tells every round, and what people did between them", async () => {
+  it("tells every decision, and what people did between them", async () => {
     const world = await scene({ config: "spreadLoad: 0" });
     const pull = await world.open();
     await world.say(pull, "ana", "/suggest-reviewers reroll bob");
@@ -28,21 +28,21 @@ describe("a pull request's page", () => {
     const story = await readSection(world, paths[1], STORY);
     expect(withoutTimes(story.rows)).toEqual([
       "ana opened it.",
-      "Round 1, automatically: requested bob, cy.",
-      "Round 2 (asked for by ana): bob was replaced by dee on a reroll.",
-      "Round 3: dee declined, and was replaced by fay.",
+      "Decision 1, automatically: requested bob, cy.",
+      "Decision 2 (asked for by ana): bob was replaced by dee on a reroll.",
+      "Decision 3: dee declined, and was replaced by fay.",
       "cy requested changes.",
       "cy was requested by ana.",
       "ana merged it.",
     ]);
     expect(story.links).toEqual([paths[0], paths[2]]);
     expect((await readSection(world, paths[1], "Already involved")).rows).toEqual([
-      expect.stringMatching(/^bob .* was picked in round 1, and taken off in this round$/),
-      expect.stringMatching(/^cyReviewed .* was picked in round 1$/),
+      expect.stringMatching(/^bob .* was picked in decision 1, and taken off in this decision$/),
+      expect.stringMatching(/^cyReviewed .* was picked in decision 1$/),
     ]);
     expect((await readSection(world, paths[1], "Could not be asked")).rows.join()).not.toMatch(/bob|cy/);
     const latest = await readSection(world, `/repos/${world.repository.fullName}/pull/${pull.number}`, "Candidates");
-    expect(latest.text).toMatch(/Round 3.*fayRequested/);
+    expect(latest.text).toMatch(/Decision 3.*fayRequested/);
   });
 
   it("tells the timeline, every review and who removed a request, and forgets who was erased", async () => {
@@ -105,9 +105,9 @@ describe("a pull request's page", () => {
     world.github.notifications.length = 0;
     const path = `/repos/${world.repository.fullName}`;
     expect(withoutTimes((await readSection(world, `${path}/pull/${pull.number}`, STORY)).rows).slice(2)).toEqual([
-      "Round 2: bob was away, and was replaced by cy.",
-      "Round 3, for a requirement that was short: requested fay.",
-      "A reminder, after a silence: reminded cy, fay.",
+      "Decision 2: bob was away, and was replaced by cy.",
+      "Decision 3, because another reviewer was needed: requested fay.",
+      "A reminder, because the review was overdue: reminded cy, fay.",
     ]);
     expect((await readSection(world, path, "Latest decisions")).rows).toHaveLength(3);
   });

@@ -72,7 +72,7 @@ describe("times", () => {
     await world.settle();
     world.clock.now += DAY;
     expect(await rowsAt(world, "/teams/fast", "Time to review")).toEqual([
-      "June 2026 | 7 | Most have none | Most have none",
+      "June 2026 | 7 | Most got none | Most got none",
     ]);
   });
 

@@ -25,15 +25,15 @@ import {
 const dateSchema = z.iso.date("must be a date such as 2026-06-30");
 
 const absenceSchema = z.object({
-  id: z.string().nullable().describe("What to cancel it by. Null for an absence that is written in a config."),
-  login: z.string().nullable().describe("Null for a team's absence."),
-  team: z.string().nullable().describe("Null for a person's absence, and for a secret team's."),
+  id: z.string().nullable().describe("The id with which to cancel it. Null if the absence is written in a config."),
+  login: z.string().nullable().describe("The person who is away. Null for a team's absence."),
+  team: z.string().nullable().describe("The team that is away. Null for a person's absence, and for a secret team's."),
   from: dateSchema.nullable().describe("The first day. Null if a config gives none."),
   until: dateSchema.nullable().describe("The last day. Null if it has no end."),
   repositories: z
     .array(z.string())
     .nullable()
-    .describe("Those whose config has it. Null for a booked one, which holds in all."),
+    .describe("The repositories whose config lists it. Null for a booked absence, which holds in every repository."),
 });
 
 export const absencesEndpoint: Endpoint = defineEndpoint({
@@ -41,7 +41,10 @@ export const absencesEndpoint: Endpoint = defineEndpoint({
   method: "get",
   path: "/orgs/:owner/absences",
   summary: "Lists the absences that have not ended, by name and then by first day.",
-  query: z.strictObject({ login: nameSchema.optional().describe("Only this person's, and their teams'."), ...PAGING }),
+  query: z.strictObject({
+    login: nameSchema.optional().describe("Lists only the absences of this person and of their teams."),
+    ...PAGING,
+  }),
   response: listSchema(absenceSchema),
   async handle(request) {
     const { services, owner, query } = request;
@@ -63,7 +66,8 @@ export const bookEndpoint: Endpoint = defineEndpoint({
   name: "bookAbsence",
   method: "post",
   path: "/orgs/:owner/absences",
-  summary: "Books an absence. Sending it again changes nothing, and the same first day again corrects the last day.",
+  summary:
+    "Books an absence. Sending the same days again changes nothing. Sending the same first day with another last day replaces the absence.",
   query: z.strictObject({}),
   body: z.strictObject({
     login: nameSchema,
@@ -83,7 +87,7 @@ export const cancelEndpoint: Endpoint = defineEndpoint({
   name: "cancelAbsence",
   method: "delete",
   path: "/orgs/:owner/absences/:id",
-  summary: "Cancels a booked absence. One that has begun ends now.",
+  summary: "Cancels a booked absence. If it has already begun, it ends now.",
   query: z.strictObject({}),
   async handle({ services, owner, parameters }) {
     if (!(await cancelAbsence(services, owner, parameters.id!)))
@@ -91,7 +95,7 @@ export const cancelEndpoint: Endpoint = defineEndpoint({
   },
 });
 
-/** Finds a member or a collaborator, by their login or a former one, or else refuses the call. */
+/** Returns the member or collaborator who has or once had this login. Refuses the call with 404 if there is none. */
 export async function findColleague(services: Services, owner: Owner, login: string): Promise<Account> {
   await requireDirectory(services, owner);
   const named = await findPeopleNamed(services.database.sql, [nameKey(login)]);
@@ -100,7 +104,7 @@ export async function findColleague(services: Services, owner: Owner, login: str
   return person;
 }
 
-/** Fails while GitHub cannot say who the members are, since a program would take an empty answer for the truth. */
+/** Throws if GitHub cannot list the members. Otherwise the caller would get an empty list and believe it. */
 async function requireDirectory({ directories }: Services, owner: Owner): Promise<void> {
   await directories.of(owner.repositories[0]!);
 }

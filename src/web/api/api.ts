@@ -1,5 +1,5 @@
-// The JSON API, for Slack bots, HR systems and charts. Each endpoint is declared once, with the schemas that validate it
-// and that openapi.ts describes it by. The endpoints use the pages' own queries.
+// This folder is the JSON API, for Slack bots, HR systems and charts. Each endpoint is declared once, with schemas that
+// both validate its calls and describe it in openapi.json. The endpoints use the same queries as the pages.
 
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -28,7 +28,7 @@ const ENDPOINTS: readonly Endpoint[] = [
 
 const MAX_BODY_KILOBYTES = 16;
 
-/** Returns undefined where no `API_TOKEN` is set. */
+/** Returns the API's routes, or undefined if `API_TOKEN` is not set. */
 export function createApi(services: Services): Hono | undefined {
   const { settings, log } = services;
   const { apiToken } = settings;
@@ -50,7 +50,7 @@ export function createApi(services: Services): Hono | undefined {
   );
   api.get("/openapi.json", (context) => context.json(describeApi(ENDPOINTS, siteOf(settings, context).url + API_ROOT)));
   for (const endpoint of ENDPOINTS)
-    api.on(endpoint.method, endpoint.path, (context) => serve(services, endpoint, context));
+    api.on(endpoint.method, endpoint.path, (context) => callEndpoint(services, endpoint, context));
   api.all("*", () => {
     throw refusal(404, `There is no such endpoint. ${API_ROOT}/openapi.json lists them.`);
   });
@@ -60,14 +60,14 @@ export function createApi(services: Services): Hono | undefined {
       context.header("retry-after", new Date(error.until).toUTCString());
       return context.json({ error: "GitHub's quota is low, and is kept for real pull requests." }, 503);
     }
-    // Not the whole error, which holds the request to GitHub.
+    // Only the stack is logged, because the error object holds the request that was sent to GitHub.
     log.error({ path: context.req.path, stack: error.stack }, "An API call failed");
     return context.json({ error: "Something went wrong. The app's log has the cause." }, 500);
   });
   return api;
 }
 
-async function serve(services: Services, endpoint: Endpoint, context: Context): Promise<Response> {
+async function callEndpoint(services: Services, endpoint: Endpoint, context: Context): Promise<Response> {
   const site = siteOf(services.settings, context);
   const { pathname, search } = new URL(context.req.url);
   const parameters: Record<string, string> = context.req.param();

@@ -15,7 +15,7 @@ export const API_ROOT: string = "/api/v1";
 export interface ApiRequest<Query, Body = unknown> {
   services: Services;
   site: Site;
-  /** The address that was called, as clients reach it. */
+  /** The full address that was called, under `PUBLIC_URL` if that is set. */
   url: string;
   /** The organisation or personal account in the path, with all its repositories. */
   owner: Owner;
@@ -28,17 +28,17 @@ export interface Endpoint<Query = unknown, Body = unknown, Result = unknown> {
   /** OpenAPI's `operationId`. */
   name: string;
   method: "get" | "post" | "delete";
-  /** Under `API_ROOT`. It has the parameter `:owner`. */
+  /** The path under `API_ROOT`, such as "/orgs/:owner/load". It must have the parameter `:owner`. */
   path: string;
   summary: string;
   query: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** Missing if it answers 204, with no body. */
+  /** The schema of the answer. It is missing if the endpoint answers 204, with no body. */
   response?: z.ZodType<Result>;
   handle(request: ApiRequest<Query, Body>): Promise<NoInfer<Result>>;
 }
 
-/** Checks an endpoint's handler against its schemas. */
+/** Returns the endpoint unchanged. Calling it makes the compiler check the handler against the schemas. */
 export function defineEndpoint<Query, Body, Result>(endpoint: Endpoint<Query, Body, Result>): Endpoint {
   return endpoint;
 }
@@ -74,7 +74,7 @@ const MOST_ITEMS = 500;
 
 /** The query parameters of every list. */
 export const PAGING: { limit: z.ZodType<number>; cursor: z.ZodOptional<z.ZodType<number>> } = {
-  limit: z.coerce.number().int().min(1).max(MOST_ITEMS).default(100).describe("The most items on a page."),
+  limit: z.coerce.number().int().min(1).max(MOST_ITEMS).default(100).describe("The largest number of items on a page."),
   cursor: z.coerce.number().int().min(0).optional().describe("Where the page starts. `next` has it filled in."),
 };
 
@@ -85,7 +85,7 @@ export function listSchema<Item>(item: z.ZodType<Item>): z.ZodType<ListPage<Item
   });
 }
 
-/** Returns the page that a request asks for, of a list that is all in memory. */
+/** Returns the page of `all` that the request's `cursor` and `limit` ask for. */
 export function pageOf<Item>({ url, query }: ApiRequest<PageQuery>, all: readonly Item[]): ListPage<Item> {
   const { limit, cursor = 0 } = query;
   const end = cursor + limit;
@@ -98,7 +98,7 @@ export function withCursor(url: string, cursor: number): string {
   return next.href;
 }
 
-/** `name` may have its owner before it. */
+/** Returns the owner's repository called `name` ("api" or "acme/api"), or refuses the call with 404. */
 export function repositoryOf(owner: Owner, name: string): Repository {
   const key = nameKey(name);
   const found = owner.repositories.find((each) => [each.name, fullName(each)].some((own) => nameKey(own) === key));

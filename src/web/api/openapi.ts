@@ -48,7 +48,10 @@ function asJson(schema: z.ZodType): object {
   return { "application/json": { schema: jsonSchema(schema) } };
 }
 
-/** As input, an object's schema allows further fields, so that a generated client survives a release that adds one. */
+/**
+ * Converts a schema in Zod's input mode, which lets objects have further fields. A generated client then keeps working
+ * when a release adds a field.
+ */
 function jsonSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io: "input" });
   return rest;

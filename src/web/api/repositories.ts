@@ -25,7 +25,9 @@ const decisionSchema = z.object({
   url: z.string().describe("The decision's page on the dashboard, which has the reasons."),
   mode: z.enum(["request", "suggest", "shadow", "answer"]).describe("`answer` is a ranking that someone asked for."),
   madeAt: timeSchema,
-  picked: z.array(z.string()).describe("In shadow mode, whom the bot would have asked had nobody been requested."),
+  picked: z
+    .array(z.string())
+    .describe("The people whom the bot picked. In shadow mode, those whom it would pick if nobody had been requested."),
   reviewers: z.array(z.string()).describe("Who has reviewed the pull request so far."),
 });
 
@@ -35,7 +37,11 @@ export const decisionsEndpoint: Endpoint = defineEndpoint({
   path: "/repos/:owner/:name/decisions",
   summary: "Lists the decisions in which the bot ranked or picked people, newest first.",
   query: z.strictObject({
-    pull: z.coerce.number().pipe(z.int32().min(1)).optional().describe("Only those on this pull request."),
+    pull: z.coerce
+      .number()
+      .pipe(z.int32().min(1))
+      .optional()
+      .describe("Lists only the decisions on the pull request with this number."),
     ...PAGING,
   }),
   response: listSchema(decisionSchema),

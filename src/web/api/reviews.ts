@@ -30,10 +30,12 @@ const waitingSchema = z.object({
   urgent: z.boolean(),
   turn: z
     .enum(["reviewers", "author", "unassigned"])
-    .describe("`unassigned` means that it lacks a reviewer who can answer."),
+    .describe("Whose turn it is. `unassigned` means that the pull request has no reviewer who can answer."),
   since: timeSchema.describe("When that turn began."),
   reviewers: z.array(z.string()).describe("The logins of the people whose turn it is."),
-  teams: z.array(z.string()).describe("The slugs of the teams that are awaited as a whole, with no member asked."),
+  teams: z
+    .array(z.string())
+    .describe("The slugs of the teams that it waits for, where no single member has been asked."),
   why: z.string().describe("Why it waits, in sentences."),
   nextStep: z.string().describe("What happens next, in sentences."),
 });
@@ -47,10 +49,12 @@ export const waitingEndpoint: Endpoint = defineEndpoint({
     list: z
       .enum(["reviewer", "author", "dormant", "all"])
       .default("reviewer")
-      .describe("Those that wait for a reviewer or have none, for their author, or for over 90 days."),
-    repository: nameSchema.optional().describe("Only this repository's."),
-    team: nameSchema.optional().describe("Only those that wait for this team or one of its members."),
-    reviewer: nameSchema.optional().describe("Only those in this person's queue."),
+      .describe(
+        "`reviewer` lists the pull requests that wait for a reviewer or have none, `author` those that wait for their author, and `dormant` those on which nothing has happened for 90 days.",
+      ),
+    repository: nameSchema.optional().describe("Lists only this repository's pull requests."),
+    team: nameSchema.optional().describe("Lists only the pull requests that wait for this team or one of its members."),
+    reviewer: nameSchema.optional().describe("Lists only the pull requests in this person's queue."),
     ...PAGING,
   }),
   response: listSchema(waitingSchema),
@@ -91,8 +95,8 @@ export const waitingEndpoint: Endpoint = defineEndpoint({
 
 const loadSchema = z.object({
   login: z.string(),
-  openReviews: z.int().describe("The pull requests that wait for their review."),
-  requests: z.int().describe("The pull requests that anybody asked them to review in the last 30 days."),
+  openReviews: z.int().describe("How many pull requests wait for this person's review."),
+  requests: z.int().describe("How many pull requests anybody asked them to review in the last 30 days."),
   previousRequests: z.int().describe("The same for the 30 days before."),
 });
 
@@ -101,7 +105,7 @@ export const loadEndpoint: Endpoint = defineEndpoint({
   method: "get",
   path: "/orgs/:owner/load",
   summary: "Lists the load of everyone who has lately written or reviewed, in order of login.",
-  query: z.strictObject({ repository: nameSchema.optional().describe("Count only this repository."), ...PAGING }),
+  query: z.strictObject({ repository: nameSchema.optional().describe("Counts only this repository."), ...PAGING }),
   response: listSchema(loadSchema),
   async handle(request) {
     const { services, owner, query } = request;

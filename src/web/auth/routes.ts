@@ -1,3 +1,5 @@
+// This folder signs people in with GitHub, and finds out what each of them may see. This file has the OAuth routes,
+// sessions.ts stores the sessions, and viewers.ts reads a viewer's repositories.
 import { randomBytes } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
@@ -7,13 +9,13 @@ import { beginSession, endSession } from "./sessions.js";
 import { signInPage } from "./sign-in-page.js";
 import { refuseOtherSites, siteOf } from "./site.js";
 
-/** Each attempt has a cookie of its own, named by its nonce, so that sign-ins in two tabs leave each other alone. */
+/** Each sign-in attempt has its own cookie, named after its nonce, so that two tabs can sign in at once. */
 const ATTEMPT_COOKIE = "reviewgraph_sign_in_";
 const ATTEMPT_SECONDS = 600;
-/** The nonce, then the page to return to. */
+/** OAuth's `state` parameter holds the nonce, followed by the path of the page to return to. */
 const STATE = /^([0-9a-f]{32})(.*)$/;
 const OWN_PATH = /^\/(?![/\\])[\x21-\x7e]*$/;
-// The path travels through GitHub's addresses, escaped more than once.
+// The path to return to is escaped several times inside GitHub's addresses, so it must be short.
 const LONGEST_PATH = 1_000;
 
 export function authRoutes(services: Services, app: OAuthApp): Hono {
@@ -54,6 +56,7 @@ export function authRoutes(services: Services, app: OAuthApp): Hono {
     });
 }
 
+/** Returns `path` if it is a path on this site, and otherwise "/". A path that is too long loses its query. */
 function ownPath(path = ""): string {
   const short = path.length > LONGEST_PATH ? path.split("?")[0]! : path;
   return short.length <= LONGEST_PATH && OWN_PATH.test(short) ? short : "/";

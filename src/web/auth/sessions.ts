@@ -8,22 +8,25 @@ import { deleteSession, findSession, saveSession } from "../../store/dashboard/s
 import { siteOf } from "./site.js";
 
 export interface BrowserSession extends SignedIn {
-  /** Names the session without opening it. */
+  /** A hash of the session's key. It identifies the session, and cannot decrypt it. */
   id: string;
 }
 
 const COOKIE = "reviewgraph_session";
-/** As long as GitHub's user tokens last. */
+/** A session lasts as long as GitHub's user tokens do. */
 const LIFETIME = 8 * HOUR;
 const CIPHER = "aes-256-gcm";
 const KEY_BYTES = 32;
 const TAG_BYTES = 16;
-// Each key seals one message, so the nonce need not vary.
+// Each key encrypts only one message, so a fixed nonce is safe.
 const NONCE = Buffer.alloc(12);
 
-/** The browser holds a random key, and the database what is sealed with it: neither alone gives away GitHub's token. */
+/**
+ * Starts a session. The browser's cookie holds a random key, and the database holds the person's GitHub token encrypted
+ * with that key. Neither reveals the token without the other.
+ */
 export async function beginSession(services: Services, context: Context, person: SignedIn): Promise<void> {
-  // The new cookie replaces the old one, so signing out could no longer end the earlier session.
+  // The browser's earlier session ends here. Once its cookie is replaced, signing out could no longer end it.
   const earlier = keyIn(services, context);
   if (earlier) await deleteSession(services.database.sql, idOf(earlier));
   const key = randomBytes(KEY_BYTES);
@@ -35,6 +38,7 @@ export async function beginSession(services: Services, context: Context, person:
   setCookie(context, COOKIE, key.toString("base64url"), { ...cookie, maxAge: LIFETIME / 1000 });
 }
 
+/** Returns the browser's session, or undefined if it has none or the session has expired. */
 export async function readSession(services: Services, context: Context): Promise<BrowserSession | undefined> {
   const key = keyIn(services, context);
   const sealed = key && (await findSession(services.database.sql, idOf(key), services.clock()));
@@ -50,7 +54,7 @@ export async function endSession(services: Services, context: Context): Promise<
   deleteCookie(context, COOKIE, siteOf(services.settings, context).cookie);
 }
 
-/** Needs no database, so it can be asked after a failure. */
+/** Tells whether the browser sent a session cookie. It needs no database, so an error page can call it. */
 export function hasSessionCookie(services: Services, context: Context): boolean {
   return keyIn(services, context) !== undefined;
 }

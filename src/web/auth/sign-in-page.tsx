@@ -2,7 +2,9 @@ import { Problem } from "../components/blocks.js";
 import { Document, type Markup } from "../components/document.js";
 import type { Site } from "./site.js";
 
-/** The link is absolute, so that the sign-in's cookie is set on the host that GitHub sends people back to. */
+/**
+ * Draws the sign-in page. Its link is absolute, so that the cookie is set on the host to which GitHub returns people.
+ */
 export function signInPage(site: Site, next: string, problem?: string): Markup {
   return (
     <Document title="Sign in" home={`${site.root}/`}>

@@ -5,9 +5,9 @@ import type { AppSettings } from "../../bot/settings.js";
 
 /** Where browsers reach the app. */
 export interface Site {
-  /** Without a trailing slash. */
+  /** The app's public address, without a trailing slash. */
   url: string;
-  /** What a proxy puts before every path; usually empty. */
+  /** The path that a proxy puts before all of ours, such as "/reviewgraph". It is usually empty. */
   root: string;
   cookie: CookieOptions;
 }
@@ -15,7 +15,8 @@ export interface Site {
 export function siteOf(settings: AppSettings, context: Context): Site {
   const url = settings.publicUrl ?? new URL(context.req.url).origin;
   const { protocol, pathname } = new URL(url);
-  // Lax, not Strict: people arrive by links from GitHub. The __Host- prefix keeps sibling subdomains from planting one.
+  // The cookie is Lax rather than Strict, because people arrive by links from GitHub. The __Host- prefix stops a
+  // sibling subdomain from setting a cookie of the same name.
   const cookie: CookieOptions = {
     path: "/",
     httpOnly: true,

@@ -11,22 +11,25 @@ import { findAccountById, saveAccounts } from "../../store/people.js";
 import { listRepositories, type Repository } from "../../store/repositories.js";
 import { type BrowserSession, endSession, readSession } from "./sessions.js";
 
-/** An organisation or personal account, as far as one viewer may see it. Pages start from this, and nothing wider. */
+/**
+ * An organisation or personal account, with only the repositories that one viewer may see. Pages must read through it,
+ * so that they cannot show any other repository.
+ */
 export interface Owner {
   login: string;
   installationId: number;
   isMember: boolean;
-  /** Never empty. */
+  /** The repositories that the viewer may see. There is always at least one. */
   repositories: Repository[];
 }
 
 export interface Viewer extends Account {
   owners: Owner[];
-  /** Accounts that have the app on GitHub, though nothing of them can be shown. */
+  /** The accounts that have installed the app but cannot be shown, each with the reason. */
   unavailable: { login: string; reason: "suspended" | "refused" | "not-read-yet" }[];
 }
 
-/** The longest that lost access can go unnoticed. */
+/** A viewer's access is cached for this long, so someone who loses access can keep it for up to two minutes. */
 const ACCESS_LIFETIME = 2 * MINUTE;
 
 export class Viewers {
@@ -36,7 +39,7 @@ export class Viewers {
     this.access = new FreshCache({ max: 1_000, lifetime: ACCESS_LIFETIME }, services.clock);
   }
 
-  /** Undefined for someone who is not signed in, or whose sign-in GitHub no longer honours. */
+  /** Returns the request's viewer, or undefined if they are not signed in or GitHub no longer accepts their token. */
   async of(context: Context): Promise<Viewer | undefined> {
     const { services } = this;
     const session = await readSession(services, context);
@@ -63,7 +66,10 @@ export class Viewers {
     }
   }
 
-  /** Someone who has just installed the app must not be told from the cache that they have not. */
+  /**
+   * Returns what the viewer can access. A cached answer with no repositories is read again, because the viewer may have
+   * just installed the app.
+   */
   private async accessOf({ id, token }: BrowserSession): Promise<ViewerAccess> {
     let read: Promise<ViewerAccess> | undefined;
     const readOnce = (): Promise<ViewerAccess> => (read ??= this.readAccess(token));
@@ -71,7 +77,9 @@ export class Viewers {
     return cached.grants.some(({ repositoryIds }) => repositoryIds.size > 0) ? cached : readOnce();
   }
 
-  /** GitHub sends no event when a person is renamed, so this may be the first news of it. */
+  /**
+   * Asks GitHub what the viewer can access. It also stores a changed login, since GitHub sends no event for a rename.
+   */
   private async readAccess(token: string): Promise<ViewerAccess> {
     const { settings, database } = this.services;
     const access = await readViewerAccess(tokenClient(settings.apiUrl, token));
@@ -87,7 +95,9 @@ export class Viewers {
   }
 }
 
-/** Returns undefined where the viewer simply has access to none of the installation's repositories. */
+/**
+ * Returns why an installation cannot be shown, or undefined if the viewer just has access to none of its repositories.
+ */
 function whyUnavailable({
   suspended,
   refused,

@@ -17,7 +17,7 @@ export function Empty({ children }: PropsWithChildren): Markup {
   return <p class="empty">{children}</p>;
 }
 
-/** Why what the person just tried did not work. */
+/** Draws an alert that says why the viewer's last action failed. */
 export function Problem({ children }: PropsWithChildren): Markup {
   return (
     <p class="alert" role="alert">
@@ -34,7 +34,7 @@ export function Logins({ logins }: { logins: readonly string[] }): Markup {
   return <>{logins.map((login, position) => [position > 0 && ", ", <bdi class="login">{login}</bdi>])}</>;
 }
 
-/** A bar from 0 to 1. It only repeats a figure beside it, so screen readers pass over it. */
+/** Draws a bar for a `share` from 0 to 1. Screen readers skip it, because the same figure is written beside it. */
 export function Meter({ share, plain }: { share: number; plain?: boolean }): Markup {
   return (
     <svg class={plain ? "meter plain" : "meter"} aria-hidden="true">
@@ -62,7 +62,7 @@ export function Figures({ figures }: { figures: { label: string; value: string; 
 export interface Column<Row> {
   heading: string;
   cell(row: Row): Child;
-  /** `tight` never wraps. `prose` takes a phone's whole width, without its heading. */
+  /** A `tight` cell never wraps. On a phone, a `prose` cell takes the whole width and has no heading. */
   fit?: "tight" | "prose";
 }
 

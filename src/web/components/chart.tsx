@@ -15,18 +15,18 @@ interface ChartProps {
   options(width: number, isNarrow: boolean): PlotOptions;
   legend?: readonly Series[];
   caption?: Child;
-  /** For a chart in one of two sections side by side. */
+  /** Set this if the chart is in one of two sections that stand side by side. */
   half?: boolean;
 }
 
 const WIDTHS = { full: 1020, half: 476, phone: 336 };
 
-/** Drawn twice, for a desk and for a phone, since scaling one picture down would make its text unreadable. */
+/** Draws a chart twice, for a desktop and for a phone. Scaling one picture down would make its text unreadable. */
 export function Chart({ description, options, legend, caption, half }: ChartProps): Markup {
   const draw = (width: number, className: "wide" | "narrow"): Markup => {
     const { document } = parseHTML("<html></html>");
     const svg = plot({ ...options(width, className === "narrow"), width, document });
-    // The stylesheet has these rules, and the content policy would refuse Plot's own.
+    // Our stylesheet has Plot's rules already, and the content security policy would refuse Plot's own copy.
     svg.querySelector("style")?.remove();
     svg.setAttribute("class", `plot ${className}`);
     svg.setAttribute("aria-hidden", "true");

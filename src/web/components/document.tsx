@@ -1,3 +1,4 @@
+// This folder has the pieces of HTML that the dashboard and the reports share. This file draws the page around them.
 import { createHash } from "node:crypto";
 import { raw } from "hono/html";
 import type { Child, PropsWithChildren } from "hono/jsx";
@@ -6,7 +7,7 @@ import { STYLESHEET } from "./stylesheet.js";
 
 export type Markup = JSX.Element;
 
-/** No script runs, and nothing is fetched. The one stylesheet is allowed by its hash. */
+/** The content security policy lets a page run no script and fetch nothing. It allows our stylesheet by its hash. */
 export const CONTENT_POLICY: string = [
   "default-src 'none'",
   `style-src 'sha256-${createHash("sha256").update(STYLESHEET).digest("base64")}'`,
@@ -19,7 +20,7 @@ const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 22 22" width=
 <path d="M17 4 5 11l12 7" fill="none" stroke="#4f7be0" stroke-width="1.6"/>
 <circle cx="5" cy="11" r="4"/><circle cx="17" cy="4" r="3"/><circle cx="17" cy="18" r="3"/></svg>`;
 
-/** A whole page. `home` makes the name in the masthead a link, and `corner` stands opposite it. */
+/** Draws a whole page. The logo links to `home` if that is given, and `corner` goes at the top right. */
 export function Document(props: PropsWithChildren<{ title: string; home?: string; corner?: Child }>): Markup {
   const Brand = props.home ? "a" : "span";
   return (

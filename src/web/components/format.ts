@@ -21,11 +21,12 @@ export function whole(count: number): string {
   return NUMBER.format(count);
 }
 
-/** "1 review", "1,200 reviews". */
+/** Returns a count with its noun, such as "1 review" or "1,200 reviews". */
 export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
   return `${whole(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** Returns a length of time in the largest unit that fits, such as "40 minutes" or "1.5 days". */
 export function duration(milliseconds: number): string {
   const inUnits = (unit: number, name: string): string =>
     counted(Number((milliseconds / unit).toFixed(milliseconds < 24 * unit ? 1 : 0)), name);
@@ -34,13 +35,18 @@ export function duration(milliseconds: number): string {
   return milliseconds < DAY ? inUnits(HOUR, "hour") : inUnits(DAY, "day");
 }
 
-/** For labels in charts, which cannot wrap. */
+/**
+ * Cuts text to at most `most` characters, ending in an ellipsis. Labels in charts need this, since they cannot wrap.
+ */
 export function shorten(text: string, most: number): string {
   const characters = [...text];
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
 }
 
-/** For names in charts, which are never cut: two long logins can differ anywhere. */
+/**
+ * Breaks a name into lines of `width` characters for a chart. Names are never cut, since two can differ only at the
+ * end.
+ */
 export function onLines(name: string, width: number): string {
   return name.match(new RegExp(`.{1,${width}}`, "gsu"))?.join("\n") ?? "";
 }

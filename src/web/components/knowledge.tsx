@@ -7,9 +7,9 @@ import type { Markup } from "./document.js";
 import { counted, whole } from "./format.js";
 import { FoldedFindings, type ListedFinding, Path, Person } from "./owners.js";
 
-/** The least share for each shade after the palest. */
+/** The shares at which a cell gets the next darker shade. A cell below 5% stays blank. */
 const SHADES = [0.05, 0.15, 0.3, 0.5, 0.75];
-/** The grid is this large. A list below it has the rest. */
+/** The most rows and columns that the grid shows. A folded list below it has everything. */
 const GRID = { directories: 16, people: 12 };
 
 export function Knowledge({ map }: { map: KnowledgeMap }): Markup {
@@ -91,7 +91,7 @@ function WholeMap({ map: { directories, leavers } }: { map: KnowledgeMap }): Mar
   );
 }
 
-/** `findings` are of the kind `one-person`. The children say what the list may lack. */
+/** Draws findings of the kind `one-person`. The children can say which repositories were left out. */
 export function OnePersonDirectories({
   findings,
   children,
@@ -99,7 +99,7 @@ export function OnePersonDirectories({
   return (
     <Section
       title="Directories that only one person knows"
-      lead="They change often, and nobody else who is still here wrote or reviewed those changes."
+      lead="These directories change often, and only one person who is still here wrote or reviewed the changes."
     >
       {findings.length === 0 ? <Empty>None was found.</Empty> : <FoldedFindings findings={findings} />}
       {children}

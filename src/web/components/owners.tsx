@@ -20,7 +20,7 @@ const TITLES: Record<FindingKind, string> = {
   "one-person": "One person knows it",
 };
 
-/** A path that can break after any slash. */
+/** Draws a path that can wrap after any slash. */
 export function Path({ path }: { path: string }): Markup {
   return <code>{path.split(/(?<=\/)/).map((part) => [part, <wbr />])}</code>;
 }
@@ -32,7 +32,7 @@ export function Person({ login, hasLeft }: { login: string; hasLeft?: boolean })
 /** In a list that spans repositories, each finding names its own. */
 export type ListedFinding = Finding & { repository?: { name: string; href: string } };
 
-/** `untitled` leaves out each finding's kind, for lists whose heading says what they hold. */
+/** Draws a table of findings. `untitled` leaves out each one's kind, for a list whose heading already gives it. */
 export function FindingTable({
   findings,
   untitled,
@@ -61,7 +61,7 @@ export function FindingTable({
   );
 }
 
-/** Findings that need no title. All but the first few are behind a fold. */
+/** Draws findings without their kinds. The first 12 are shown, and the rest are folded away. */
 export function FoldedFindings({ findings }: { findings: readonly ListedFinding[] }): Markup {
   const rest = findings.slice(UNFOLDED);
   return (
@@ -112,7 +112,7 @@ export function Notes({ notes }: { notes: readonly string[] }): Markup {
   );
 }
 
-/** One HTML page that needs nothing else. `notes` are about the run as a whole. */
+/** Returns the owners report as one self-contained HTML page. `notes` apply to all of the audits. */
 export function renderOwnersReport(name: string, audits: readonly NamedAudit[], notes: readonly string[]): string {
   return String(
     <Document title={`Owners of ${name}`} corner={<span class="muted small">Owners report</span>}>

@@ -158,10 +158,10 @@ const PHONE = `
 
 export const STYLESHEET: string = [THEME, LAYOUT, FORMS, TABLES, CHARTS, PHONE].join("");
 
-/** For the series of a chart, in order. */
+/** The colours of a chart's series, in order. */
 export const SERIES_COLOURS: readonly string[] = ["accent", "teal", "amber", "rose", "violet", "olive", "brown"].map(
   (name) => `var(--${name})`,
 );
 
-/** For whatever the others are compared with. */
+/** The colour of the series that the others are compared with, such as the year before installing. */
 export const REFERENCE_COLOUR: string = "var(--plain)";

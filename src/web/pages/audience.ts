@@ -1,4 +1,4 @@
-// Who is looking at a page, as `policy/output/redact.ts` needs to know it.
+// Describes a page's viewer as an `Audience`, from which `policy/output/redact.ts` decides what they may be told.
 import type { Services } from "../../bot/services.js";
 import { holdsDefaults } from "../../github/config-files.js";
 import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
@@ -11,7 +11,7 @@ import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js"
 import { keepInvolved } from "../../store/dashboard/people.js";
 import type { VisibleRepository } from "./page.js";
 
-/** The viewer of a repository's pages. `decisions` and `states` are those to be shown. */
+/** Returns the audience for a repository's pages. Pass the `decisions` and `states` that the page will show. */
 export async function viewerAudience(
   services: Services,
   { owner, repository }: VisibleRepository,
@@ -29,7 +29,7 @@ export async function viewerAudience(
       owner.repositories.map(({ id }) => id),
     ),
   ]);
-  // Reading the teams can take a call to GitHub, which most pages can do without.
+  // Reading the teams can take a call to GitHub, so it is skipped unless something on the page names a team.
   const namesTeams = allTeams(config).length > 0 || decisions.some(namesTeam) || states.some(awaitsTeam);
   const directory = namesTeams ? await services.directories.of(repository) : { teams: [] };
   const seesConfig = maySeeConfig({ owner, repository }, isPrivate);
@@ -37,7 +37,10 @@ export async function viewerAudience(
   return { ...audienceOf({ readers, seesConfig }, config, directory), knownStrangers: new Set(known) };
 }
 
-/** On a private repository, the bot's comments tell members as much. */
+/**
+ * Tells whether the viewer may see the repository's config, which can inherit from a private `.github` repository.
+ * Members may see it on a private repository, because the bot's comments there already tell them as much.
+ */
 export function maySeeConfig({ owner, repository }: VisibleRepository, hasPrivateDefaults: boolean): boolean {
   return !hasPrivateDefaults || (owner.isMember && repository.private) || owner.repositories.some(holdsDefaults);
 }

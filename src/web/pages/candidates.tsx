@@ -1,3 +1,4 @@
+// The tables of a decision's candidates: the people who could be asked, and the people who could not.
 import { html, raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { Login } from "../../history/types.js";
@@ -22,20 +23,23 @@ import { pullUrl } from "./page.js";
 interface CandidatesProps {
   decision: RedactedDecision;
   repository: Repository;
-  /** What became of the picks, such as "Requested". */
+  /** The badge beside each pick, such as "Requested" or "Suggested". */
   pickLabel: string;
   /** Who has reviewed so far. */
   reviewers?: readonly Login[];
-  /** Such as "Round 2". */
-  round?: string;
-  /** What the bot has itself done with people here, as phrases to follow their names. */
-  parts?: ReadonlyMap<Login, string>;
+  /** The decision's name on the page, such as "Decision 2". */
+  name?: string;
+  /** What the bot did with each person on this pull request, such as "was picked in decision 1". */
+  pastActions?: ReadonlyMap<Login, string>;
 }
 
 const BEST_SHOWN = 5;
 const ON_THE_PULL: readonly (Exclusion | undefined)[] = ["already-requested", "already-reviewed", "removed"];
 
-/** The policy's wording passes all that users wrote through `code`, so its phrases are safe as HTML. */
+/**
+ * Returns the style that words reasons as HTML. The result is safe to insert raw, because the policy passes all users'
+ * text through `code`, which escapes it.
+ */
 export function htmlStyle(repository: Repository): Style {
   return {
     code: (text) => String(html`<code>${text}</code>`),
@@ -43,13 +47,15 @@ export function htmlStyle(repository: Repository): Style {
   };
 }
 
-/** Those who could be asked. The picks, those passed over and the best few are shown, and the rest folded away. */
+/**
+ * Draws the people who could be asked. The best five, the picks and anyone passed over are shown, and the rest folded.
+ */
 export function Candidates(props: CandidatesProps): Markup {
   const { decision, repository } = props;
   const style = htmlStyle(repository);
   const available = decision.candidates.filter(({ exclusion }) => !exclusion);
-  const isLeading = (person: RedactedPerson, place: number): boolean =>
-    place < BEST_SHOWN || isPassedOver(person) || decision.picks.some((pick) => pick.login === person.login);
+  const isLeading = (person: RedactedPerson, position: number): boolean =>
+    position < BEST_SHOWN || isPassedOver(person) || decision.picks.some((pick) => pick.login === person.login);
   const columns: Column<RedactedPerson>[] = [
     personColumn(props),
     scoreColumn(decision),
@@ -59,7 +65,7 @@ export function Candidates(props: CandidatesProps): Markup {
   return (
     <Section
       title="Candidates"
-      lead={`${props.round ? `${props.round}, ranked` : "Ranked"} by ${decision.ranker}, best first. Scores compare only within this ranking.`}
+      lead={`${props.name ? `${props.name}: the` : "The"} best match comes first, according to the ${decision.ranker} ranker. A score can be compared only with the others here.`}
     >
       {decision.warnings.map((warning) => (
         <p class="alert">{raw(describeWarning(warning, style))}</p>
@@ -76,31 +82,37 @@ export function Candidates(props: CandidatesProps): Markup {
   );
 }
 
-/** Those who had a part in the pull request already, and then those whom a rule kept out. */
+/** Draws the people who could not be asked: first those already on the pull request, and then everyone else. */
 export function Excluded(props: CandidatesProps): Markup {
-  const { decision, parts } = props;
+  const { decision, pastActions } = props;
   const excluded = decision.candidates.filter(({ exclusion }) => exclusion);
-  const hasPart = ({ login, exclusion }: RedactedPerson): boolean =>
-    ON_THE_PULL.includes(exclusion) || Boolean(parts?.has(login));
-  const reason = ({ login, exclusion }: RedactedPerson): string => parts?.get(login) ?? describeExclusion(exclusion!);
+  const isInvolved = ({ login, exclusion }: RedactedPerson): boolean =>
+    ON_THE_PULL.includes(exclusion) || Boolean(pastActions?.has(login));
+  const reason = ({ login, exclusion }: RedactedPerson): string =>
+    pastActions?.get(login) ?? describeExclusion(exclusion!);
   const section = (title: string, lead: string, heading: string, rows: RedactedPerson[]): Child =>
     rows.length > 0 && (
       <Section title={title} lead={lead}>
         <Folded
           rows={rows}
           columns={[personColumn(props), scoreColumn(decision), { heading, cell: reason }]}
-          isShown={(_candidate, place) => place < BEST_SHOWN}
+          isShown={(_candidate, position) => position < BEST_SHOWN}
         />
       </Section>
     );
   return (
     <>
-      {section("Already involved", "Nobody is asked twice.", "Their part", excluded.filter(hasPart))}
+      {section(
+        "Already involved",
+        "These people were already on the pull request, so they were not picked.",
+        "How",
+        excluded.filter(isInvolved),
+      )}
       {section(
         "Could not be asked",
-        "The ranking found these people, and a rule kept them out.",
+        "These people were ranked, but the bot was not allowed to ask them.",
         "Why not",
-        excluded.filter((person) => !hasPart(person)),
+        excluded.filter((person) => !isInvolved(person)),
       )}
     </>
   );
@@ -109,7 +121,7 @@ export function Excluded(props: CandidatesProps): Markup {
 function Folded(props: {
   rows: RedactedPerson[];
   columns: Column<RedactedPerson>[];
-  isShown(row: RedactedPerson, place: number): boolean;
+  isShown(row: RedactedPerson, position: number): boolean;
 }): Markup {
   const shown = props.rows.filter(props.isShown);
   const folded = props.rows.filter((row) => !shown.includes(row));
@@ -144,7 +156,7 @@ function personColumn({ decision, pickLabel, reviewers }: CandidatesProps): Colu
   };
 }
 
-/** Rankers' scores differ in scale, so all are given to the decimals that show three digits of the best. */
+/** Rankers' scores differ in scale, so the column uses as many decimals as give the best score three digits. */
 function scoreColumn({ candidates, picks }: RedactedDecision): Column<RedactedPerson> {
   const best = Math.max(0, ...candidates.map(({ score }) => score)) || 1;
   const decimals = Math.max(0, Math.min(20, 2 - Math.floor(Math.log10(best))));
@@ -158,7 +170,7 @@ function scoreColumn({ candidates, picks }: RedactedDecision): Column<RedactedPe
   };
 }
 
-/** Only learned rankers forecast. */
+/** Returns the columns of forecasts. There are none unless the ranker is a learned one. */
 function forecastColumns({ candidates }: RedactedDecision): Column<RedactedPerson>[] {
   const columns: Column<RedactedPerson>[] = [
     { heading: "Chance of reviewing", cell: ({ chance }) => (chance === undefined ? undefined : percent(chance)) },
@@ -171,7 +183,7 @@ function forecastColumns({ candidates }: RedactedDecision): Column<RedactedPerso
 function reasonsFor(person: RedactedPerson, { picks }: RedactedDecision, style: Style): Child {
   const { login, evidence, reason } = person;
   const basis = picks.find((pick) => pick.login === login)?.basis;
-  // A reason says more than "among the best matches", but not for which team or rule.
+  // A pick's reason replaces "among the best matches". Any other role stays, because it names the team or rule.
   const role = reason && basis?.kind === "rank" ? undefined : describeRole(basis, evidence, style);
   const verdicts = [role && raw(role), reason && describeReason(reason)].filter(Boolean);
   if (verdicts.length + evidence.length === 0) return undefined;

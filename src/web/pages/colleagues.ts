@@ -1,3 +1,4 @@
+// Tells colleagues (an organisation's members and collaborators) from apps, passers-by and people who have left.
 import { frequencies } from "../../backtest/frequencies.js";
 import type { Services } from "../../bot/services.js";
 import { isApp } from "../../history/people.js";
@@ -8,16 +9,16 @@ import type { Repository } from "../../store/repositories.js";
 /** Someone whom the history names in a repository. */
 export interface Mention extends Account {
   repositoryId: number;
-  /** Only people with access can be requested, so they had it then. */
+  /** Whether they were requested as a reviewer. If so, they had access at that time. */
   wasAsked: boolean;
 }
 
-// Each costs calls to GitHub, and an organisation can have hundreds.
+// Reading a repository's collaborators costs calls to GitHub, and an organisation can have hundreds of repositories.
 const MOST_REPOSITORIES_READ = 20;
 
 /**
- * The ids of those mentioned who are members or collaborators today, which leaves out apps, passers-by and people who
- * have left. Where GitHub cannot be asked, having been requested stands in for having access.
+ * Returns the ids of the mentioned people who are members or collaborators today. If a repository's collaborators
+ * cannot be read, anyone who was requested there is presumed to have access.
  */
 export async function findColleagues(
   { directories }: Services,

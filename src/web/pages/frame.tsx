@@ -5,7 +5,7 @@ import type { Owner } from "../auth/viewers.js";
 import { Document, type Markup } from "../components/document.js";
 import { ownerPath, type PageRequest, repositoryPath } from "./page.js";
 
-/** A page for someone who is signed in. */
+/** Draws a page for a signed-in viewer, with their login and the sign-out button at the top. */
 export function Frame({
   request,
   title,
@@ -30,7 +30,9 @@ export function SignOut({ site, login }: { site: Site; login?: string }): Markup
   );
 }
 
-/** The way from an owner, through a repository, to `here`. Only a member has a page for the owner. */
+/**
+ * Draws links such as "acme / api / Owners". The owner is a link only for members, since only they can open its page.
+ */
 export function Breadcrumb(props: {
   request: PageRequest;
   owner: Owner;

@@ -1,3 +1,4 @@
+// The sections that say whether the bot is working: each repository's mode and backfill, config errors and failed jobs.
 import type { Services } from "../../bot/services.js";
 import { holdsDefaults } from "../../github/config-files.js";
 import { HISTORY_SPAN } from "../../github/pulls/read-history.js";
@@ -50,7 +51,10 @@ export function RepositoryTable(props: { site: Site; owner: Owner; configs: Conf
   );
 }
 
-/** Having no config file is stored like never having looked, but the first page of the backfill looks. */
+/**
+ * Tells whether the app has looked for the repository's config. "No config file" is stored the same way as "never
+ * looked", so this also checks the backfill, whose first page reads the config.
+ */
 function isRead({ installedAt, syncedAt, syncReached }: Repository, { config, problems }: ConfigState): boolean {
   return config !== null || problems.length > 0 || syncReached !== null || (syncedAt ?? 0) >= installedAt;
 }
@@ -75,7 +79,10 @@ export function Backfill({ repository: { syncedAt, syncStartedAt, syncReached } 
   );
 }
 
-/** Members are told that the organisation's file is broken even if they cannot read it, so that they can get it fixed. */
+/**
+ * Returns the config errors that the viewer may see. Members are told that the organisation's file is broken even if
+ * they cannot read it, so that they can get it fixed.
+ */
 function visibleProblems(visible: VisibleRepository, { problems, hasPrivateDefaults }: ConfigState): Problems {
   const seesInherited = visible.owner.isMember || maySeeConfig(visible, hasPrivateDefaults);
   return problems.filter(({ inherited }) => seesInherited || !inherited);
@@ -88,15 +95,16 @@ export function ConfigErrors(props: { owner: Owner; repositories: Repository[]; 
     visibleProblems({ owner, repository }, configs.get(repository.id)!).map((problem) => ({ repository, problem })),
   );
   if (found.length === 0) return null;
-  // The `.github` repository has the same errors as its own, and only there is their whole text stored.
+  // The `.github` repository reports these errors as its own. Its copies sort first, since only they have the full
+  // text.
   const shared = found
     .filter(({ repository, problem }) => problem.inherited || holdsDefaults(repository))
     .sort((first, second) => +first.problem.inherited - +second.problem.inherited);
   const distinct = new Map<string, typeof found>();
   for (const each of shared) {
-    const place = `${each.problem.path}:${each.problem.line}`;
-    const earlier = distinct.get(place) ?? [];
-    if (earlier.every(({ repository }) => repository === each.repository)) distinct.set(place, [...earlier, each]);
+    const location = `${each.problem.path}:${each.problem.line}`;
+    const earlier = distinct.get(location) ?? [];
+    if (earlier.every(({ repository }) => repository === each.repository)) distinct.set(location, [...earlier, each]);
   }
   const groups = [
     {
@@ -147,7 +155,7 @@ function BrokenConfig(props: { affected: Repository[]; problems: Problems; confi
   );
 }
 
-/** What keeps the bot from working here now. */
+/** Draws whatever keeps the bot from working now: stuck jobs, a used-up quota or a wrong clock. */
 export function Troubles({ trouble: { stuck, exhausted, clockSkew } }: { trouble: Trouble }): Markup | null {
   if (stuck.length + exhausted.length === 0 && clockSkew === 0) return null;
   return (
@@ -171,7 +179,7 @@ export function Troubles({ trouble: { stuck, exhausted, clockSkew } }: { trouble
       {clockSkew !== 0 && (
         <p class="alert">
           The app's clock is {duration(Math.abs(clockSkew))} {clockSkew > 0 ? "ahead of" : "behind"} its database's, so
-          jobs can run late. Ask whoever runs it to set both.
+          jobs can run late. Ask whoever runs the app to correct the clocks.
         </p>
       )}
     </Section>

@@ -56,7 +56,7 @@ export async function homePage(request: PageRequest): Promise<Markup> {
           title={owner.login}
           lead={
             owner.isMember ? (
-              <a href={ownerPath(site, owner)}>What is waiting, who is loaded and who is away in {owner.login}</a>
+              <a href={ownerPath(site, owner)}>What is waiting, who is busy and who is away in {owner.login}</a>
             ) : (
               "You are an outside collaborator here."
             )

@@ -1,3 +1,4 @@
+// The sections on load: each person's open reviews, and how evenly the last 30 days' requests were spread.
 import type { Child } from "hono/jsx";
 import { sum } from "simple-statistics";
 import { frequencies } from "../../backtest/frequencies.js";
@@ -20,6 +21,7 @@ import { findColleagues } from "./colleagues.js";
 import { activeIds, hasLapsed, type WaitingPull } from "./open-work.js";
 import { personPath } from "./page.js";
 
+/** How many pull requests a person was asked to review in the last 30 days (`latest`), and in the 30 before. */
 export interface Requests {
   login: Login;
   latest: number;
@@ -29,7 +31,9 @@ export interface Requests {
 const MONTH = 30 * DAY;
 const BUSIEST_SHOWN = 12;
 
-/** For each colleague who has lately had a part in these repositories, even if nobody asked them. Busiest first. */
+/**
+ * Returns the requests of each colleague who has lately been active here, even if they had none. The busiest is first.
+ */
 export async function readRequests(services: Services, repositories: readonly Repository[]): Promise<Requests[]> {
   const counts = await countRequests(services.database.sql, activeIds(repositories), services.clock(), MONTH);
   const mentions = counts
@@ -44,7 +48,7 @@ export async function readRequests(services: Services, repositories: readonly Re
   return [...byId.values()].sort((one, other) => other.latest - one.latest || one.login.localeCompare(other.login));
 }
 
-/** Takes the busiest first. `over` says who these people are. */
+/** Draws how evenly requests were spread. `requests` must have the busiest first, and `over` describes these people. */
 export function Evenness(props: { requests: Requests[]; over?: string }): Markup {
   const { requests, over = "everyone who has lately written or reviewed" } = props;
   const [latest, previous] = [requests.map(({ latest }) => latest), requests.map(({ previous }) => previous)];
@@ -53,7 +57,7 @@ export function Evenness(props: { requests: Requests[]; over?: string }): Markup
   return (
     <Section
       title="How evenly requests fell"
-      lead={`Requests by anybody in the last ${duration(MONTH)}, over ${over}.`}
+      lead={`Review requests from people and bots in the last ${duration(MONTH)}, counted for ${over}.`}
     >
       {total === 0 ? (
         <Empty>Nobody was asked to review.</Empty>
@@ -63,8 +67,8 @@ export function Evenness(props: { requests: Requests[]; over?: string }): Markup
             <b>Unevenness is {unevenness(latest)}</b>
             {sum(previous) > 0 && `, against ${unevenness(previous)} the month before`}.{" "}
             <span class="muted">
-              That is the Gini index: 0 is even, and near 100 one person has it all. The busiest of{" "}
-              {counted(requests.length, "person", "people")} had {percent(latest[0]! / total)} of{" "}
+              This is the Gini index: 0 means equal shares, and near 100 means that one person got every request. The
+              busiest of {counted(requests.length, "person", "people")} had {percent(latest[0]! / total)} of{" "}
               {counted(total, "request")}; the mean is {whole(Number((total / requests.length).toFixed(1)))}.
             </span>
           </p>
@@ -75,7 +79,9 @@ export function Evenness(props: { requests: Requests[]; over?: string }): Markup
   );
 }
 
-/** Returns how many pull requests wait for each person, the most first. These count towards their limit. */
+/**
+ * Returns how many pull requests wait for each person, with the busiest person first. These count towards their limit.
+ */
 export function countOpenReviews(pulls: readonly WaitingPull[], now: Time): Map<Login, number> {
   const open = pulls
     .flatMap((pull) => (hasLapsed(pull, now) ? [] : pull.state.reviewers))
@@ -89,7 +95,7 @@ export function OpenReviews(props: {
   pulls: WaitingPull[];
   now: Time;
   away: ReadonlySet<Login>;
-  /** Leaves out everyone else. */
+  /** If this is given, only these people are listed. */
   among?: readonly Login[];
 }): Markup {
   const { site, owner, pulls, now, away, among } = props;
@@ -116,7 +122,7 @@ interface Bar {
   link?: { href: string; label: string };
 }
 
-/** Takes the longest first. */
+/** Draws a bar for each row. `rows` must have the highest count first. */
 function Bars({ rows }: { rows: Bar[] }): Markup {
   const table = (some: Bar[]): Markup => (
     <table class="loads">

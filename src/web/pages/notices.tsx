@@ -1,3 +1,4 @@
+// The pages and alerts that are shown when a request cannot be answered.
 import type { PropsWithChildren } from "hono/jsx";
 import type { Services } from "../../bot/services.js";
 import { RateLimited } from "../../github/client/rate-limits.js";
@@ -25,7 +26,8 @@ function Notice(props: PropsWithChildren<{ site: Site; isSignedIn: boolean; titl
 export function missingPage(site: Site, isSignedIn: boolean): Markup {
   return (
     <Notice site={site} isSignedIn={isSignedIn} title="Not found">
-      This page does not exist, or you do not have access to it. New access shows within minutes.
+      This page does not exist, or you do not have access to it. If you were just given access, try again in two
+      minutes.
     </Notice>
   );
 }
@@ -51,7 +53,9 @@ export function tooLargePage(site: Site): Markup {
   );
 }
 
-/** Draws an answer that costs calls to GitHub, unless real pull requests need what is left of the quota. */
+/**
+ * Draws `answer`, which calls GitHub. If the quota is low, draws an alert instead, and keeps it for real pull requests.
+ */
 export async function sparingQuota(
   { github }: Services,
   { installationId }: Repository,

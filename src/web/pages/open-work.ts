@@ -19,25 +19,28 @@ import { viewerAudience } from "./audience.js";
 export interface WaitingPull extends OpenPull {
   repository: Repository;
   since: Time;
-  /** Set in one person's queue, whose rows are about that person alone. */
+  /** In one person's queue, that person's login. The row's words are then about them alone. */
   reviewer?: Login;
 }
 
-/** One person's unfinished reviews, each list with urgent ones first and then oldest first. */
+/** One person's unfinished reviews. Each list has the urgent pull requests first, and then the oldest. */
 export interface ReviewQueue {
-  /** As GitHub spells it today. */
+  /** The person's login, as GitHub spells it today. */
   login: Login;
+  /** The pull requests that wait for this person's review. */
   forThem: WaitingPull[];
-  /** Those that wait for them, but on which nothing has happened for so long that they no longer count as load. */
+  /** The pull requests that wait for them, but have been quiet for so long that they no longer count as load. */
   lapsed: WaitingPull[];
-  /** Those that are with their author now. */
+  /** The pull requests that they review, and on which it is now the author's turn. */
   forOthers: WaitingPull[];
 }
 
 /** The parts into which a waiting list is split. */
 export type Part = "reviewer" | "author" | "dormant";
 
-/** After this long a pull request is `dormant`. Otherwise what a team gave up on years ago would head the list for ever. */
+/**
+ * A pull request is `dormant` after this long without activity. Otherwise abandoned ones would head the list for ever.
+ */
 export const FORGOTTEN_AFTER: number = 90 * DAY;
 
 export function partOf({ since, state }: WaitingPull, now: Time): Part {
@@ -70,6 +73,7 @@ export function hasLapsed({ state }: WaitingPull, now: Time): boolean {
   return state.activeAt + REVIEW_LAPSES_AFTER <= now;
 }
 
+/** Returns the queue of the person whose login is `typed`. Its lists are empty if nobody has that login. */
 export async function readQueueOf(
   services: Services,
   repositories: readonly Repository[],
@@ -90,7 +94,7 @@ export async function readQueueOf(
   return queue;
 }
 
-/** Adds to each pull request the words that a viewer with these `owners` may read. */
+/** Adds to each pull request the sentences that explain its wait, redacted for a viewer who can see these `owners`. */
 export async function withWords(
   services: Services,
   owners: readonly Owner[],
@@ -110,7 +114,7 @@ export async function withWords(
   }));
 }
 
-/** With `only`, the words are about that one reviewer. */
+/** Explains a wait in sentences that name no secret team. With `only`, they are about that one reviewer. */
 export function wordsFor(state: ReviewState, audience: Audience, only?: Login): WaitInWords {
   const awaitedTeams = state.awaitedTeams.map((slug) => (audience.secretTeams.has(slugOf(slug)) ? "(secret)" : slug));
   return describeWait({ ...state, awaitedTeams }, audience, dateAndTime, only);

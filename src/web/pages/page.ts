@@ -1,3 +1,5 @@
+// This folder has the dashboard's pages, and the queries that they share with the API. This file says what a page is,
+// and builds the address of each.
 import type { Services } from "../../bot/services.js";
 import { nameKey } from "../../history/people.js";
 import type { Repository } from "../../store/repositories.js";
@@ -10,14 +12,14 @@ export interface PageRequest {
   site: Site;
   viewer: Viewer;
   parameters: Record<string, string | undefined>;
-  /** From the address, or from the form that was posted. */
+  /** The parameters of the address's query, or the fields of the form that was posted. */
   query: Record<string, string | undefined>;
 }
 
-/** Undefined stands both for what does not exist and for what the viewer may not see. */
+/** A page returns undefined, for a 404, both when its subject does not exist and when the viewer may not see it. */
 export type Page = (request: PageRequest) => Promise<Markup | undefined>;
 
-/** The path to go on to once a form has been carried out, or a page that says why it was not. */
+/** A form returns the path to redirect to if it succeeded, or else a page that says why it was refused. */
 export type FormResult = { next: string } | { refusal: Markup };
 
 /** A repository that the viewer may see. */
@@ -52,7 +54,7 @@ export function teamPath(site: Site, owner: Owner, slug: string): string {
   return `${ownerPath(site, owner)}/teams/${encodeURIComponent(slug)}`;
 }
 
-/** The viewer's own absences. */
+/** Returns the path of the page on which viewers book their own absences. */
 export function absencesPath(site: Site, owner: Owner): string {
   return `${ownerPath(site, owner)}/absences`;
 }
@@ -65,11 +67,12 @@ export function decisionPath(site: Site, id: number): string {
   return `${site.root}/decisions/${id}`;
 }
 
-/** On GitHub. */
+/** Returns the pull request's address on GitHub. */
 export function pullUrl(repository: Repository, number: number): string {
   return `${repository.url}/pull/${number}`;
 }
 
+/** Returns the whole number that `text` spells, or undefined if it is anything else. */
 export function readId(text: string | undefined): number | undefined {
   return text !== undefined && /^\d{1,15}$/.test(text) ? Number(text) : undefined;
 }

@@ -26,7 +26,7 @@ const LEAD = "Pull requests that wait for a reviewer, or have none. Urgent ones 
 const ROWS_IN_A_SECTION = 10;
 const ROWS_ON_A_PAGE = 100;
 
-/** The parts of the whole list, by the name that each has in an address. */
+/** The title of each part of the list. The keys appear in addresses, as in `/waiting?dormant`. */
 const PARTS: Record<Part, string> = {
   reviewer: TITLE,
   author: "Waiting for the author",
@@ -38,7 +38,7 @@ interface ListProps {
   waiting: WaitingPull[];
 }
 
-/** The head of the list. The whole of it is at `path`. */
+/** Draws the first ten pull requests that wait for a reviewer, and links to the whole list at `path`. */
 export function Waiting({ request, waiting, path, lead = LEAD }: ListProps & { path: string; lead?: string }): Markup {
   const parts = split({ request, waiting });
   return (
@@ -56,7 +56,7 @@ export function Waiting({ request, waiting, path, lead = LEAD }: ListProps & { p
   );
 }
 
-/** For an organisation, or for one of its repositories. */
+/** Draws the whole waiting list of an organisation, or of one of its repositories. */
 export async function waitingPage(request: PageRequest): Promise<Markup | undefined> {
   const { services, parameters } = request;
   const owner = ownerNamedIn(request);
@@ -71,7 +71,7 @@ export async function waitingPage(request: PageRequest): Promise<Markup | undefi
   );
 }
 
-/** The whole of one part of a list, a page at a time. */
+/** Draws the part of the list that the address asks for, 100 pull requests to a page. */
 export function WaitingPage({ request, waiting, breadcrumb }: ListProps & { breadcrumb: Markup }): Markup {
   const { query } = request;
   const parts = split({ request, waiting });
@@ -128,7 +128,7 @@ function PartLinks(props: { path: string; parts: Record<Part, WaitingPull[]>; sh
   );
 }
 
-/** One person's queue. What waits for them is apart from what waits for others. */
+/** Draws one person's queue: first what waits for them, and then what waits for its author. */
 export function Reviews({
   request,
   queue,
@@ -209,7 +209,7 @@ function whoseTurn({ turn, reviewers }: ReviewState, waitsFor: string[], now: nu
   return [<Logins logins={waitsFor} />, isOverdue && [" ", <Badge tone="warn">Overdue</Badge>]];
 }
 
-/** The same words as a row of the lists has, for a pull request's own page. */
+/** Draws whose turn it is on a pull request's own page, in the same words as its row in the lists. */
 export function PresentState({
   state,
   audience,

@@ -44,7 +44,7 @@ export function Accuracy({ rankers }: { rankers: RankerResult[] }): Markup {
   return (
     <Section
       title="Accuracy against the baselines"
-      lead="How often a real reviewer was among a ranker's first one, three and five, and among those it would have picked under the config as it is, without the suggested settings. Margins are at 95% confidence."
+      lead="How often a real reviewer was among a ranker's top one, three and five. The last column counts the people whom it would have picked under your present config, without the suggested settings. Margins are at 95% confidence."
     >
       <Records
         rows={rankers}

@@ -7,7 +7,10 @@ import { counted, whole } from "../components/format.js";
 
 const PEOPLE_SHOWN = 15;
 
-/** Both lists cover the same pull requests, so the two columns add up to the same total. */
+/**
+ * Draws each person's real reviews beside the bot's requests. Both cover the same pull requests, and have the same
+ * total.
+ */
 export function Load({ real, simulated }: Record<"real" | "simulated", readonly Picks[]>): Markup {
   const reviews = frequencies(real.flatMap(({ picked }) => picked));
   const requests = frequencies(simulated.flatMap(({ picked }) => picked));

@@ -9,13 +9,13 @@ import { ConfigBlock, VerdictWords } from "./summary.js";
 export interface OwnerReportInput {
   owner: string;
   overview: Overview;
-  /** What to do about each repository, in sentences, and what its figures should be read with. */
+  /** Each repository's verdict and suggested settings, with any caveats about its figures. */
   repositories: readonly { name: string; summary?: Summary; notes: readonly string[] }[];
-  /** Those that hold for all of them. */
+  /** The caveats that apply to all of the repositories. */
   notes: readonly string[];
 }
 
-/** One HTML page for an organisation: the table, then a verdict for each repository. */
+/** Returns one HTML page for an organisation: a table of its repositories, and then a verdict on each. */
 export function renderOwnerReport({ owner, overview, repositories, notes }: OwnerReportInput): string {
   const columns: Column<OverviewRow>[] = [
     { heading: "Repository", cell: ({ name }) => name },

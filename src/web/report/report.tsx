@@ -1,3 +1,5 @@
+// This folder draws the HTML that `reviewgraph backtest --report` writes. This file is the report on one repository,
+// and owner-report.tsx is the one on a whole organisation.
 import type { BacktestResult } from "../../backtest/result.js";
 import type { Summary } from "../../backtest/summary.js";
 import type { PullRequest } from "../../history/types.js";
@@ -21,18 +23,18 @@ export interface ReportInput {
   summary: Summary;
   /** Adds the sections on accuracy and calibration. */
   isDetailed: boolean;
-  /** Uncleaned. */
+  /** The history as it was read, before cleaning. */
   pulls: readonly PullRequest[];
   config: Config;
   notes: readonly string[];
 }
 
-/** One HTML page that needs nothing else. It judges the first ranker, and compares the others with it. */
+/** Returns the report as one self-contained HTML page. It judges the first ranker, and compares the others with it. */
 export function renderReport({ name, replay, summary, isDetailed, pulls, config, notes }: ReportInput): string {
   const { simulation, verdict, settings } = summary;
   const { span, rankers } = replay;
   const subject = rankers[0]!;
-  // A span can end long after its history does, and everyone would then seem to have left.
+  // The survey stops at the last pull request. If it ran to the end of a longer span, everyone would seem to have left.
   const at = Math.min(span.to, pulls.at(-1)!.createdAt + 1);
   const survey = new Survey({ at, pulls, config, directory: { teams: [] } });
   return String(
@@ -67,8 +69,8 @@ export function renderReport({ name, replay, summary, isDetailed, pulls, config,
           {simulation && (
             <li>
               A quarter's regular reviewers are those who really reviewed at least three of its pull requests. The bot's
-              picks take their places, but the bot is not told who they are. The simulation cannot say how good or how
-              quick a review is.
+              picks replace them in the simulation, but the bot is not told who they are. The simulation cannot say how
+              good or how quick a review is.
             </li>
           )}
           <li>{summary.accuracy}</li>

@@ -1,4 +1,4 @@
-// Who is away, and booking and cancelling absences, for the pages and the API alike.
+// This folder is about absences. This file lists, books and cancels them, for both the pages and the API.
 
 import { job } from "../../../bot/job-catalogue.js";
 import type { Services } from "../../../bot/services.js";
@@ -22,20 +22,20 @@ import { keepColleagues } from "../colleagues.js";
 export interface Absence extends Span {
   /** A login, or a team's name. Null for a secret team. */
   who: string | null;
-  /** Set for a team. It is empty for a secret one. */
+  /** A team's members, or an empty list for a secret team. It is missing for a person. */
   members?: Login[];
-  /** Its days are those of this time zone. It is never shown, since it may come from a config that is private. */
+  /** The time zone in which its days begin and end. It is never shown, since it may come from a private config. */
   timezone?: string;
-  /** Set if it was booked, and so can be cancelled. */
+  /** The booking's id. It is missing if the absence is written in a config, and so cannot be cancelled here. */
   id?: string;
-  /** Set if it comes from a config: the repositories in which it holds. A booked one holds in all. */
+  /** The repositories whose config lists it. It is missing for a booked absence, which holds in every repository. */
   repositories?: Repository[];
 }
 
 export interface OwnerAbsences {
-  /** In order of name. They may overlap. */
+  /** The absences in order of name, and then of start. One person's absences may overlap. */
   absences: Absence[];
-  /** The repositories whose config the viewer may see. Of the others, nothing can be said. */
+  /** The repositories whose config the viewer may see. Absences in the other repositories' configs are left out. */
   judged: Repository[];
   hasHiddenConfig: boolean;
 }
@@ -63,7 +63,7 @@ export async function readAbsences(
   );
   const known = { judged, hasHiddenConfig: judged.length < active.length };
   const booked = await listBookings(sql, owner.installationId, now);
-  // A day's margin keeps those that have ended in UTC, but not yet where the person is.
+  // The extra day keeps absences that have ended in UTC, but not yet in the person's time zone.
   const written = entriesIn(judged, configs).filter(({ dates }) => absenceSpan(dates).to + DAY > now);
   if (booked.length + written.length === 0 || active.length === 0) return { ...known, absences: [] };
 
@@ -103,7 +103,7 @@ interface ConfigEntry {
   repositories: Repository[];
 }
 
-/** An entry that many repositories inherit is returned once. */
+/** Returns the absences in these repositories' configs. An entry that several of them inherit is returned once. */
 function entriesIn(repositories: readonly Repository[], configs: ReadonlyMap<number, ConfigState>): ConfigEntry[] {
   const entries = new Map<string, ConfigEntry>();
   for (const repository of repositories) {
@@ -120,7 +120,10 @@ function entriesIn(repositories: readonly Repository[], configs: ReadonlyMap<num
   return [...entries.values()];
 }
 
-/** A booking holds in every repository, so where their configs disagree, the one that most of them have decides. */
+/**
+ * Returns a function that gives a person's time zone. If the repositories' configs disagree, the most common config
+ * wins, because a booking holds in all of them.
+ */
 async function readTimezones(services: Services, owner: Owner): Promise<(login: Login) => string | undefined> {
   const configs = await listConfigsWithTimezones(services.database.sql, owner.installationId);
   if (configs.length === 0) return () => undefined;
@@ -129,7 +132,9 @@ async function readTimezones(services: Services, owner: Owner): Promise<(login: 
   return (login) => resolvers.map((resolver) => resolver.settingsOf(login).timezone).find(Boolean);
 }
 
-/** Returns each day as its start in UTC. One is missing where the absence has no start, or no end. */
+/**
+ * Returns an absence's first and last day, each as midnight UTC. A day is missing if the absence is open at that end.
+ */
 export function daysOf({ from, to, timezone }: Span & Pick<Absence, "timezone">): { firstDay?: Time; lastDay?: Time } {
   return {
     firstDay: from === -Infinity ? undefined : dateAt(from, timezone),
@@ -178,7 +183,7 @@ export async function bookAbsence(
   return { ...absence, id };
 }
 
-/** Returns false if no absence that is still to end has this id. With `person`, it must be theirs. */
+/** Cancels a booking. Returns false if the id is unknown, the absence has ended, or it is not `person`'s. */
 export async function cancelAbsence(services: Services, owner: Owner, id: string, person?: Account): Promise<boolean> {
   const { database, clock } = services;
   const isMeant = (booking: Booking): boolean => booking.id === id && (!person || booking.personId === person.id);
@@ -189,7 +194,7 @@ export async function cancelAbsence(services: Services, owner: Owner, id: string
   return true;
 }
 
-/** The sweep hands over the reviews of someone who has gone, and asks someone who has come back. */
+/** Queues a sweep, which hands over the reviews of someone who has gone away and can ask someone who is back. */
 function queueSweep({ queue }: Services, { installationId }: Owner): Promise<void> {
   return queue.add(job("follow-up", { installationId }));
 }

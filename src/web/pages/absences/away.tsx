@@ -9,11 +9,13 @@ import { date } from "../../components/format.js";
 import { type Absence, daysOf, type OwnerAbsences } from "./absences.js";
 
 interface JoinedAbsence extends Absence {
-  /** Missing if it holds in every repository. */
+  /**
+   * The repositories in which the absence does and does not hold. It is missing if the absence holds in all of them.
+   */
   only?: { in: string[]; notIn: string[] };
 }
 
-/** `path` leads to the viewer's own absences. */
+/** Draws the list of absences. `path` is the page on which viewers book their own. */
 export function Away({ away, now, path }: { away: OwnerAbsences; now: Time; path: string }): Markup {
   const rows = joinAbsences(away, now);
   return (
@@ -51,7 +53,7 @@ export function peopleAway(away: OwnerAbsences, now: Time): Set<Login> {
   return new Set(present.flatMap(({ who, members }) => members ?? [who!]));
 }
 
-/** Such as "from 1 Jul 2026 until 9 Jul 2026". An absence that has begun is given without its start. */
+/** Returns words such as "from 1 Jul 2026 until 9 Jul 2026". The start is left out once the absence has begun. */
 export function describeDays(absence: Absence, now: Time): string {
   const { firstDay, lastDay } = daysOf(absence);
   const start = absence.from > now ? `from ${date(firstDay!)} ` : "";
@@ -93,7 +95,7 @@ function joinAcross(repositories: Repository[], absences: Absence[]): (Span & Pi
     });
 }
 
-/** Takes them in order of start. */
+/** Merges spans that touch or overlap. `spans` must be in order of start. */
 function joinSpans(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];
   for (const { from, to } of spans) {

@@ -25,7 +25,7 @@ export async function absencesForm(request: PageRequest): Promise<FormResult | u
   return problem ? { refusal: await draw(request, owner, problem) } : { next: absencesPath(request.site, owner) };
 }
 
-/** Returns what went wrong, if anything. */
+/** Books or cancels the absence in the form. Returns a sentence that says what is wrong, or undefined on success. */
 async function carryOut({ services, viewer, query }: PageRequest, owner: Owner): Promise<string | undefined> {
   if (query.cancel !== undefined) {
     const wasFound = await cancelAbsence(services, owner, query.cancel, viewer);
@@ -39,7 +39,7 @@ async function carryOut({ services, viewer, query }: PageRequest, owner: Owner):
   const { sql } = services.database;
   await saveAccounts(sql, [{ id: viewer.id, login: viewer.login }]);
   if (!(await findAccountById(sql, viewer.id)))
-    return "Your data was erased, so nothing is stored about you, and you are never asked.";
+    return "Your data was erased, so nothing is stored about you, and the bot never asks you to review.";
   const booked = await bookAbsence(services, owner, viewer, dates.data);
   return typeof booked === "string" ? booked : undefined;
 }

@@ -1,3 +1,4 @@
+// This folder has the pages about a whole organisation and its people, which only members can open.
 import { listConfigStates } from "../../../store/dashboard/health.js";
 import { findTrouble } from "../../../store/trouble.js";
 import { Section } from "../../components/blocks.js";

@@ -12,7 +12,7 @@ import { absencesPath, ownerNamedIn, type PageRequest, personPath } from "../pag
 import { Reviews } from "../waiting.js";
 import { holdingsSection } from "./reliance.js";
 
-/** One person's open reviews, and what rests on them alone. The address may have a login that they have since changed. */
+/** Draws a person's open reviews, and the code that depends on them alone. The address may use a former login. */
 export async function personPage(request: PageRequest): Promise<Markup | undefined> {
   const owner = ownerNamedIn(request);
   const typed = request.parameters.login!;

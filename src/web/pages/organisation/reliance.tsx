@@ -1,4 +1,4 @@
-// What rests on single people, across an organisation's repositories.
+// The sections on code that depends on one person, gathered from the owners audits of an organisation's repositories.
 import { setTimeout } from "node:timers/promises";
 import { readOwnersAudit, type StoredAudit } from "../../../bot/caches/owner-audits.js";
 import { nameKey } from "../../../history/people.js";
@@ -16,7 +16,7 @@ import { type PageRequest, repositoryPath } from "../page.js";
 
 /** Each audit costs calls to GitHub, and an organisation can have hundreds of repositories. */
 const MOST_AUDITED = 20;
-/** A page waits this many milliseconds for audits that are not made yet. They go on, for the next view. */
+/** A page waits this many milliseconds for audits. A slower audit keeps running, and is ready for the next view. */
 const PATIENCE = 1_000;
 
 export async function onePersonSection(request: PageRequest, repositories: readonly Repository[]): Promise<Markup> {
@@ -39,7 +39,7 @@ export async function holdingsSection(
     listWorkedIn(database.sql, activeIds(repositories), clock() - YEAR, key),
     listBusiest(database.sql, activeIds(repositories), clock() - YEAR),
   ]);
-  // Someone can hold a line in a repository where they have done nothing.
+  // The busiest repositories are added, because a person can own a CODEOWNERS line where they have never worked.
   const ids = [...new Set([...worked, ...busiest])];
   const { findings, unread } = await gather(request, repositories, ids, ({ soleHoldings }) =>
     soleHoldings.filter(({ owner }) => nameKey(owner!) === key),
@@ -47,7 +47,7 @@ export async function holdingsSection(
   return (
     <Section
       title="What rests on them alone"
-      lead="Directories that nobody else knows, and CODEOWNERS lines that nobody else holds."
+      lead="Directories that nobody else knows, and CODEOWNERS lines on which they are the only owner."
     >
       {findings.length === 0 ? <Empty>Nothing was found.</Empty> : <FoldedFindings findings={findings} />}
       {unread}
@@ -55,7 +55,10 @@ export async function holdingsSection(
   );
 }
 
-/** Takes findings from the audits of the first repositories in `ids`. `unread` links to the owners pages of the others. */
+/**
+ * Returns the findings that `select` takes from the first 20 repositories in `ids`, the most costly first. `unread`
+ * links to the owners page of each repository that was left out.
+ */
 async function gather(
   { services, site }: PageRequest,
   repositories: readonly Repository[],

@@ -1,3 +1,4 @@
+// The "Why not someone else?" form on a pull request's page.
 import { raw } from "hono/html";
 import { readPullContext } from "../../../bot/jobs/pull-context.js";
 import type { Services } from "../../../bot/services.js";
@@ -39,7 +40,10 @@ export function Lookup({ typed, answer }: { typed?: string; answer?: Markup }): 
   );
 }
 
-/** Answers as the command `why` does, from the pull request as it is now, with as much as this viewer may be told. */
+/**
+ * Says why the person called `typed` would or would not be asked now, as the command `why` does. Returns undefined if
+ * nothing was typed.
+ */
 export async function lookUp(
   services: Services,
   visible: VisibleRepository,
@@ -61,7 +65,7 @@ export async function lookUp(
     const earlier = (await decisionsOn(context)).map(({ decision }) => decision);
     const audience = await viewerAudience(services, visible, [ranking, ...earlier]);
     const standing = await standingOf(context, config, person, audience);
-    // Redaction leaves out the people of whom this viewer may not know, unless they were picked here.
+    // Redaction drops a person whom this viewer may not know about, unless the bot picked them on this pull request.
     if (redact({ ...ranking, picks: standing.picks ?? [] }, audience).candidates.length === 0) {
       return <Problem>Nobody called {typed.trim()} can review in this repository.</Problem>;
     }

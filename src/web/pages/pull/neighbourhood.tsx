@@ -1,3 +1,4 @@
+// The drawing of the earlier pull requests that the ranker found similar, and of the people who worked on them.
 import { dot, link, type PlotOptions, text } from "@observablehq/plot";
 import { frequencies } from "../../../backtest/frequencies.js";
 import { isPerson } from "../../../history/people.js";
@@ -23,7 +24,7 @@ interface NeighbourhoodProps {
 const MOST_PEOPLE = 10;
 const ROW_HEIGHT = 42;
 const SIMILAR = "similar";
-/** A person's line to a pull request shows the first of these that they had there. */
+/** If a person had several roles on a pull request, their line has the colour of the first one in this list. */
 const ROLES: LinkRole[] = ["reviewed", "wrote", "commented"];
 const LEGEND: Series[] = [
   { label: SIMILAR, colour: REFERENCE_COLOUR },
@@ -45,13 +46,13 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
   return (
     <Section
       title={title}
-      lead="Relevance flows from this pull request to earlier ones like it, and on to the people who worked on them."
+      lead="These are the earlier pull requests that are most like this one. The people who worked on them rank higher."
     >
       <Chart
         description={`#${number}, joined to ${counted(neighbours.length, "similar pull request")} and their people. The table below has the same links.`}
         legend={LEGEND}
         options={(width, isNarrow) => picture(props, width, isNarrow)}
-        caption="The picks and their links are drawn in bold. A thicker grey line means more alike in files, directories, title and author."
+        caption="The picks and their links are drawn in bold. The thicker a grey line, the more alike the two pull requests are in files, directories, title and author."
       />
       <details>
         <summary>As a table</summary>
@@ -73,7 +74,7 @@ export function Neighbourhood(props: NeighbourhoodProps): Markup {
   );
 }
 
-/** The picks, then the best connected of the rest, in the order of the ranking. */
+/** Returns up to 10 people in ranking order: the picks, and whoever has the most links to the similar pull requests. */
 function peopleToDraw({ neighbours, decision }: NeighbourhoodProps): Login[] {
   const linked = frequencies(neighbours.flatMap(({ members }) => members.map(({ login }) => login)).filter(isPerson));
   const drawn = [...new Set([...decision.picks.map(({ login }) => login), ...linked.keys()])].slice(0, MOST_PEOPLE);
@@ -82,7 +83,9 @@ function peopleToDraw({ neighbours, decision }: NeighbourhoodProps): Login[] {
   ];
 }
 
-/** Three columns: the pull request, its neighbours, and their people. Positions across are in pixels. */
+/**
+ * Lays out three columns: this pull request, the similar ones, and their people. Horizontal positions are in pixels.
+ */
 function picture(props: NeighbourhoodProps, width: number, isNarrow: boolean): PlotOptions {
   const { number, neighbours, decision } = props;
   const columns = isNarrow

@@ -1,4 +1,5 @@
-// A pull request's page: its whole story, and one of the bot's rounds in detail.
+// This folder draws a pull request's page: whose turn it is, all that has happened, and one of the bot's decisions in
+// detail.
 
 import type { Login } from "../../../history/types.js";
 import { redact } from "../../../policy/output/redact.js";
@@ -23,7 +24,7 @@ import { type PageRequest, pullUrl, readId, repositoryNamedIn, type VisibleRepos
 import { PresentState } from "../waiting.js";
 import { Lookup, lookUp } from "./lookup.js";
 import { Neighbourhood } from "./neighbourhood.js";
-import { PICK_LABELS, type ShownRound, Story } from "./story.js";
+import { PICK_LABELS, type ShownDecision, Story } from "./story.js";
 
 const MOST_NEIGHBOURS = 8;
 
@@ -43,6 +44,7 @@ export async function decisionPage(request: PageRequest): Promise<Markup | undef
   return undefined;
 }
 
+/** Draws the page with decision `id` in detail. Without `id`, it shows the latest decision that picked people. */
 async function drawPull(
   request: PageRequest,
   visible: VisibleRepository,
@@ -57,21 +59,21 @@ async function drawPull(
   if (!story) return undefined;
   const stored = await listDecisions(sql, key);
   const present = (await findStateRow(sql, key))?.state;
-  const rounds = await showRounds(
+  const decisions = await showDecisions(
     request,
     visible,
-    stored.filter((round) => round.completed || round.id === id),
+    stored.filter((logged) => logged.completed || logged.id === id),
   );
-  const ranked = rounds.filter(({ goal }) => ranksPeople(goal));
+  const ranked = decisions.filter(({ goal }) => ranksPeople(goal));
   const shown =
-    ranked.find((round) => round.id === id) ?? ranked.findLast(({ mode }) => mode !== "answer") ?? ranked.at(-1);
+    ranked.find((logged) => logged.id === id) ?? ranked.findLast(({ mode }) => mode !== "answer") ?? ranked.at(-1);
   const ranking = shown && {
     decision: shown.decision,
     repository,
-    round: shown.name,
+    name: shown.name,
     reviewers: story.reviews.map(({ by }) => by),
     pickLabel: PICK_LABELS[shown.mode],
-    parts: partsIn(rounds, shown),
+    pastActions: pastActionsIn(decisions, shown),
   };
   const [neighbours, answer] = await Promise.all([
     shown ? listNeighbours(sql, repository.id, shown.decision.similarPulls ?? [], shown.madeAt, MOST_NEIGHBOURS) : [],
@@ -96,7 +98,7 @@ async function drawPull(
           now={services.clock()}
         />
       )}
-      <Story {...{ site, repository, story, rounds, shown }} />
+      <Story {...{ site, repository, story, decisions, shown }} />
       {ranking && [<Candidates {...ranking} />, <Excluded {...ranking} />]}
       {!ranking && !present && <Empty>The bot picked nobody here.</Empty>}
       <Lookup typed={query.person} answer={answer} />
@@ -105,37 +107,38 @@ async function drawPull(
   );
 }
 
-async function showRounds(
+/** Names each decision, and redacts it for the viewer. Only those that picked people get a number. */
+async function showDecisions(
   { services }: PageRequest,
   visible: VisibleRepository,
   stored: LoggedDecision[],
-): Promise<ShownRound[]> {
+): Promise<ShownDecision[]> {
   const ids = stored.flatMap(({ decision }) => decision.candidates.flatMap(({ id }) => id ?? []));
   const accounts = await findAccounts(services.database.sql, [...new Set(ids)]);
   let count = 0;
   const nameOf = ({ mode, goal }: LoggedDecision): string => {
     if (isReminder(goal)) return "A reminder";
     if (!ranksPeople(goal)) return "A new request";
-    return mode === "answer" ? "A ranking" : `Round ${++count}`;
+    return mode === "answer" ? "A ranking" : `Decision ${++count}`;
   };
-  const rounds = withPresentLogins(stored, { accounts });
+  const decisions = withPresentLogins(stored, { accounts });
   const audience = await viewerAudience(
     services,
     visible,
-    rounds.map(({ decision }) => decision),
+    decisions.map(({ decision }) => decision),
   );
-  return rounds.map((round) => ({ ...round, name: nameOf(round), decision: redact(round.decision, audience) }));
+  return decisions.map((logged) => ({ ...logged, name: nameOf(logged), decision: redact(logged.decision, audience) }));
 }
 
-/** What the bot had itself done with people, up to and in the round that is shown. */
-function partsIn(rounds: readonly ShownRound[], shown: ShownRound): Map<Login, string> {
-  const parts = new Map<Login, string>();
-  const note = (login: Login, part: string): unknown =>
-    parts.set(login, parts.has(login) ? `${parts.get(login)}, and ${part}` : `was ${part}`);
-  for (const { id, name, mode, decision } of rounds.filter(({ id }) => id <= shown.id)) {
-    const when = id === shown.id ? "this round" : name.toLowerCase();
+/** Returns what the bot did with each person up to the shown decision, such as "was picked in decision 1". */
+function pastActionsIn(decisions: readonly ShownDecision[], shown: ShownDecision): Map<Login, string> {
+  const actions = new Map<Login, string>();
+  const note = (login: Login, action: string): unknown =>
+    actions.set(login, actions.has(login) ? `${actions.get(login)}, and ${action}` : `was ${action}`);
+  for (const { id, name, mode, decision } of decisions.filter(({ id }) => id <= shown.id)) {
+    const when = id === shown.id ? "this decision" : name.toLowerCase();
     for (const login of replacedIn(decision)) note(login, `taken off in ${when}`);
     if (id !== shown.id && mode !== "shadow") for (const { login } of decision.picks) note(login, `picked in ${when}`);
   }
-  return parts;
+  return actions;
 }

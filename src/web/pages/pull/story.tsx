@@ -1,3 +1,4 @@
+// The "What happened" list on a pull request's page.
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import { isApp } from "../../../history/people.js";
@@ -23,8 +24,8 @@ import { htmlStyle } from "../candidates.js";
 import { decisionPath } from "../page.js";
 
 /** A decision as the viewer may see it. */
-export interface ShownRound extends Pick<LoggedDecision, "id" | "mode" | "goal" | "madeAt"> {
-  /** Such as "Round 2". */
+export interface ShownDecision extends Pick<LoggedDecision, "id" | "mode" | "goal" | "madeAt"> {
+  /** Its name on the page, such as "Decision 2" or "A reminder". */
   name: string;
   decision: RedactedDecision;
 }
@@ -33,14 +34,14 @@ interface StoryProps {
   site: Site;
   repository: Repository;
   story: PullStory;
-  rounds: ShownRound[];
-  shown?: ShownRound;
+  decisions: ShownDecision[];
+  shown?: ShownDecision;
 }
 
 interface StoryEntry {
   at: Time;
   text: Child;
-  /** Entries in a row that have the same key are told once, with their number. */
+  /** Consecutive entries with the same key become one line, which ends in words such as "(3 times)". */
   repeatKey?: string;
 }
 
@@ -55,12 +56,12 @@ const CAUSES: Record<Goal["kind"], string> = {
   fill: "automatically",
   command: "on a command",
   replace: "to replace a reviewer",
-  refill: "for a requirement that was short",
+  refill: "because another reviewer was needed",
   "request-again": "because it was their turn again",
   blocked: "about a change request that still blocks the merge",
   "nobody-left": "because nobody was left to ask",
-  remind: "after a silence",
-  escalate: "after a second silence",
+  remind: "because the review was overdue",
+  escalate: "because the reminder got no answer",
 };
 
 const VERDICTS: Record<ReviewVerdict, string> = {
@@ -75,8 +76,8 @@ const DISMISSED: Partial<Record<ReviewVerdict, string>> = {
   changes_requested: "change request",
 };
 
-/** Each event's words after the name of whoever did it, and its words where that person is unknown. */
-const DEEDS: Record<Exclude<StoredKind, "dismissed"> | "opened" | "merged", [named: string, unnamed: string]> = {
+/** Each event has two wordings: one to follow the name of whoever did it, and one for when that person is unknown. */
+const EVENT_WORDS: Record<Exclude<StoredKind, "dismissed"> | "opened" | "merged", [named: string, unnamed: string]> = {
   opened: ["opened it", "Opened"],
   ready: ["marked it ready for review", "Marked ready for review"],
   drafted: ["converted it to a draft", "Converted to a draft"],
@@ -86,22 +87,22 @@ const DEEDS: Record<Exclude<StoredKind, "dismissed"> | "opened" | "merged", [nam
   merged: ["merged it", "Merged"],
 };
 
-/** What people and the bot did, in one order. */
+/** Draws what people and the bot did, oldest first. */
 export function Story(props: StoryProps): Markup {
-  const { story, rounds } = props;
+  const { story, decisions } = props;
   const { author, createdAt, closedAt, merged, mergedBy, timeline } = story;
-  // The closing comes from the pull request itself, since one that an earlier release stored has no timeline.
+  // The final closing is taken from the pull request itself, because earlier releases stored no timeline.
   const closing = closedAt === null || merged ? undefined : timeline.findLast(({ kind }) => kind === "closed");
   // Entries with the same time stay in this order, which puts causes before their effects.
   const entries: StoryEntry[] = [
-    deed("opened", author, createdAt),
+    eventEntry("opened", author, createdAt),
     ...timeline.flatMap((event) =>
-      event.kind === "dismissed" || event === closing ? [] : deed(event.kind, event.by, event.at),
+      event.kind === "dismissed" || event === closing ? [] : eventEntry(event.kind, event.by, event.at),
     ),
     ...requestEntries(props),
-    ...rounds.map((round) => ({ at: round.madeAt, text: <RoundSummary {...props} round={round} /> })),
+    ...decisions.map((logged) => ({ at: logged.madeAt, text: <DecisionLine {...props} logged={logged} /> })),
     ...reviewEntries(story),
-    ...(closedAt === null ? [] : [deed(merged ? "merged" : "closed", merged ? mergedBy : closing?.by, closedAt)]),
+    ...(closedAt === null ? [] : [eventEntry(merged ? "merged" : "closed", merged ? mergedBy : closing?.by, closedAt)]),
   ];
   return (
     <Section title="What happened">
@@ -120,12 +121,12 @@ export function Story(props: StoryProps): Markup {
   );
 }
 
-function deed(kind: keyof typeof DEEDS, by: Login | null | undefined, at: Time): StoryEntry {
-  const [named, unnamed] = DEEDS[kind];
+function eventEntry(kind: keyof typeof EVENT_WORDS, by: Login | null | undefined, at: Time): StoryEntry {
+  const [named, unnamed] = EVENT_WORDS[kind];
   return { at, text: by ? [<b>{by}</b>, ` ${named}.`] : `${unnamed}.` };
 }
 
-/** Every review, and then every dismissal. */
+/** Returns an entry for each review, followed by one for each dismissal. */
 function reviewEntries({ reviews, timeline }: PullStory): StoryEntry[] {
   const given = reviews.map(({ by, at, state }) => ({
     at,
@@ -153,17 +154,18 @@ function withoutRepeats(entries: StoryEntry[]): (StoryEntry & { times: number })
   return told;
 }
 
-/** The requests and removals that no round accounts for. */
-function requestEntries({ story, rounds }: StoryProps): StoryEntry[] {
-  const acted = rounds.filter(({ mode }) => mode === "request").map(({ decision }) => decision);
+/** Returns entries for the requests and removals that no decision's own entry already describes. */
+function requestEntries({ story, decisions }: StoryProps): StoryEntry[] {
+  const acted = decisions.filter(({ mode }) => mode === "request").map(({ decision }) => decision);
   const picked = new Set<Login>(acted.flatMap(({ picks }) => picks.map(({ login }) => login)));
-  for (const { goal } of rounds) if (goal.kind === "request-again") for (const login of goal.people) picked.add(login);
+  for (const { goal } of decisions)
+    if (goal.kind === "request-again") for (const login of goal.people) picked.add(login);
   const replaced = new Set<Login>(acted.flatMap(replacedIn));
   return story.requests.flatMap(({ reviewer, by, automatic, at, removedAt, removedBy }) => {
     const entries: StoryEntry[] = [];
     const asker = automatic ? " by an app" : by ? ` by ${by}` : "";
     if (!automatic || !picked.has(reviewer)) entries.push({ at, text: [<b>{reviewer}</b>, ` was requested${asker}.`] });
-    // A round tells of the removals that the bot made, and of a reviewer's own, which it calls declining.
+    // A decision's entry already covers a removal by the bot, and one by the reviewer, which it calls declining.
     const isByColleague = removedBy !== null && removedBy !== reviewer && !isApp(removedBy);
     if (removedAt !== null && (isByColleague || !replaced.delete(reviewer))) {
       entries.push({ at: removedAt, text: describeRemoval(reviewer, removedBy) });
@@ -178,8 +180,8 @@ function describeRemoval(reviewer: Login, by: Login | null): Child {
   return by ? [<b>{by}</b>, " removed the request to ", name, "."] : ["The request to ", name, " was removed."];
 }
 
-function RoundSummary({ site, repository, story, round, shown }: StoryProps & { round: ShownRound }): Markup {
-  const { id, name, goal, decision } = round;
+function DecisionLine({ site, repository, story, logged, shown }: StoryProps & { logged: ShownDecision }): Markup {
+  const { id, name, goal, decision } = logged;
   const { replacements = [], vacancies = [] } = decision;
   const style = htmlStyle(repository);
   const sentences = [
@@ -189,18 +191,18 @@ function RoundSummary({ site, repository, story, round, shown }: StoryProps & { 
   // "bob declined" already says whose command it was.
   const isDecline = goal.kind === "replace" && goal.reason === "declined";
   const commandAuthor = isDecline ? undefined : story.commandAuthors[id];
-  const heading = round === shown ? <b aria-current="true">{name}</b> : <a href={decisionPath(site, id)}>{name}</a>;
+  const heading = logged === shown ? <b aria-current="true">{name}</b> : <a href={decisionPath(site, id)}>{name}</a>;
   return (
     <>
       {ranksPeople(goal) ? heading : <b>{name}</b>}
       {commandAuthor && [" (asked for by ", <b>{commandAuthor}</b>, ")"]}
-      {replacements.length > 0 && round.mode === "request" ? ":" : [`, ${CAUSES[goal.kind]}: `, effectOf(round)]}{" "}
+      {replacements.length > 0 && logged.mode === "request" ? ":" : [`, ${CAUSES[goal.kind]}: `, effectOf(logged)]}{" "}
       {raw(sentences.join(" "))}
     </>
   );
 }
 
-function effectOf({ mode, goal, decision }: ShownRound): Child {
+function effectOf({ mode, goal, decision }: ShownDecision): Child {
   if (mode === "answer") return "showed the ranking, and asked nobody.";
   if (goal.kind === "request-again") return ["requested ", <Logins logins={goal.people} />, " again."];
   if (goal.kind === "blocked" || goal.kind === "nobody-left") return "told the author.";
@@ -213,6 +215,6 @@ function effectOf({ mode, goal, decision }: ShownRound): Child {
   const differs = unconstrained.length > 0 && unconstrained.join() !== picked.join();
   return [
     ["would have requested ", who, ". This was shadow mode, so nobody was told."],
-    differs && [" With every place open it would have chosen ", <Logins logins={unconstrained} />, "."],
+    differs && [" If nobody had been requested yet, it would have chosen ", <Logins logins={unconstrained} />, "."],
   ];
 }

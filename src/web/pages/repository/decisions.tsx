@@ -11,7 +11,10 @@ import { decisionPath, type PageRequest, readId, repositoryNamedIn, repositoryPa
 
 const ROWS_ON_A_PAGE = 50;
 
-/** Older decisions, a page at a time. With `pull`, those on the pull request that a number or an address names. */
+/**
+ * Draws a repository's decisions, 50 to a page. `?pull=` takes a pull request's number or address, and lists only its
+ * own.
+ */
 export async function decisionsPage(request: PageRequest): Promise<Markup | undefined> {
   const visible = repositoryNamedIn(request);
   if (!visible) return undefined;
@@ -39,7 +42,7 @@ export async function decisionsPage(request: PageRequest): Promise<Markup | unde
   );
 }
 
-/** Takes one decision more than its `rows`, by which it knows that there are older ones. */
+/** Draws `rows` decisions. Pass one more than that if there is one, and the table links to the older decisions. */
 export function Decisions(props: {
   site: Site;
   repository: Repository;

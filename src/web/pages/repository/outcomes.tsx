@@ -1,3 +1,4 @@
+// The section that compares reviews before the installation with reviews in each of the bot's modes.
 import { areaY, dot, line, type PlotOptions, ruleY } from "@observablehq/plot";
 import { estimateShare } from "../../../backtest/confidence.js";
 import { compareWaits, type OutcomeSummary, summariseOutcomes } from "../../../backtest/outcomes.js";
@@ -13,7 +14,7 @@ import { duration, whole } from "../../components/format.js";
 import { REFERENCE_COLOUR, SERIES_COLOURS } from "../../components/stylesheet.js";
 
 interface Period extends Series, OutcomeSummary {
-  /** Who the named people are. */
+  /** Says whose reviews count in the column "Someone named reviewed", such as "picks that were requested". */
   note: string;
 }
 
@@ -30,10 +31,13 @@ const PHONE_WAITS = [HOUR, 12 * HOUR, 2 * DAY, 7 * DAY];
 const VERDICTS = {
   shorter: "first reviews come sooner than before installing",
   longer: "first reviews come later than before installing",
-  unclear: "no change in the wait can be told from chance and the team's usual drift",
+  unclear: "any change in the wait is too small to tell from chance and from its usual ups and downs",
 };
 
-/** Only those that have a pull request. `count` is the config's. */
+/**
+ * Returns the year before installing and then each mode, leaving out any without pull requests. `count` is the
+ * config's.
+ */
 export async function readPeriods(sql: Sql, repository: Repository, count: number, now: Time): Promise<Period[]> {
   const { id, installedAt } = repository;
   const began = Math.min(installedAt, (await findFirstDecisionTime(sql, id)) ?? installedAt);
@@ -141,7 +145,7 @@ function Followed({ period: { label, named, followed } }: { period: Period }): M
 }
 
 function waitChart(periods: Period[], isNarrow: boolean): PlotOptions {
-  // Beyond the longest wait seen nothing is known, unless that one ended in a review.
+  // A curve stops at the longest wait that was seen, unless every pull request had its review by then.
   const points = periods.flatMap(({ label, curve }) =>
     WAITS.map((within) => ({ label, within, ...curve.findLast(({ waited }) => waited <= within)! })).filter(
       ({ within, value }) => within <= curve.at(-1)!.waited || value === 1,

@@ -46,8 +46,8 @@ export async function ownersPage(request: PageRequest): Promise<Markup | undefin
 }
 
 function AuditSections({ audit, query }: { audit: Audit; query: PageRequest["query"] }): Markup {
-  const findings = pageOf(audit.findings, query, "findings");
-  const lines = pageOf(audit.lines, query, "lines");
+  const findings = paginate(audit.findings, query, "findings");
+  const lines = paginate(audit.lines, query, "lines");
   return (
     <>
       <Section title="Findings" lead={`${headline(audit)} Checked ${dateAndTime(audit.at)}.`}>
@@ -67,8 +67,8 @@ function AuditSections({ audit, query }: { audit: Audit; query: PageRequest["que
   );
 }
 
-/** The rows of the page that the address's `parameter` names, and links to its neighbours. */
-function pageOf<Row>(
+/** Returns the rows of the page that the query's `parameter` asks for, with links to the previous and next pages. */
+function paginate<Row>(
   all: readonly Row[],
   query: PageRequest["query"],
   parameter: string,
@@ -88,7 +88,9 @@ function pageOf<Row>(
   return { rows, links };
 }
 
-/** Who has left is marked only for members, and only if GitHub can tell. */
+/**
+ * Returns who knows which directories. People who have left are marked only for members, and only if GitHub answers.
+ */
 export async function readKnowledgeMap(
   { database: { sql }, directories, clock }: Services,
   { owner, repository }: VisibleRepository,

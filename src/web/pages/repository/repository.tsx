@@ -1,3 +1,4 @@
+// This folder has the pages about one repository. This file draws its main page.
 import { DEFAULT_CONFIG } from "../../../policy/config/schema.js";
 import { listLatestDecisions } from "../../../store/dashboard/decisions.js";
 import { listConfigStates } from "../../../store/dashboard/health.js";

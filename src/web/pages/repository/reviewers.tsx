@@ -1,3 +1,4 @@
+// The page "Who should review these paths?". what-if.ts works out its answer.
 import { ASK_GIT } from "../../../history/git-output.js";
 import { HISTORY_LIMITS } from "../../../history/limits.js";
 import { GHOST } from "../../../history/people.js";
@@ -16,13 +17,13 @@ import { decideWhatIf, type Question } from "./what-if.js";
 type Fields = PageRequest["query"];
 
 const TITLE = "Who should review these paths?";
-/** Room for the most paths that a pull request can list. */
+/** This leaves room for the 3,000 paths that a pull request can list. */
 const MAX_CHARACTERS = 500_000;
 const MAX_FIELD_LENGTH = 1_000;
 const LONGEST_LINK = 2_000;
 const NAMES_SHOWN = 8;
 
-/** It posts, since a paste can be longer than any address. */
+/** Draws the form. It uses POST, because pasted text can be too long for an address. */
 export function PathsForm({
   site,
   repository,
@@ -54,7 +55,7 @@ export function PathsForm({
             <input name="title" value={title} />
           </label>
           <label>
-            Labels, between commas
+            Labels, separated by commas
             <input name="labels" value={labels} autocapitalize="none" />
           </label>
           <label>
@@ -83,7 +84,7 @@ export async function reviewersPage(request: PageRequest): Promise<Markup | unde
       <header>
         <Breadcrumb request={request} {...visible} here="Reviewers" />
         <h1>{TITLE}</h1>
-        <p class="muted">What a pull request opened now would get. Nobody is notified.</p>
+        <p class="muted">See whom the bot would ask if you opened this pull request now. Nobody is notified.</p>
       </header>
       <section>
         <PathsForm site={site} repository={visible.repository} fields={query} />
@@ -93,7 +94,7 @@ export async function reviewersPage(request: PageRequest): Promise<Markup | unde
   );
 }
 
-/** A string says what is wrong. */
+/** Returns the question in the form's fields, or a sentence that says what is wrong with them. */
 function readQuestion(
   { paths = "", author = "", title = "", labels = "", lines = "" }: Fields,
   viewer: string,
@@ -147,7 +148,8 @@ async function answerTo(
       )}
       {codeOwners.length > 0 && (
         <p>
-          GitHub would request the code owners, who fill places: <Names names={codeOwners} />.
+          GitHub itself would request these code owners, and the bot counts them as reviewers:{" "}
+          <Names names={codeOwners} />.
         </p>
       )}
       <Candidates {...ranking} />

@@ -1,3 +1,4 @@
+// Works out whom the bot would ask to review a change that has no pull request yet.
 import { configInForce } from "../../../bot/caches/config-in-force.js";
 import { AppFacts } from "../../../bot/facts.js";
 import type { Services } from "../../../bot/services.js";
@@ -26,7 +27,7 @@ import { whole } from "../../components/format.js";
 export interface Question extends Pick<PullRequest, "title" | "labels" | "lines"> {
   paths: string;
   author: string;
-  /** The author, if none was typed. */
+  /** The viewer's login, which is taken as the author if none was typed. */
   viewer: Login;
 }
 
@@ -37,14 +38,14 @@ export interface WhatIf extends TypedChange {
   codeOwners: string[];
 }
 
-/** As many as GitHub lists of a pull request. */
+/** GitHub lists at most this many of a pull request's files. */
 const MAX_PATHS = 3_000;
 /** Typed as the author, this stands for someone with no history. */
 const NEWCOMER = "newcomer";
 
 /**
- * The first round that a pull request would get now, or a sentence on why there is no answer. Nobody is asked, and
- * nothing is recorded.
+ * Returns the first decision that the bot would make on such a pull request now, or a sentence that says why there is
+ * none. Nobody is asked, and nothing is recorded.
  */
 export async function decideWhatIf(
   services: Services,
@@ -67,7 +68,7 @@ export async function decideWhatIf(
   const inForce = (await configInForce(database.sql, repository.id, configFiles)).config;
   if (!inForce) return "Nobody would be asked, because the config is broken, and there is no earlier one to use.";
 
-  // A repository that is switched off can still be asked about, and a label that it requires can still be added.
+  // The answer ignores `mode`. If no labels were typed it also ignores `skip.unlessLabels`, since one could be added.
   const unlessLabels = question.labels ? inForce.skip.unlessLabels : [];
   const config: Config = { ...inForce, mode: "request", skip: { ...inForce.skip, unlessLabels } };
   const { title, labels } = question;
@@ -95,7 +96,7 @@ export async function decideWhatIf(
   };
 }
 
-/** A string says what is wrong. */
+/** Returns the change that the typed or pasted paths describe, or a sentence that says what is wrong with them. */
 function readChange(index: HistoryIndex, typed: string, at: Time): TypedChange | string {
   try {
     const change = readTypedChange(index, [typed], at);
@@ -118,7 +119,10 @@ function problemWith(paths: readonly string[]): string | undefined {
   return paths.some((path) => /\p{Cc}/u.test(path)) ? "A path cannot hold control characters." : undefined;
 }
 
-/** A slip would go unseen, and could name the real author as their own reviewer. */
+/**
+ * Returns the typed author's login. An unknown name is refused, since a typo could make the real author their own
+ * reviewer.
+ */
 function findAuthor(typed: string, index: HistoryIndex, directory: Directory): Login | { problem: string } {
   const key = nameKey(typed);
   const known = [...(directory.access?.keys() ?? []), ...index.view(Changes).byAuthor.keys()];

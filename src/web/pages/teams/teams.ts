@@ -1,4 +1,5 @@
-// An organisation's teams, and what waits for each of them, for the pages and the API alike.
+// This folder is about an organisation's GitHub teams. This file finds them and what waits for each, for both the pages
+// and the API.
 
 import type { TeamTimes } from "../../../bot/caches/team-times.js";
 import type { Services } from "../../../bot/services.js";
@@ -15,26 +16,26 @@ export interface TeamSummary {
   team: Team;
   /** The pull requests that wait for its review now. */
   waiting: WaitingPull[];
-  /** Missing if it has had no request lately. */
+  /** Its times to review. They are missing if the team had no request in the last 90 days. */
   times?: TeamTimes;
 }
 
 export const COMPARED_DAYS: number = 90;
 
-/** Every member of an organisation can see these teams on GitHub. A secret team is left out, as if it did not exist. */
+/** Returns the teams that every member can see on GitHub, in order of slug. Secret teams are left out. */
 export async function readTeams({ directories }: Services, owner: Owner): Promise<Team[]> {
   const { teams } = await directories.of(owner.repositories[0]!);
   return teams.filter(({ secret }) => !secret).sort((first, second) => first.slug.localeCompare(second.slug));
 }
 
-/** `name` is a slug, with or without its organisation. */
+/** Returns the team called `name` ("payments" or "acme/payments"), or undefined if it is unknown or secret. */
 export async function findTeam(services: Services, owner: Owner, name: string): Promise<Team | undefined> {
   return (await readTeams(services, owner)).find(({ slug }) => slugOf(slug) === slugOf(nameKey(name)));
 }
 
 /**
- * Returns the pull requests of each of these teams, in the order given. A pull request is a team's if it awaits the team
- * or one of its members, or if it lacks an approval that the team could give and awaits nobody for that.
+ * Returns each team's pull requests, in the order of `waiting`. A pull request is a team's if it waits for the team or
+ * for a member. It is also the team's if it needs an approval that the team could give, and nobody is asked for that.
  */
 export function groupByTeam(teams: readonly Team[], waiting: readonly WaitingPull[]): Map<Team, WaitingPull[]> {
   const bySlug = new Map(teams.map((team) => [slugOf(team.slug), team]));

@@ -13,7 +13,7 @@ import { COMPARED_DAYS, type TeamSummary } from "./teams.js";
 
 const TEAMS_SHOWN = 20;
 const METHOD = "Times are medians, from the first request to the team or one of its members.";
-const WITHHELD = `One person's times are never given. So a time is withheld if fewer than ${FEWEST_PEOPLE} people had a part in it, or if it is mostly one person's.`;
+const WITHHELD = `One person's times are never given. So a time is withheld if fewer than ${FEWEST_PEOPLE} people answered, or if one person answered most of the pull requests.`;
 
 export function TeamComparison(props: { site: Site; owner: Owner; teams: TeamSummary[]; now: Time }): Markup | null {
   const { site, owner, teams, now } = props;
@@ -96,7 +96,7 @@ function timeColumns<Row extends { times?: TeamTimes }>(rows: readonly Row[]): C
     .reduce<number>((most, time) => (typeof time === "number" ? Math.max(most, time) : most), 1);
   const draw = (time: MedianTime | undefined): Child => {
     if (typeof time === "number") return [<Meter share={time / longest} />, duration(time)];
-    return time && <span class="muted">{time === "withheld" ? "Withheld" : "Most have none"}</span>;
+    return time && <span class="muted">{time === "withheld" ? "Withheld" : "Most got none"}</span>;
   };
   return [
     { heading: "Pull requests", cell: ({ times }) => whole(times?.pulls ?? 0) },
