@@ -48,17 +48,22 @@ async function install(stage: Stage): Promise<Driver> {
       await settled();
     },
     async waiting() {
-      const html = await (await signedIn(rig(), "ana")).html(`/orgs/${stage.owner}/waiting`);
-      const onPage = [...parseHTML(html).document.querySelectorAll("tbody tr")];
+      const visitor = await signedIn(rig(), "ana");
+      const onPage = new Map<number, string>();
+      for (const part of ["", "?author", "?dormant"]) {
+        const { document } = parseHTML(await visitor.html(`/orgs/${stage.owner}/waiting${part}`));
+        for (const row of document.querySelectorAll("tbody tr"))
+          onPage.set(Number(/\/pull\/(\d+)"/.exec(row.innerHTML)![1]), row.textContent);
+      }
       const rows = await readRows();
-      expect(onPage).toHaveLength(rows.length);
+      expect(onPage.size).toBe(rows.length);
       for (const { number } of stage.pulls) {
         const decisions = await listDecisions(services.database.sql, { repositoryId: stage.repository.id, number });
         expect(decisions.filter(({ completed }) => !completed)).toEqual([]);
       }
       return rows.map(({ number, state }) => {
         const { waitsFor } = describeWait(state, OPERATOR, String);
-        const words = onPage.find((row) => row.querySelector(`a[href$="/pull/${number}"]`))!.textContent;
+        const words = onPage.get(number)!;
         for (const name of waitsFor) expect(words).toContain(name);
         return { number, turn: state.turn, waitsFor, words };
       });
