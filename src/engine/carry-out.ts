@@ -26,26 +26,30 @@ import { automaticRequests, keepOnly, mergeTries, remainingGoal } from "./retrie
 import { type LiveSubject, ReviewerSelection, subjectOf } from "./reviewer-selection.js";
 
 export interface ActionResult {
-  /** Missing if the action was dropped. */
+  /** The recorded decision. It is missing if the action was dropped, since it changed nothing. */
   record?: LoggedDecision;
-  /** Those who could fill a vacancy once they are available again. */
+  /** The people who could meet an unmet requirement once they are available again. */
   waitsFor: Login[];
 }
 
-// Each further try rules out at least one more person.
+// The most times that one action picks. It picks again if GitHub refuses someone, and each try rules out one more
+// person.
 const MAX_TRIES = 10;
 
-/** Oldest first. */
+/** Returns the pull request's decisions, oldest first, with people under their present logins. */
 export async function decisionsOn({ log, pull }: PullContext): Promise<LoggedDecision[]> {
   return withPresentLogins(await log.list(), pull);
 }
 
-/** Those who will read the pull request's comments. */
+/** Returns the audience of the pull request's comments. */
 export async function audienceOn(context: PullContext, config: Config): Promise<Audience> {
   return repositoryAudience(context, config, (await context.facts.people(context.pull)).directory);
 }
 
-/** `isWorthKeeping` sees the decision before any comment does. It must keep one that changed something. */
+/**
+ * Carries out an action, or finishes an earlier try with the same trigger. If `isWorthKeeping` returns false, the
+ * decision is discarded before any comment shows it. It must return true for a decision that changed something.
+ */
 export async function carryOutAction(
   context: PullContext,
   config: Config,
@@ -86,7 +90,10 @@ export async function carryOutAction(
   return { record, waitsFor };
 }
 
-/** A catch-up leaves out anyone who has had the day's share of extra requests. They are asked on a later day. */
+/**
+ * Requests earlier reviewers again. In a catch-up it leaves out anyone who has had the day's limit of extra requests,
+ * and returns them in `waitsFor`, to be asked on a later day.
+ */
 async function requestAgain(
   context: PullContext,
   config: Config,
@@ -127,6 +134,10 @@ export async function subjectOn(
   return subjectOf(pull, involvementIn(input, mode));
 }
 
+/**
+ * Picks, records the picks, checks them with GitHub and requests them. If GitHub does not take someone, it keeps the
+ * others and picks again.
+ */
 async function pickAndRequest(
   context: PullContext,
   config: Config,
@@ -164,7 +175,10 @@ async function pickAndRequest(
   return { record: await log.save({ ...action, madeAt, decision }), waitsFor: latest?.waitsFor ?? [] };
 }
 
-/** Shadow mode is judged on these, since the team has often asked the very people whom the bot ranks first. */
+/**
+ * Returns whom the bot would pick if nobody were requested yet. Shadow mode is judged on these, since people have often
+ * requested the very reviewers whom the bot ranks first.
+ */
 function unconstrainedPicks(input: DecisionInput): ReviewerPick[] {
   const { pull, reviewers } = input.situation;
   const situation = {
@@ -194,7 +208,7 @@ async function request(context: PullContext, selection: ReviewerSelection, decis
   }
 
   const { requested, requestedTeams } = context.pull;
-  // A team with auto-assignment is taken off at once, and a member put in its place.
+  // GitHub removes a team with auto-assignment at once, and requests one of its members instead.
   const isTaken = (slug: string): boolean =>
     requestedTeams.includes(slug) ||
     selection.directory.teams.some(

@@ -9,7 +9,7 @@ export function isLoadedByGitHub(file: CodeownersFile | undefined): file is Code
   return file !== undefined && file.size < MAX_CODEOWNERS_BYTES;
 }
 
-/** Parsed files by content, so an entry is never stale. */
+/** Keeps parsed CODEOWNERS files by their git object id, so an entry is never stale. */
 export class CodeownersCache {
   private readonly parsed = new LRUCache<string, Codeowners>({ max: 1_000, maxSize: 2 * MAX_CODEOWNERS_BYTES });
 
@@ -25,7 +25,9 @@ export class CodeownersCache {
   }
 }
 
-/** The addresses that own these files, to be looked up on GitHub. */
+/**
+ * Returns the e-mail addresses that own these files, to be looked up on GitHub: at most 50, sorted and in lower case.
+ */
 export function ownerEmails(codeowners: Codeowners | undefined, files: readonly string[]): string[] {
   const owners = files.flatMap((file) => codeowners?.ownersOf(file) ?? []).filter((owner) => !owner.startsWith("@"));
   return [...new Set(owners.map((address) => address.toLowerCase()))].sort().slice(0, MAX_EMAILS);

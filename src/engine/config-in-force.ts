@@ -1,4 +1,5 @@
-// From the config files as GitHub holds them to the config that the engine follows.
+// Turns the config files, as GitHub holds them, into the config that the engine follows.
+
 import { LRUCache } from "lru-cache";
 import type { ConfigFiles } from "../github/config-files.js";
 import { type ConfigProblem, type LoadedConfig, loadConfig } from "../policy/config/load.js";
@@ -15,13 +16,13 @@ export type FileProblem = Redacted<
   }
 >;
 
-/** About a line of one of the repository's own files. */
+/** A note about a line in one of the repository's own files. */
 export interface FileNote extends LineProblem {
   path: string;
 }
 
 export interface ConfigInForce {
-  /** The last valid one. Missing if there never was one, and then nobody is requested. */
+  /** The last valid config. It is missing if there never was one, and then nobody is requested. */
   config?: Config;
   /** What is wrong with the files as they are now. */
   problems: FileProblem[];
@@ -34,7 +35,10 @@ const FILES = ["organisation", "repository", "autoAssign"] as const;
 const parsedByContent = new LRUCache<string, LoadedConfig>({ max: 1_000 });
 const marksByContent = new LRUCache<string, { marks?: LinguistMarks }>({ max: 1_000 });
 
-/** By the files alone, so a broken one leaves no config. `notes` are about settings that have no effect. */
+/**
+ * Returns the config that these files give. It knows no earlier config, so `config` is missing if a file is broken.
+ * `notes` are about settings that have no effect.
+ */
 export function parseConfigFiles(files: ConfigFiles): ConfigInForce & { notes: FileProblem[] } {
   const key = [...FILES.map((file) => files[file]?.oid), files.attributes?.oid].join();
   if (!parsedByContent.has(key)) parsedByContent.set(key, parse(files));
@@ -58,7 +62,10 @@ function parse(files: ConfigFiles): LoadedConfig {
   return loaded;
 }
 
-/** What `.gitattributes` marks. It holds whichever config is used, and even while the config's files are broken. */
+/**
+ * Returns the files that `.gitattributes` marks as generated or vendored, or undefined if it marks none. The marks
+ * apply whichever config is used, even while the config's files are broken.
+ */
 export function linguistMarksIn({ attributes }: ConfigFiles): LinguistMarks | undefined {
   if (!attributes?.text) return undefined;
   if (!marksByContent.has(attributes.oid))

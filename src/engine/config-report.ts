@@ -11,12 +11,12 @@ import { warningsAboutNames } from "../policy/warnings.js";
 import { type FileNote, parseConfigFiles } from "./config-in-force.js";
 
 /**
- * The names in the repository's own file that match nobody. Anyone can put any name into a pull request, so the answer
- * rests only on what the repository's readers could find out anyway.
+ * Returns a note on each name in the repository's own config file that matches nobody. Anyone can open a pull request
+ * that adds a name, so the notes reveal only what the repository's readers could find out anyway.
  */
 export function notesOnNames(files: ConfigFiles, repository: RepositoryFacts, directory: Directory): FileNote[] {
   const own = files.repository ?? files.autoAssign;
-  // With the organisation's file, since the repository's may name the teams that it defines.
+  // The organisation's file is read too, since the repository's file may name teams that it defines.
   const { config } = parseConfigFiles(files);
   if (!config || !own?.text || own.inherited) return [];
   const { path, text } = own;
@@ -26,7 +26,7 @@ export function notesOnNames(files: ConfigFiles, repository: RepositoryFacts, di
     "team" in warning ? warning.team : "login" in warning ? warning.login : "";
   const isWorthSaying = (warning: Warning): boolean => {
     if (inherited.has(nameKey(nameIn(warning))) || ("team" in warning && !repository.private)) return false;
-    // Defaults are for other repositories, to which other people have access.
+    // The organisation's defaults are for its other repositories, where other people have access.
     const isAboutAccess = warning.kind === "team-lacks-access" || (warning.kind === "unknown-login" && !warning.meant);
     return !(isAboutAccess && holdsDefaults(repository));
   };

@@ -13,7 +13,7 @@ import type { HistoryIndex } from "../ranking/history-index.js";
 
 export interface WantedPaths {
   files: string[];
-  /** Some of the files may be new. */
+  /** The files' directories. They are read too, since a new file has no commits of its own. */
   directories: string[];
 }
 
@@ -21,7 +21,9 @@ const ENOUGH_REVIEWED_PULLS = 50;
 const MAX_FILES_ASKED = 10;
 const MAX_DIRECTORIES_ASKED = 3;
 
-/** Undefined if the history is enough by itself. */
+/**
+ * Returns the paths whose commits to read, or undefined if the history has 50 reviewed pull requests and so is enough.
+ */
 export function pathsToAskAbout(index: HistoryIndex, config: Config, pull: PullRequest): WantedPaths | undefined {
   let reviewed = 0;
   if (index.pulls.some(({ reviews }) => reviews.length > 0 && ++reviewed >= ENOUGH_REVIEWED_PULLS)) return undefined;
@@ -29,7 +31,10 @@ export function pathsToAskAbout(index: HistoryIndex, config: Config, pull: PullR
   return { files, directories: [...new Set(files.map(directoryOf))].filter(Boolean).slice(0, MAX_DIRECTORIES_ASKED) };
 }
 
-/** Cleaned. In a large repository GitHub can time out on walking history, and then there are none. */
+/**
+ * Returns the commits to these paths, without bots' commits and very wide ones. In a large repository GitHub can time
+ * out, and the result is then empty.
+ */
 export async function readPathCommits(
   client: Client,
   repository: RepositoryName,

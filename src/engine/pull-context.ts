@@ -1,5 +1,5 @@
-// The engine reads facts, plans, and acts on GitHub. It has no database: the app (bot/) and a token (token/) each give
-// it a `PullContext`, and call `ensureReviewers` or `runCommand`. This file is all that they have to implement.
+// What the engine needs from its caller. The engine has no database: the app (bot/) and a token (token/) each give it a
+// `PullContext`, and call `ensureReviewers` or `runCommand`. This file is all that they have to implement.
 
 import type { Client } from "../github/client/client.js";
 import type { ReviewerEffects } from "../github/review-requests.js";
@@ -9,39 +9,46 @@ import type { FactsProvider } from "../policy/facts.js";
 import type { DecisionRecord, LoggedDecision } from "../policy/review-state/decision-log.js";
 import type { ConfigInForce } from "./config-in-force.js";
 
-/** Enough to decide and to show, but not to act. */
+/** What is needed to make a decision and show it, but not to act on it. */
 export interface FactsSource {
-  /** Only for checking picks afresh: their access, and whether they are busy. */
+  /** Picking uses it only to check the picks with GitHub: their access, and whether they are marked as busy. */
   client: Client;
   repository: RepositoryFacts;
   facts: FactsProvider;
   clock: () => Time;
 }
 
-/** One pull request's decisions. Each is saved before GitHub is called, so a round that is cut off can be finished. */
+/** One pull request's decisions. Each is saved before GitHub is called, so that one that is cut off can be finished. */
 export interface DecisionLog {
-  /** Oldest first. */
+  /** Returns the decisions, oldest first. */
   list(): Promise<LoggedDecision[]>;
-  /** Replaces any earlier one with the same trigger, and keeps its id. */
+  /** Saves a decision. If there is an earlier one with the same trigger, it replaces that one and keeps its id. */
   save(record: DecisionRecord): Promise<LoggedDecision>;
-  /** The same, with nobody else picking between `decide` reading the load and the picks being saved. */
+  /**
+   * Calls `decide` and saves its result, while no other decision is being made. Otherwise two pull requests could read
+   * the same load and pick the same person.
+   */
   saveExclusively(decide: (facts: Pick<FactsProvider, "load">) => Promise<DecisionRecord>): Promise<LoggedDecision>;
+  /** Marks that everything the decision calls for has been done on GitHub. */
   complete(decision: LoggedDecision): Promise<void>;
   discard(decision: LoggedDecision): Promise<void>;
 }
 
 /** Every write to a pull request. Each can be repeated without harm. A dry run passes ones that only take notes. */
 export interface PullEffects extends ReviewerEffects {
-  /** Makes the one comment in `slot` say `text`. One that someone deleted stays deleted, unless `repost` is set. */
+  /**
+   * Writes or edits the one comment that `slot` names, such as "picks". A comment that someone deleted stays deleted,
+   * unless `repost` is set.
+   */
   comment(slot: string, text: string, options?: { repost?: boolean }): Promise<void>;
 }
 
-/** One fresh look at a pull request. */
+/** Everything that the engine needs to act on one pull request, freshly read. */
 export interface PullContext extends FactsSource, ConfigInForce {
-  /** Cleaned. The engine keeps it in step with its own requests. */
+  /** The cleaned pull request. The engine updates it as it requests and removes reviewers. */
   pull: PullSnapshot;
   log: DecisionLog;
   effects: PullEffects;
-  /** Where decisions can be seen, if anywhere. */
+  /** The dashboard's address, for the comment's link. It is missing if there is no dashboard. */
   dashboardUrl?: string;
 }

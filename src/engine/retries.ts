@@ -7,9 +7,10 @@ import { isReminder, type LoggedDecision, pickCount, replacedIn } from "../polic
 import { peopleWanted } from "../policy/reviewer-set.js";
 import type { Decision, Goal } from "../policy/types.js";
 
+/** A stored decision keeps this many of the best candidates, and anyone else whom it names. */
 const CANDIDATES_RECORDED = 30;
 
-/** The decision with only those picks that took effect. */
+/** Returns the decision with only those picks that GitHub took, which are given in `landed`. */
 export function keepOnly(decision: Decision, landed: Reviewers): Decision {
   return {
     ...decision,
@@ -39,7 +40,7 @@ export function hasBegun({ goal, decision, madeAt }: LoggedDecision, pull: PullS
   return isRemoved || pickCount(keepOnly(decision, automaticRequests(pull, madeAt))) > 0;
 }
 
-/** What is left of a goal after the picks that are `kept`; undefined if nothing is. */
+/** Returns what is left of a goal after the picks that are `kept`, or undefined if nothing is. */
 export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | undefined {
   if (!kept) return goal;
   const done = kept.picks.length;
@@ -58,7 +59,9 @@ export function remainingGoal(goal: Goal, kept: Decision | undefined): Goal | un
   }
 }
 
-/** One record for a decision that took several tries: earlier picks stay as they were explained then. */
+/**
+ * Merges the latest try with the earlier ones into the decision to store. Earlier picks keep the reasons they had then.
+ */
 export function mergeTries(kept: Decision | undefined, { waitsFor: _, ...latest }: Decision): Decision {
   const picks = [...(kept?.picks ?? []), ...latest.picks];
   const earlier = new Set(kept?.picks.map(({ login }) => login));

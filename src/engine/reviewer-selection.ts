@@ -23,7 +23,10 @@ const STATUSES_CHECKED = 10;
 /** A subject, with the time of its last change where it exists on GitHub. */
 export type LiveSubject = Subject & { updatedAt?: Time };
 
-/** Decides from the provider's facts, and corrects them as picks are checked with GitHub. */
+/**
+ * Supplies the input for a decision, and corrects it as picks are checked with GitHub. The provider's facts may be
+ * cached, so a pick can turn out to be busy or to have lost access. The caller then decides again.
+ */
 export class ReviewerSelection {
   private readonly busy = new Set<Login>();
   private readonly statusRead = new Set<Login>();
@@ -45,12 +48,12 @@ export class ReviewerSelection {
     return this.facts.directory;
   }
 
-  /** GitHub has just kept only one of several reviewers. */
+  /** Notes that GitHub keeps only one reviewer here, so that later decisions ask no second one. */
   limitToOne(): void {
     this.facts = { ...this.facts, takesOneReviewer: true };
   }
 
-  /** For a real pick, `provider` is the one that holds the log's lock. */
+  /** Returns the input for `decide`. To pick for real, pass the `provider` that `DecisionLog.saveExclusively` gives. */
   async input(goal: Goal, provider: Pick<FactsProvider, "load"> = this.source.facts): Promise<DecisionInput> {
     const { updatedAt = 0, pull, ...subject } = this.subject;
     // Rankers look strictly before `at`, and GitHub's clock may be ahead of ours.
@@ -59,14 +62,17 @@ export class ReviewerSelection {
     return decisionInput(this.config, facts, { ...subject, pull: pullAsOf(pull, at), at, goal, busy: this.busy });
   }
 
-  /** A decision to show and not to act on, in which nobody near the top is busy on GitHub. */
+  /** Returns a decision to show and not to act on. The 20 best candidates are checked for being busy on GitHub. */
   async preview(goal: Goal): Promise<Decision> {
     const decision = decide(await this.input(goal));
     const busy = await this.checkStatus(contenders(decision, STATUSES_PREVIEWED));
     return busy.length > 0 ? this.preview(goal) : decision;
   }
 
-  /** Whether GitHub knows no reason against any pick. The runners-up's statuses come in the same call. */
+  /**
+   * Returns false if GitHub says that a pick is busy or lacks access, and the caller must then decide again. It reads
+   * the runners-up's statuses in the same call, which saves a call on the next try.
+   */
   async confirm(decision: Decision): Promise<boolean> {
     const picked = decision.picks.map(({ login }) => login);
     if (picked.length === 0) return true;
@@ -88,8 +94,8 @@ export class ReviewerSelection {
   }
 
   /**
-   * The directory may be cached, and nobody may be asked on stale word. If GitHub disagrees about one of these people,
-   * whether through lost access or a rename, the facts are read again.
+   * Returns whether GitHub confirms these people's access, since the directory may be cached. If it does not, because
+   * someone lost access or was renamed, the facts are read again.
    */
   private async confirmAccess(logins: readonly Login[]): Promise<boolean> {
     const { ids } = this.directory;
@@ -120,7 +126,7 @@ async function readFacts(
   return { ...people, ...(await facts.history(withPrompterAsAuthor(subject), config)) };
 }
 
-/** The picks, and the best `count` of those who could be asked. */
+/** Returns the picks, and the best `count` of those who could be asked. */
 function contenders({ picks, candidates }: Decision, count: number): Login[] {
   return [...picks, ...candidates.filter(({ exclusion }) => !exclusion).slice(0, count)].map(({ login }) => login);
 }

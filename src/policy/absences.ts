@@ -1,4 +1,5 @@
-// When each person is away, and how their working days pass. The config's absences and the `away` command meet here.
+// When each person is away, and how many of their working days pass between two times. It joins the config's absences
+// with those that people booked.
 
 import { nameKey } from "../history/people.js";
 import { DAY, type Span, type Time } from "../history/time.js";
@@ -9,7 +10,7 @@ import type { NameResolver } from "./name-resolver.js";
 import type { BookedAbsence } from "./types.js";
 import { afterWorkingDays, workingDaysBetween } from "./working-time.js";
 
-/** Past this, an absence is long by any schedule, so its working days need not be counted. */
+/** An absence longer than this is long on any schedule, so its working days need not be counted. */
 const SURELY_LONG = 60 * DAY;
 
 export class Absences {
@@ -41,12 +42,15 @@ export class Absences {
     return back - at > SURELY_LONG ? Infinity : workingDaysBetween(at, back, this.resolver.settingsOf(login));
   }
 
-  /** Returns when the person will have been at work for so many days since `from`. Days away do not count. */
+  /**
+   * Returns the time at which the person will have worked `workingDays` since `from`. Days away do not count. It is
+   * Infinity if an absence without an end comes first.
+   */
   after(login: Login, from: Time, workingDays: number): Time {
     return afterWorkingDays(from, workingDays, this.resolver.settingsOf(login), this.absencesOf(login));
   }
 
-  /** Returns them in order, with those that touch joined. */
+  /** Returns the person's absences, earliest first. Absences that touch or overlap are joined into one. */
   private absencesOf(login: Login): Span[] {
     const key = nameKey(login);
     const booked = this.booked.get(key);

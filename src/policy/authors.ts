@@ -6,7 +6,10 @@ import type { Config } from "./config/schema.js";
 
 const COPILOT = "copilot-swe-agent";
 
-/** Apps that open pull requests at a person's prompt. Others, such as Dependabot, request people whom they only list. */
+/**
+ * The apps that open pull requests at a person's prompt, and then request that person. Dependabot is not one: the
+ * people whom it requests come from a list, and prompted nothing.
+ */
 const WELL_KNOWN_AGENTS: ReadonlySet<string> = new Set([
   COPILOT,
   "claude",
@@ -26,8 +29,8 @@ export const WELL_KNOWN_AGENT_LOGINS: readonly string[] = [
 ];
 
 /**
- * The form in which authors are compared. One app is `renovate[bot]` in REST, `renovate` in GraphQL and `app/renovate`
- * in `gh`. Copilot's agent also goes by `Copilot`.
+ * Returns the form in which authors are compared. One app is `renovate[bot]` in REST, `renovate` in GraphQL and
+ * `app/renovate` in `gh`, and all three give "renovate". Copilot's agent also goes by `Copilot`.
  */
 export function authorKey(name: string): string {
   const key = asAppLogin(nameKey(name)).replace(/\[bot\]$/, "");
@@ -52,7 +55,10 @@ export function firstRequestedByAuthor({ author, requests }: PullRequest): Login
   return requests?.find(({ by }) => by === author)?.reviewer;
 }
 
-/** Returns whoever prompted the agent that opened this pull request, as far as its requests tell. */
+/**
+ * Returns whoever prompted the agent that opened this pull request. It is undefined if the author is no agent, or has
+ * requested nobody. This goes by requests alone, so it works for a history file. `prompterOf` knows more.
+ */
 export function requestedPrompter(config: Pick<Config, "agents">, pull: PullRequest): Login | undefined {
   return isAgent(config, pull.author) ? firstRequestedByAuthor(pull) : undefined;
 }

@@ -2,12 +2,12 @@
 import { DateTime } from "luxon";
 import type { Time } from "../history/time.js";
 
-/** The date that it is in this time zone at this moment. */
+/** Returns the date that it is in this time zone at the moment `at`. */
 export function dateAt(at: Time, timezone: string = "utc"): Time {
   return DateTime.fromMillis(at, { zone: timezone }).setZone("utc", { keepLocalTime: true }).startOf("day").toMillis();
 }
 
-/** The moment at which a date begins in this time zone. */
+/** Returns the moment at which a date begins in this time zone. */
 export function startOfDate(date: Time, timezone: string = "utc"): Time {
   return DateTime.fromMillis(date, { zone: "utc" }).setZone(timezone, { keepLocalTime: true }).toMillis();
 }

@@ -1,3 +1,5 @@
+// Reads a CODEOWNERS file as GitHub does, and finds the owners of a path.
+
 import { byLine, type LineProblem } from "./config/problems.js";
 import { examplePaths, matchesPath, parsePathPattern } from "./patterns/path-pattern.js";
 import { PatternList, SLOW_PATTERNS } from "./patterns/pattern-list.js";
@@ -6,7 +8,7 @@ import { hasCharacterRange } from "./patterns/wildcard.js";
 /** GitHub does not load a file of this size or more. */
 export const MAX_CODEOWNERS_BYTES: number = 3 * 1024 * 1024;
 const MAX_RULES = 100_000;
-/** Git can check out no longer path. */
+/** Git cannot check out a path that is longer than this. */
 const MAX_PATTERN_LENGTH = 4096;
 
 const OWNER = /^(@[\w-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
@@ -14,28 +16,28 @@ const INVALID_LINE =
   "This line is skipped, as on GitHub. A rule is UTF-8 text: a pattern without ! or [ ], then owners with spaces between them, each @user, @org/team or an e-mail address.";
 
 export interface Codeowners {
-  /** Parses to the same owners, as another thread must. */
+  /** The file's text, so that another thread can parse it again. It is empty if the file was refused. */
   text: string;
   /** The valid lines, in order. */
   rules: readonly CodeownersRule[];
-  /** The last line that matches, which decides who owns the path. */
+  /** Returns the last line that matches, which decides who owns the path, or undefined if none does. */
   ruleOf(path: string): CodeownersRule | undefined;
-  /** The owners on the last matching line, as written: `@user`, `@org/team` or an e-mail address. */
+  /** Returns the owners on that line as written (`@user`, `@org/team` or an e-mail address), or an empty list. */
   ownersOf(path: string): string[];
-  /** The pattern of that line, if it names any owner. */
+  /** Returns the pattern on that line, or undefined if there is no such line or it names no owner. */
   patternOf(path: string): string | undefined;
   /** The numbers of the lines that GitHub skips. */
   invalidLines: readonly number[];
   /** The lines that have no effect, since a later one matches every path that they do. */
   overriddenLines(): { line: number; by: number }[];
-  /** Whether matching this path was given up, which leaves it without an owner. */
+  /** Whether matching this path took too many steps and was given up, which leaves the path without an owner. */
   isTooSlowFor(path: string): boolean;
-  /** Set when the file is past a limit, and then no path has an owner. */
+  /** A message for the user, set if the file is past a limit. No path has an owner then. */
   refusal?: string;
 }
 
 export interface CodeownersRule {
-  /** Counted from 1. */
+  /** The line's number, counted from 1. */
   line: number;
   pattern: string;
   owners: string[];
@@ -79,7 +81,7 @@ export function parseCodeowners(text: string): Codeowners {
   };
 }
 
-/** What to tell whoever edits the file: the lines that do nothing, in order. */
+/** Returns a note on each line that has no effect, in line order, or one note if the whole file was refused. */
 export function notesOnCodeowners(codeowners: Codeowners): LineProblem[] {
   if (codeowners.refusal) return [{ line: 1, message: codeowners.refusal }];
   const overridden = codeowners.overriddenLines().map(({ line, by }) => ({
@@ -89,13 +91,13 @@ export function notesOnCodeowners(codeowners: Codeowners): LineProblem[] {
   return [...codeowners.invalidLines.map((line) => ({ line, message: INVALID_LINE })), ...overridden].sort(byLine);
 }
 
-/** The pattern for one directory, given with its closing slash, and all below it. The root is "". */
+/** Returns the pattern for a directory and everything below it: "src/" gives "/src/", and "" (the root) gives "*". */
 export function patternOfDirectory(directory: string): string {
   // GitHub accepts no bracket, even an escaped one, so a wildcard stands for it.
   return directory === "" ? "*" : `/${directory.replace(/[\\*? #]/g, "\\$&").replace(/[[\]\p{Cc}]/gu, "?")}`;
 }
 
-/** Nothing for a line that GitHub skips as invalid. */
+/** Returns undefined for a line that GitHub skips as invalid. */
 function parseRule(line: string): Omit<CodeownersRule, "line"> | undefined {
   const words = line.split(/(?<!\\)[ \t]+/);
   const comment = words.findIndex((word) => word.startsWith("#"));

@@ -11,7 +11,9 @@ export function isUrgent({ urgent }: Pick<Config, "urgent">, pull: { labels?: re
   return labelAmong(urgent.labels, pull.labels) !== undefined;
 }
 
-/** The first of a pull request's labels that the config lists, as the pull request spells it. */
+/**
+ * Returns the first of `labels` that the config lists, as the pull request spells it, or undefined if none is listed.
+ */
 export function labelAmong(listed: readonly string[], labels: readonly string[] = []): string | undefined {
   // Only * is special, because labels such as "needs info?" are common.
   const wildcards = listed.map((pattern) => parseWildcard(fold(pattern).replace(/[?\\]/g, "\\$&")));
@@ -19,8 +21,9 @@ export function labelAmong(listed: readonly string[], labels: readonly string[] 
 }
 
 /**
- * The branch that a pull request will land on, if the patterns select it. In one of GitHub's stacks, that is the base
- * of the whole stack. As in lists of paths, the last match decides, and "!" takes back.
+ * Returns the branch that a pull request will land on if the patterns select it, and otherwise undefined. In one of
+ * GitHub's stacks, that is the base of the whole stack. As in lists of paths, the last matching pattern decides, and
+ * one that starts with "!" excludes the branch.
  */
 export function baseBranchAmong(patterns: readonly string[], pull: Branches): string | undefined {
   const branch = pull.stackBase ?? pull.baseBranch;
@@ -33,6 +36,7 @@ export function baseBranchAmong(patterns: readonly string[], pull: Branches): st
   return last === undefined || last.startsWith("!") ? undefined : branch;
 }
 
+/** Returns the text in lower case with single spaces, for comparing. */
 export function fold(text: string): string {
   return text.toLowerCase().replace(/\s+/g, " ");
 }

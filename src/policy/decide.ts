@@ -1,3 +1,9 @@
+// This folder holds the bot's rules: who can be asked, who is picked, whose turn it is, and what each reader may be
+// told. It is pure, so the app, the Action, the command line and the backtest all get the same answers.
+//
+// This file makes one decision: it ranks people, picks among them, and gathers the evidence. `review-state/` says when
+// a decision is due, `picking/` does the picking, `config/` reads the config, and `output/` puts the result into words.
+
 import type { Login } from "../history/types.js";
 import { gatherEvidence } from "../ranking/evidence.js";
 import type { Candidate, Query } from "../ranking/ranker.js";
@@ -18,9 +24,13 @@ import { skipReason } from "./skip.js";
 import type { Considered, Decision, Warning } from "./types.js";
 import { configFor, warningsAboutNames, warningsAboutPatterns } from "./warnings.js";
 
+/** Evidence is gathered for the picks, and for this many of the best people who could be asked. */
 const EXPLAINED_CANDIDATES = 10;
 
-/** The one way from a pull request to its reviewers, live and offline. A skipped pull request is not ranked. */
+/**
+ * Ranks people for a pull request and picks its reviewers. It returns a decision with `skip` set, and ranks nobody, if
+ * the bot is off or if the config skips the pull request and this is its first decision.
+ */
 export function decide(input: DecisionInput): Decision {
   const { index, config, situation } = input;
   const facts = { ranker: config.ranker, filesPartial: situation.filesPartial };
@@ -50,7 +60,10 @@ export function decide(input: DecisionInput): Decision {
   };
 }
 
-/** Where one person stands, ranked or not: the unranked have a score of 0. `login` may be typed in any way. */
+/**
+ * Returns one person's score, evidence, and why they were or were not picked. Someone whom the ranker did not find has
+ * a score of 0. `login` may be in any letter case, with or without "@".
+ */
 export function explainPerson(input: DecisionInput, login: string): Considered {
   const { query, picking, candidates } = rankAndPick(input);
   const person = picking.candidatePool.candidate(login);

@@ -1,3 +1,5 @@
+// Who can be asked to review one pull request, and the reason if someone cannot.
+
 import { GHOST, isBot, nameKey } from "../history/people.js";
 import type { Login } from "../history/types.js";
 import { Absences } from "./absences.js";
@@ -12,7 +14,7 @@ import type { Exclusion, Situation } from "./types.js";
 type EligibilityFacts = Pick<Situation, "at" | "goal" | "pull" | "reviewers" | "absences"> &
   Partial<Pick<Situation, "busy" | "workloads">>;
 
-/** The most hand-overs and catch-ups that one person gets within 24 hours. */
+/** The most extra requests (see `Goal.isExtra`) that one person gets within 24 hours. */
 export const EXTRA_REQUESTS_A_DAY: number = 5;
 
 export function hasEnoughExtras({ extraRequests = 0 }: Partial<Workload> = {}): boolean {
@@ -24,14 +26,14 @@ export function isOverload(exclusion: Exclusion | undefined): boolean {
   return exclusion === "at-limit" || exclusion === "enough-today";
 }
 
-/** Whether it ends by itself, so that a requirement can wait for this person. */
+/** Whether the exclusion ends by itself, as an absence does, so that a requirement can wait for this person. */
 export function isTemporary(exclusion: Exclusion | undefined): boolean {
   return exclusion === "away" || exclusion === "busy" || isOverload(exclusion);
 }
 
 /** Who can be asked on one pull request, and if not, why. */
 export class Eligibility {
-  /** In the order in which reasons are given: those about this pull request come before those about the person. */
+  /** The people whom each reason excludes. If several reasons apply to someone, the first one here is given. */
   private readonly lists: [Exclusion, LoginSet][];
   readonly absences: Absences;
   private readonly isUrgent: boolean;
@@ -59,7 +61,10 @@ export class Eligibility {
     ];
   }
 
-  /** Pools are left to the caller, since rules and the fallback reach beyond them. */
+  /**
+   * Returns why someone cannot be asked, or undefined if they can. The config's `pool` is left to the caller, since
+   * rules and `fallback` can name people outside it.
+   */
   exclusionOf(login: Login): Exclusion | undefined {
     const key = nameKey(login);
     return (
@@ -69,7 +74,9 @@ export class Eligibility {
     );
   }
 
-  /** Why someone is no reviewer at all here, so that not even a review of theirs counts. */
+  /**
+   * Returns why someone is no reviewer here at all, so that not even their review counts, or undefined if they are one.
+   */
   standingExclusionOf(login: Login): Exclusion | undefined {
     const key = nameKey(login);
     if (key === GHOST) return "no-access";
@@ -81,7 +88,7 @@ export class Eligibility {
     return access === "read" && !this.config.allowReadOnly ? "read-only" : undefined;
   }
 
-  /** Why someone cannot be asked just now. An urgent pull request passes the limits, but not an absence. */
+  /** Returns why someone cannot be asked just now, if so. An urgent pull request ignores `limits`, but not absences. */
   temporaryExclusionOf(login: Login): Exclusion | undefined {
     const { at, goal, busy, workloads } = this.situation;
     if (this.absences.absenceAt(login, at)) return "away";

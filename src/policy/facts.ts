@@ -9,19 +9,22 @@ import type { Codeowners } from "./codeowners.js";
 import type { Config } from "./config/schema.js";
 import type { Situation } from "./types.js";
 
-/** Who is around a repository now, and what GitHub demands there. It is quick to read, and enough for a review state. */
+/** A repository's people now, and what GitHub demands there. They are quick to read, and enough for a review state. */
 export interface PeopleFacts extends Pick<Situation, "directory" | "absences" | "branchRules" | "takesOneReviewer"> {
-  /** From the pull request's base branch. Missing if there is no file, or none that GitHub would load. */
+  /** The CODEOWNERS file of the pull request's base branch. It is missing if there is none. */
   codeowners?: Codeowners;
-  /** People on this pull request whose lack of access may be a slip, because a team changed since the last sweep. */
+  /**
+   * The people on this pull request who lack write access, if a team has changed since the last sweep. The change may
+   * be a mistake that is about to be undone, so the bot does not replace them yet.
+   */
   mayRegainAccess?: readonly Login[];
 }
 
 /** The repository's past. It can take seconds to load, so it is read only when someone is to be ranked. */
 export interface HistoryFacts extends Pick<Situation, "pathCommits"> {
-  /** Cleaned. It may or may not hold the pull request in question, and holds nothing from its future. */
+  /** The cleaned history. It may hold the pull request in question, but holds nothing from that one's future. */
   index: HistoryIndex;
-  /** The one that the config names. */
+  /** The ranker that the config names. */
   ranker: Ranker;
 }
 
@@ -30,7 +33,10 @@ export type LoadFacts = Pick<Situation, "workloads" | "elsewhere">;
 
 export type Facts = PeopleFacts & HistoryFacts & LoadFacts;
 
-/** Supplies the facts about one repository. `pull` need not exist on GitHub. A provider that has them answers at once. */
+/**
+ * Supplies the facts about one repository. `pull` need not exist on GitHub. A provider that has the facts in memory
+ * returns them without a promise.
+ */
 export interface FactsProvider {
   /** With `fresh`, GitHub has just contradicted the last answer, so nothing cached may be used. */
   people(pull: PullRequest, options?: { fresh?: boolean }): PeopleFacts | Promise<PeopleFacts>;
@@ -38,7 +44,7 @@ export interface FactsProvider {
   load(pull: PullRequest, at: Time): LoadFacts | Promise<LoadFacts>;
 }
 
-/** A change to find reviewers for, and who is on it. */
+/** A change that needs reviewers, and the people who are involved in it. */
 export type Subject = Pick<Situation, "pull" | "draft" | "filesPartial" | "reviewers">;
 
 export interface DecisionInput {

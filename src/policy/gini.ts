@@ -1,6 +1,9 @@
 import { sum } from "simple-statistics";
 
-/** How unevenly work falls on people: 0 is even, and 1 is all on one of very many. Include those who had none. */
+/**
+ * Returns how unevenly work falls on people: 0 if it is even, and nearly 1 if one of many people has it all. `counts`
+ * must include a 0 for each person who had none.
+ */
 export function gini(counts: readonly number[]): number {
   const rising = counts.toSorted((first, second) => first - second);
   const total = sum(rising);

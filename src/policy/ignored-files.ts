@@ -50,7 +50,7 @@ export function unreadFiles({ ignoreFiles, linguist = NO_MARKS }: Settings): Pat
   if (!testsByMarks.has(linguist)) testsByMarks.set(linguist, generatedOrVendored(linguist));
   const isMarked = testsByMarks.get(linguist)!;
   if (ignoreFiles.length === 0) return isMarked;
-  // With "*" in front, only a path that a "!" takes back is left unselected.
+  // With "*" in front, position 0 means that `ignoreFiles` says nothing of the path, and -1 that a "!" pattern matched.
   const filter = pathFilter(["*", ...ignoreFiles]);
   return (path) => {
     const position = filter(path);
@@ -67,14 +67,17 @@ function generatedOrVendored({ generated, vendored }: LinguistMarks): PathTest {
   return (path) => isGenerated(path) || isVendored(path);
 }
 
-/** The files that ranking goes by. A pull request that changes only unread files is about those very files. */
+/** Returns the files that ranking goes by: those that people read or, if there are none, all of them. */
 export function filesThatCount(config: Settings, files: readonly string[]): readonly string[] {
   const isUnread = unreadFiles(config);
   const counted = files.filter((file) => !isUnread(file));
   return counted.length > 0 ? counted : files;
 }
 
-/** The lines changed in files that people read, or in all files where each one's lines are unknown. NaN if unknown. */
+/**
+ * Returns the number of lines changed in files that people read. If only the total is known, it returns the total, and
+ * NaN if that is unknown too.
+ */
 export function linesThatCount(config: Settings, pull: PullRequest): number {
   const isUnread = unreadFiles(config);
   const { files, fileLines, lines = 0 } = pull;

@@ -11,32 +11,33 @@ import { isReviewersTurn, turnsOn } from "./turns.js";
 
 /** A review stops counting as open once no person has done anything on its pull request for this long. */
 export const REVIEW_LAPSES_AFTER: number = 14 * DAY;
+/** A request counts half as much towards a person's load after this long. */
 const HALF_LIFE = 25 * DAY;
-/** Older requests have faded too far to matter. */
+/** Requests older than this (100 days) have faded too far to matter, and are not counted. */
 export const LOAD_MEMORY: number = 4 * HALF_LIFE;
 const FRESH_HALF_LIFE = 10 * MINUTE;
 const MONTH = 30 * DAY;
 
 /**
- * A person's load. A request is anybody's, or a pick of the bot's; those on one pull request count once, as the last.
- * A pull request is no load for the person who prompted the agent that opened it.
+ * A person's load. Every request counts, whether a person or the bot made it. Several requests on one pull request
+ * count once, at the time of the last. A pull request is no load for whoever prompted the agent that opened it.
  */
 export interface Workload {
-  /** The pull requests that are waiting for their review. */
+  /** How many pull requests are waiting for their review. */
   openReviews: number;
-  /** The hand-overs and catch-ups that they were given in the last 24 hours, where that is known. */
+  /** How many extra requests (see `Goal.isExtra`) they got in the last 24 hours, where that is known. */
   extraRequests?: number;
-  /** In the last 30 days. */
+  /** How many requests they got in the last 30 days. */
   recentRequests: number;
-  /** Each request counts 1 at first, and fades with its age. */
+  /** The sum of their requests, where each counts 1 at first and half as much every 25 days. */
   fadedRequests: number;
-  /** The same, but fading within the hour: how many they have just been given. */
+  /** The same sum, but halving every 10 minutes. It tells who has only just been asked. */
   freshRequests: number;
 }
 
 export const NO_WORKLOAD: Workload = { openReviews: 0, recentRequests: 0, fadedRequests: 0, freshRequests: 0 };
 
-/** `askedAt` has one time for each pull request. */
+/** Returns a person's load at the time `at`. `askedAt` has one time for each pull request on which they were asked. */
 export function workloadOf(askedAt: readonly Time[], openReviews: number, at: Time): Workload {
   let [recentRequests, fadedRequests, freshRequests] = [0, 0, 0];
   for (const time of askedAt) {
@@ -48,7 +49,10 @@ export function workloadOf(askedAt: readonly Time[], openReviews: number, at: Ti
   return { openReviews, recentRequests, fadedRequests, freshRequests };
 }
 
-/** Returns whom a pull request is waiting for, as far as its timeline tells. The review state also knows the config. */
+/**
+ * Returns whom a pull request is waiting for, going by its timeline alone. The review state is more exact, since it
+ * also knows the config and the bot's decisions.
+ */
 function awaitedOn(pull: PullRequest): Login[] {
   const turns = pull.draft ? [] : turnsOn(pull);
   if (turns.some(({ status }) => status === "changes-requested")) return [];
@@ -67,9 +71,12 @@ interface LoadEntry {
 const byTime = (first: LoadEntry, second: LoadEntry): number =>
   first.time - second.time || first.number - second.number;
 
-/** Each person's requests by when they were made, and open reviews by when they lapse. */
+/**
+ * Works out load from one repository's history. It keeps each person's requests in the order in which they were made,
+ * and their open reviews in the order in which they lapse.
+ */
 export class LoadLog implements IndexView {
-  /** After this time a person has no load, however their pull requests have changed. */
+  /** For each person, a time after which they surely have no load, so that `workloads` can skip them. */
   private readonly loadedUntil = new Map<Login, Time>();
   private readonly requests = new OrderedLists<LoadEntry>(byTime);
   private readonly openReviews = new OrderedLists<LoadEntry>(byTime);
@@ -107,6 +114,7 @@ export class LoadLog implements IndexView {
     this.entries.set(number, entries);
   }
 
+  /** Returns everyone's load, leaving out the pull request numbered `except`. Someone with no load has no entry. */
   workloads(config: Agents, at: Time, except: number): Map<Login, Workload> {
     const agents = new Set([...this.askers].filter((login) => isAgent(config, login)));
     const isLoad = ({ number, firstAskedBy }: LoadEntry): boolean =>
@@ -122,7 +130,7 @@ export class LoadLog implements IndexView {
   }
 }
 
-/** Newest first. */
+/** Returns the times of the entries that count and are later than `after`, newest first. */
 function timesAfter(entries: readonly LoadEntry[], after: Time, counts: (entry: LoadEntry) => boolean): Time[] {
   const times: Time[] = [];
   for (let position = entries.length - 1; position >= 0 && entries[position]!.time > after; position--) {

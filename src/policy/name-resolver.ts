@@ -4,7 +4,7 @@ import { authorKey } from "./authors.js";
 import type { Config, PersonSettings } from "./config/schema.js";
 import type { Access, Directory, Team } from "./types.js";
 
-/** Lower-case logins. */
+/** A set of logins in lower case. Look people up in it with `nameKey(login)`. */
 export type LoginSet = ReadonlySet<string>;
 
 export function loginSetOf(logins: Iterable<Login>): Set<string> {
@@ -15,6 +15,7 @@ export function isTeamName(name: string): boolean {
   return name.includes("/");
 }
 
+/** Returns a team's slug in lower case: "Acme/Backend" gives "backend". */
 export function slugOf(teamName: string): string {
   return nameKey(teamName.slice(teamName.lastIndexOf("/") + 1));
 }
@@ -30,7 +31,10 @@ export class NameResolver {
     private readonly directory: Directory,
   ) {}
 
-  /** A GitHub team, by `org/slug`, `/slug` or `slug`. Another organisation's team is not this one's. */
+  /**
+   * Returns the GitHub team named `org/slug`, `/slug` or `slug`. It is undefined if unknown, or in another
+   * organisation.
+   */
   team(name: string): Team | undefined {
     const organisation = nameKey(name.slice(0, Math.max(0, name.indexOf("/"))));
     const { owner, teams } = this.directory;
@@ -43,7 +47,7 @@ export class NameResolver {
     return Object.hasOwn(this.config.teams, name);
   }
 
-  /** The lower-case logins that config's names stand for, with teams expanded. */
+  /** Returns the lower-case logins that names from the config stand for. A team stands for its members. */
   expand(names: readonly string[]): Set<string> {
     const keys = new Set<string>();
     // A set visits what is added while it is read, and each name once, so teams may nest and even form a loop.
@@ -56,13 +60,18 @@ export class NameResolver {
     return keys;
   }
 
-  /** A login in config follows its owner through a rename, unless another collaborator has taken it. */
+  /**
+   * Returns the present lower-case login of someone whom the config names by an old one. If another collaborator has
+   * taken the old login since, the config means that collaborator.
+   */
   presentKey(key: string): string {
     const present = this.directory.formerLogins?.get(key);
     return present === undefined || this.accessOf(key) ? key : nameKey(present);
   }
 
-  /** Whether the names include this author, however either spells an app. */
+  /**
+   * Whether the names include this author. An app matches in any spelling, such as `renovate[bot]` or `app/renovate`.
+   */
   namesAuthor(names: readonly string[], author: Login): boolean {
     const key = authorKey(author);
     return [...this.expand(names)].some((named) => authorKey(named) === key);
@@ -89,7 +98,7 @@ export class NameResolver {
     return Array.from(this.expand(names), (key) => this.spell(key));
   }
 
-  /** A login as GitHub or the history spells it. */
+  /** Returns a login as GitHub or the history spells it: "@bob" may give "Bob". An unknown login only loses its "@". */
   spell(typed: string): Login {
     const { access, spellings } = this.directory;
     if (access?.has(typed)) return typed;
@@ -97,6 +106,7 @@ export class NameResolver {
     return this.spellings.get(nameKey(typed)) ?? typed.replace(/^@/, "");
   }
 
+  /** Returns undefined for someone who is no collaborator. For a history file, everyone has write access. */
   accessOf(login: Login): Access | undefined {
     return this.directory.access ? this.directory.access.get(this.spell(login)) : "write";
   }

@@ -19,16 +19,19 @@ import type { Directory, Situation, Team } from "./types.js";
 export interface WorldSettings {
   config: Config;
   codeowners?: Codeowners;
-  /** What GitHub says today. Leave out `access` to judge the past, or whoever has left since is ruled out. */
+  /**
+   * The people and teams as GitHub lists them today. To judge the past, leave out `access`, or else everyone who has
+   * left since is ruled out.
+   */
   directory?: Partial<Directory>;
-  /** The blend's, in place of the shipped ones. */
+  /** Weights for the blend, to use instead of the shipped ones. */
   weights?: unknown;
   /** The result of `loadPapersFor`, for the rankers in use. */
   papers?: Papers;
 }
 
 export class OfflineWorld implements FactsProvider {
-  /** The pull requests whose reviewers this world chose, and whom it asked. */
+  /** Whom the simulated bot asked, by pull request number. */
   private readonly asked = new Map<number, readonly Login[]>();
   private ownLoads?: LoadLog;
 
@@ -50,14 +53,14 @@ export class OfflineWorld implements FactsProvider {
     return { workloads: (this.ownLoads ?? this.index.view(LoadLog)).workloads(this.settings.config, at, pull.number) };
   }
 
-  /** A pull request that has just opened, with the requests that GitHub itself then makes. */
+  /** Returns the situation of a pull request that has just opened, with the code owners whom GitHub itself requests. */
   situation(pull: PullRequest, at: Time): Situation {
     const { codeowners, directory } = this.people(pull);
     const subject = subjectAtOpening(this.settings.config, { directory, codeowners }, pull);
     return { ...subject, at, goal: { kind: "fill" }, directory, busy: new Set(), ...this.load(pull, at) };
   }
 
-  /** From now on, load is counted as if these people had been asked at the opening, in place of those who really were. */
+  /** Counts load from now on as if `asked` had been requested at the opening, instead of those who really were. */
   record(pull: PullRequest, asked: readonly Login[]): void {
     this.asked.set(pull.number, asked);
     this.ownLoads ??= this.index.view(loadLogWith(this.asked));
@@ -72,7 +75,7 @@ export class OfflineWorld implements FactsProvider {
   private directory(pull: PullRequest, at: Time): Directory {
     const { teams: given = [], ...rest } = this.settings.directory ?? {};
     const stated = this.statedTeams({ pull, at, context: {} });
-    // What the history states held at the time, so it comes before today's teams.
+    // The teams in the history are those of the time, so they win over today's teams of the same name.
     const teams = [...stated, ...given.filter((team) => !stated.some(({ slug }) => slug === slugOf(team.slug)))];
     return { spellings: rest.access ? undefined : this.index.view(KnownPeople).spellings, ...rest, teams };
   }
@@ -90,7 +93,10 @@ export class OfflineWorld implements FactsProvider {
   }
 }
 
-/** A class of its own for each world, since an index holds one view of each class. */
+/**
+ * Returns a `LoadLog` that counts the simulated requests. Each call makes a new class, since an index holds only one
+ * view of each class and several worlds can share an index.
+ */
 function loadLogWith(asked: ReadonlyMap<number, readonly Login[]>): new () => LoadLog {
   return class extends LoadLog {
     override apply(pull: PullRequest): void {
@@ -101,7 +107,7 @@ function loadLogWith(asked: ReadonlyMap<number, readonly Login[]>): new () => Lo
   };
 }
 
-/** The requests that the bot would make at a pull request's opening. */
+/** Returns the requests that the bot would make at a pull request's opening. */
 export function botRequests({ createdAt }: PullRequest, people: readonly Login[]): ReviewRequest[] {
   return people.map((reviewer) => ({ by: "reviewgraph[bot]", reviewer, at: createdAt }));
 }

@@ -8,6 +8,9 @@ import { filesThatCount } from "./ignored-files.js";
 import { repositoryContextOf } from "./repository-context.js";
 import type { Situation } from "./types.js";
 
+/**
+ * Returns what a ranker is asked: the pull request, the time, and what the config and CODEOWNERS say of the repository.
+ */
 export function buildQuery(
   index: HistoryIndex,
   config: Config,
@@ -22,7 +25,7 @@ export function buildQuery(
   };
 }
 
-/** A pull request with only the files that count, under their present and their former paths. */
+/** Returns the pull request with only the files that count, each under its present path and its former ones. */
 export function asRanked(index: HistoryIndex, config: Config, pull: PullRequest, at: Time): PullRequest {
   const paths = new Set(filesThatCount(config, pull.files));
   for (const { from, to } of pull.renames ?? []) if (paths.has(to)) paths.add(from);
@@ -38,7 +41,7 @@ interface Move {
 }
 
 class MergedRenames implements IndexView {
-  /** By new path, then by pull request number. */
+  /** The merged renames, keyed by the new path and then by the pull request's number. */
   private readonly moves = new Map<string, Map<number, Move>>();
 
   apply(pull: PullRequest, previous: PullRequest | undefined): void {

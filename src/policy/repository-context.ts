@@ -1,3 +1,6 @@
+// Turns the config, CODEOWNERS and the list of collaborators into what a ranker knows of a repository: its teams, its
+// modules, and who owns each path.
+
 import { LRUCache } from "lru-cache";
 import { nameKey } from "../history/people.js";
 import type { Login, PullRequest } from "../history/types.js";
@@ -13,7 +16,7 @@ import type { Directory, Involvement, Team } from "./types.js";
 
 type ModuleOf = NonNullable<RepositoryContext["moduleOf"]>;
 
-/** What config, CODEOWNERS and the directory tell a ranker. */
+/** Returns the context for a ranker's query. A field is undefined if nothing is known about it. */
 export function repositoryContextOf(config: Config, directory: Directory, codeowners?: Codeowners): RepositoryContext {
   const resolver = new NameResolver(config, directory);
   const teams = new Map<string, readonly Login[]>(directory.teams.map((team) => [team.slug, team.members]));
@@ -35,7 +38,7 @@ export function repositoryContextOf(config: Config, directory: Directory, codeow
   };
 }
 
-/** A change as it would stand on opening: not a draft, and with the code owners whom GitHub requests. */
+/** Returns a change as it would stand on opening: not a draft, and with the code owners whom GitHub requests. */
 export function subjectAtOpening(
   config: Config,
   { directory, codeowners }: Pick<PeopleFacts, "directory" | "codeowners">,
@@ -57,7 +60,7 @@ export function subjectAtOpening(
   };
 }
 
-/** The code owners whom GitHub itself requests when a pull request opens. */
+/** Returns the code owners whom GitHub itself requests when a pull request opens. */
 export function ownersRequested(
   config: Config,
   directory: Directory,
@@ -73,7 +76,10 @@ export function ownersRequested(
   };
 }
 
-/** As on GitHub, an owner needs write access, and an owning team must also be visible. */
+/**
+ * Returns the person or team that a name in CODEOWNERS stands for, or undefined if GitHub would ignore it. An owner
+ * needs write access, and a team must not be secret.
+ */
 export function ownerNamed(name: string, resolver: NameResolver, directory: Directory): Login | Team | undefined {
   if (name.startsWith("@") && isTeamName(name)) {
     const team = resolver.team(name);
@@ -112,7 +118,10 @@ function moduleFinder(modules: Config["modules"], codeowners: Codeowners | undef
   return findersByCodeowners.get(codeowners)!.finder;
 }
 
-/** Patterns are ordered by length and not as written, since stored JSON need not keep the order of its keys. */
+/**
+ * Returns a function that finds a path's module in the config's `modules`. The longest matching pattern wins. The
+ * written order cannot decide, since stored JSON need not keep the order of its keys.
+ */
 function declaredModuleFinder(modules: Config["modules"]): ModuleOf {
   const entries = Object.keys(modules)
     .sort()
@@ -122,7 +131,10 @@ function declaredModuleFinder(modules: Config["modules"]): ModuleOf {
   return (path: string) => entries[filter(path)]?.module;
 }
 
-/** A catch-all rule would make the whole repository one module, which says less than its directories do. */
+/**
+ * A CODEOWNERS pattern serves as a module, unless it is a catch-all such as `*`. That would make the whole repository
+ * one module, which says less than its directories do.
+ */
 function ownedModule(pattern: string | undefined): string | undefined {
   return pattern !== undefined && /[^*/]/.test(pattern) ? pattern : undefined;
 }

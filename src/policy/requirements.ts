@@ -11,20 +11,21 @@ import { ownerNamed } from "./repository-context.js";
 import type { ApplyingRule } from "./rules.js";
 import type { PickBasis, Situation, Team } from "./types.js";
 
+/** Something that needs a reviewer from a certain set of people. */
 export interface Requirement {
   members: LoginSet;
-  /** How many of them should be reviewing. Infinity for all. */
+  /** How many of the members should be reviewing. It is Infinity for a rule with `count: all`. */
   count: number;
   basis: PickBasis;
   /** The requested teams that it stands for. Several are alternatives, and need one person between them. */
   teams: readonly Team[];
   /** For a rule: the slugs of the visible teams whose members it names. */
   namedTeams?: string[];
-  /** Whether the bot finds people for it. Either way, its last reviewer is only replaced by another member. */
+  /** Whether the bot looks for reviewers for it. Even if not, its last reviewer is replaced only by another member. */
   isFilled: boolean;
 }
 
-/** The owners on each CODEOWNERS line that a pull request touches, as written. The line with most files is first. */
+/** The owners on each CODEOWNERS line that a pull request touches, as written. The line with most files comes first. */
 export type OwnerLines = readonly (readonly string[])[];
 
 export interface RequirementSource {
@@ -68,7 +69,11 @@ export function ruleRequirements(
   return { requirements, teams: [...teams] };
 }
 
-/** Returns one requirement for each CODEOWNERS line, and one for each team that is wanted for another reason. */
+/**
+ * Returns a requirement for each CODEOWNERS line, each team that the branch's rules name, and each other requested
+ * team. Those with the fewest teams come first. The bot picks no member for the `wholeTeams`, which rules request as
+ * teams, and none at all if `wantedCount` is 0.
+ */
 export function teamRequirements(
   source: RequirementSource,
   wholeTeams: readonly Team[],

@@ -1,3 +1,5 @@
+// Which of the config's `rules` apply to a pull request.
+
 import { presentAndFormerPaths } from "../history/paths.js";
 import type { Login, PullRequest } from "../history/types.js";
 import { baseBranchAmong, labelAmong } from "./conditions.js";
@@ -9,12 +11,12 @@ import type { RuleMatch } from "./types.js";
 
 export interface ApplyingRule {
   rule: Rule;
-  /** In `config.rules`. */
+  /** The rule's index in `config.rules`. */
   position: number;
   match: RuleMatch;
 }
 
-/** The rules whose conditions all hold, in the config's order. `minLines` does not hold where the size is unknown. */
+/** Returns the rules whose conditions all hold, in the config's order. `minLines` fails if the size is unknown. */
 export function applyingRules(
   config: Config,
   pull: PullRequest,
@@ -42,8 +44,8 @@ export function applyingRules(
 }
 
 /**
- * How many people should be reviewing: `count`, or the highest count of an applying rule that names no reviewers. A
- * rule raises it no further than `maxReviewers`.
+ * Returns how many people should be reviewing. That is the config's `count`, unless a rule that applies and names no
+ * reviewers has a higher one. A rule raises it no further than `maxReviewers`.
  */
 export function wantedCount(config: Config, applying: readonly ApplyingRule[]): number {
   const raised = Math.min(highestBareCount(applying.map(({ rule }) => rule)), config.maxReviewers);

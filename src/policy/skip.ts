@@ -8,10 +8,13 @@ import type { Directory, Skip } from "./types.js";
 
 type PullFacts = Pick<PullRequest, "author" | "title" | "labels" | "files" | "renames"> & Branches;
 
-/** GitHub lists no more files of a pull request. */
+/** GitHub lists at most this many files of a pull request. */
 const MAX_LISTED_FILES = 3000;
 
-/** Why a pull request gets no automatic round now. Without `directory`, GitHub teams in `skip.authors` match nobody. */
+/**
+ * Returns why the config skips a pull request, or undefined if it does not. Without `directory`, the GitHub teams in
+ * `skip.authors` match nobody.
+ */
 export function skipReason(
   config: Config,
   pull: PullFacts,
@@ -37,13 +40,19 @@ export function skipReason(
   return lacksLabel ? { kind: "missing-label" } : undefined;
 }
 
-/** A file that moves into a listed folder also changes the place that it left, and unlisted files could be anywhere. */
+/**
+ * Whether every changed path matches the patterns. A moved file must match at its old path too. If GitHub's list of
+ * files may be incomplete, the answer is no, since the other files could be anywhere.
+ */
 function changesOnly(patterns: readonly string[], pull: PullFacts): boolean {
   if (patterns.length === 0 || pull.files.length === 0 || pull.files.length >= MAX_LISTED_FILES) return false;
   return presentAndFormerPaths(pull).every(pathTest(patterns));
 }
 
-/** Letters that run on into a longer word. Scripts written without spaces have no such boundary. */
+/**
+ * A letter or digit that continues a word, so that "wip" does not match "swipe". Scripts that are written without
+ * spaces are left out, since a phrase can begin anywhere in them.
+ */
 const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
 
 function hasPhrase(title: string, phrase: string): boolean {

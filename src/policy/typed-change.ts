@@ -6,7 +6,7 @@ import type { HistoryIndex } from "../ranking/history-index.js";
 
 /** A change that someone describes by its paths, on the paths page or to `suggest --files`. */
 export interface TypedChange extends TypedPaths {
-  /** What to rank by. Rankers compare files, so a known directory gives way to files in it. */
+  /** The files to rank by. Rankers compare files, so a directory in the history is replaced by files in it. */
   files: string[];
   /** Those of `paths` that no pull request of the last year changed, under their present or their earlier name. */
   unknown: string[];

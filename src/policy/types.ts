@@ -1,3 +1,6 @@
+// The plain data that a decision takes in (`Situation`) and gives out (`Decision`). Decisions are stored as JSON, so
+// some of their keys keep older words: a `vacancy` is an unmet requirement, and `places` counts missing reviewers.
+
 import type { BranchRules } from "../history/snapshot.js";
 import type { Span, Time } from "../history/time.js";
 import type { BranchCommit, Login, PullRequest } from "../history/types.js";
@@ -10,36 +13,36 @@ export type Access = "read" | "write" | "maintain";
 
 export interface Team {
   slug: string;
-  /** Members of child teams included. */
+  /** The team's members, including those of its child teams. */
   members: Login[];
   secret: boolean;
   /** Whether the team itself can write to this repository. */
   canWrite: boolean;
 }
 
-/** Who exists around a repository today. */
+/** The people and teams that a repository has today. */
 export interface Directory {
-  /** The owning organisation's or user's login; unknown offline. */
+  /** The login of the organisation or user that owns the repository. It is missing for a history file. */
   owner?: string;
-  /** The repository's collaborators. Missing offline, where everyone counts as having write access. */
+  /** The repository's collaborators. It is missing for a history file, where everyone counts as having write access. */
   access?: ReadonlyMap<Login, Access>;
-  /** GitHub's ids of everyone in `access`, where picks can be checked with GitHub. */
+  /** GitHub's id for everyone in `access`. If it is missing, the picks' access is not checked again with GitHub. */
   ids?: ReadonlyMap<Login, number>;
   teams: readonly Team[];
   /** Whether someone in `access` is no member of the owning organisation, where that is known. */
   hasOutsiders?: boolean;
-  /** Collaborators' present logins, by the lower-case ones that they had before. */
+  /** Maps each renamed collaborator's old login, in lower case, to their present one. */
   formerLogins?: ReadonlyMap<string, Login>;
   /** Logins by lower-case e-mail address, for CODEOWNERS. */
   emails?: ReadonlyMap<string, Login>;
-  /** Logins by their lower-case form. Only needed offline, where there is no `access` to take spellings from. */
+  /** Maps a lower-case login to its real spelling. It is needed only if there is no `access` to take spellings from. */
   spellings?: ReadonlyMap<string, Login>;
 }
 
 /** Who is involved in a pull request now. Those who have reviewed are in `pull.reviews`. */
 export interface Involvement {
   requested: readonly Login[];
-  /** Slugs. */
+  /** The slugs of the teams that are requested now. */
   requestedTeams: readonly string[];
   /** Teams whose request GitHub cleared because a member reviewed. They still need a member's approval. */
   answeredTeams?: readonly string[];
@@ -54,7 +57,7 @@ export interface Involvement {
   outdated?: readonly Login[];
   /** Teams that were requested and no longer are. */
   removedTeams: readonly string[];
-  /** Those of `requestedTeams` that GitHub asked as code owners. Without it, all of them. */
+  /** The requested teams that GitHub asked as code owners. If it is missing, all requested teams count as such. */
   codeOwnerTeams?: readonly string[];
   /** Those whom GitHub refused when the bot asked. */
   refused: readonly Login[];
@@ -76,7 +79,7 @@ export interface Involvement {
 /** `unneeded` means that the rule or team that someone was picked for no longer applies. */
 export type ReplacementReason = "reroll" | "declined" | "away" | "no-access" | "silent" | "unneeded";
 
-/** A comment that mentions someone. Nobody is picked. */
+/** A goal whose only effect is a comment that mentions someone. Nobody is picked. */
 export type Reminder = { people: readonly Login[] } /** It mentions these silent people. */ & (
   | { kind: "remind" }
   /** It tells the author that these people took over a review and are silent too. */
@@ -87,17 +90,23 @@ export type Reminder = { people: readonly Login[] } /** It mentions these silent
   | { kind: "nobody-left" }
 );
 
-/** What is wanted of one decision. */
+/** What one decision is meant to achieve. */
 export type Goal = {
-  /** Set for a hand-over or a catch-up, of which one person gets only a few a day. */
+  /**
+   * Set for an extra request: one that takes over from another reviewer, or a catch-up, which is made late. One person
+   * gets at most `EXTRA_REQUESTS_A_DAY` of them.
+   */
   isExtra?: boolean;
 } /** The first decision on a pull request: skip rules apply, and each requirement gets its people. */ & (
   | { kind: "fill" }
-  /** A person asked: skip rules do not apply. With `count`, that many people are picked whoever is there already. */
+  /**
+   * A person gave a command, so skip rules do not apply. With `count`, the bot picks that many more people, however
+   * many are reviewing already. With `team`, it picks only that team's members.
+   */
   | { kind: "command"; count?: number; team?: string }
   /** A later decision: each requirement that is short gets people. */
   | { kind: "refill" }
-  /** Someone like them is picked for each of these people. */
+  /** For each of these people, the bot picks a substitute who meets the same requirements. */
   | { kind: "replace"; people: readonly Login[]; reason: ReplacementReason }
   /** These people have reviewed, and it is their turn again. Nobody is picked. */
   | { kind: "request-again"; people: readonly Login[] }
@@ -113,14 +122,14 @@ export interface BookedAbsence extends Span {
 export interface Situation {
   at: Time;
   goal: Goal;
-  /** Cleaned; `files` are the current paths. */
+  /** The pull request, after `history/clean.ts`. Its `files` are the paths that it changes now. */
   pull: PullRequest;
   draft: boolean;
-  /** GitHub lists at most 3,000 files of a pull request. */
+  /** Whether `pull.files` is incomplete. GitHub lists at most 3,000 files of a pull request. */
   filesPartial: boolean;
   reviewers: Involvement;
   directory: Directory;
-  /** What people booked with `away` or on the dashboard, also in the recent past. The config's come on top. */
+  /** The absences booked with `away` or on the dashboard, including recent past ones. The config may list more. */
   absences?: readonly BookedAbsence[];
   /** What GitHub demands on the base branch, where that can be read. */
   branchRules?: BranchRules;
@@ -128,11 +137,17 @@ export interface Situation {
   takesOneReviewer?: boolean;
   /** People marked busy on GitHub. */
   busy: ReadonlySet<Login>;
+  /** Each person's load, not counting this pull request. Someone without an entry has none. */
   workloads: ReadonlyMap<Login, Workload>;
+  /** What each person does in the organisation's other repositories, where that is known. */
   elsewhere?: ReadonlyMap<Login, WorkElsewhere>;
+  /**
+   * The default branch's commits to the changed files. They are read only where there are few reviews to learn from.
+   */
   pathCommits?: readonly BranchCommit[];
 }
 
+/** Why the config tells the bot to leave a pull request alone. */
 export type Skip =
   | { kind: "off" }
   | { kind: "draft" }
@@ -154,16 +169,16 @@ export type Exclusion =
   | "away"
   | "busy"
   | "at-limit"
-  /** They have had as many hand-overs and catch-ups as one person gets in a day. */
+  /** They have had the day's limit of extra requests. See `Goal.isExtra`. */
   | "enough-today"
   | "removed"
   | "refused"
   | "already-requested"
   | "already-reviewed"
-  /** Only after redaction, for any reason that the readers may not know. */
+  /** Redaction puts this instead of any reason that the readers may not know. */
   | "unavailable";
 
-/** What met each condition that a rule gives. A rule that gives none has the pattern "*". */
+/** What satisfied each of a rule's conditions, such as the label that matched. A rule with none has the pattern "*". */
 export interface RuleMatch {
   pattern?: string;
   author?: Login;
@@ -172,25 +187,25 @@ export interface RuleMatch {
   minLines?: number;
 }
 
-/** Why a pick was made. */
+/** Why a person was picked, or which requirement is meant. `rank` stands for the `count`, which anyone can meet. */
 export type PickBasis =
   | { kind: "rank" }
   | { kind: "coverage"; path: string }
   | { kind: "team"; team: string; secret: boolean }
-  /** Without what matched, where the reader may not see the config. */
+  /** Redaction removes the `RuleMatch` fields for a reader who may not see the config. */
   | ({ kind: "rule" } & RuleMatch)
-  /** On the same CODEOWNERS line as the person whom they replace. */
+  /** They own changed files in CODEOWNERS, on a line that needs a reviewer. */
   | { kind: "owner" }
-  /** Reviews the pull request that this one is based on. */
+  /** They review the pull request that this one is based on. */
   | { kind: "stack"; number: number }
-  /** Wrote or approved the pull request that this one reverts. */
+  /** They wrote or approved the pull request that this one reverts. */
   | { kind: "revert"; number: number; role: "author" | "approver" }
   | { kind: "learner"; path: string }
   | { kind: "fallback" };
 
-/** What decided between one person and another who was ranked on the other side of them. */
+/** What decided between two people: why one was picked although the other ranked higher. */
 export type Factor =
-  /** Nothing came before the ranking. */
+  /** Nothing overrode the ranking. */
   | "rank"
   /** Knowledge of the files that the other reviewers lack. */
   | "knowledge"
@@ -213,7 +228,7 @@ export type Factor =
 export interface PickReason {
   picked: boolean;
   factor: Factor;
-  /** Of the changed files, those that they wrote or reviewed within a year. */
+  /** How many of the changed files they wrote or reviewed in the past year. */
   files?: { known: number; outOf: number };
   /**
    * Their requests in the last 30 days, and the regular reviewers' mean. Both count the whole organisation's requests,
@@ -222,11 +237,13 @@ export interface PickReason {
   load?: { requests: number; teamMean: number; share?: number };
 }
 
+/** A candidate, with what the decision made of them. */
 export interface Considered extends Candidate {
-  /** Strongest first; filled for the picks and the best few. */
+  /** The strongest comes first. It is empty except for the picks and the ten best who could be asked. */
   evidence: Evidence[];
+  /** Why they could not be asked. It is missing if they could. */
   exclusion?: Exclusion;
-  /** For the picks, and for those who were ranked above one and could have been asked. */
+  /** It is set for the picks, and for anyone who ranked above a pick and could have been asked. */
   reason?: PickReason;
 }
 
@@ -235,44 +252,48 @@ export interface ReviewerPick {
   basis: PickBasis;
 }
 
-/** A place that nobody could fill. */
+/** A requirement for which the bot could not find enough reviewers. */
 export interface UnmetRequirement {
-  /** Whose place it is: `rank` for one that is open to anyone. */
+  /** Which requirement it is. `rank` stands for the `count`, which anyone can meet. */
   basis: PickBasis;
-  /** How many, of those that are open to anyone. */
+  /** How many reviewers are missing. It is set only for the `count`. */
   places?: number;
-  /** Why each of those who might have filled it could not be asked. Empty if there is nobody at all. */
+  /**
+   * The distinct reasons why its candidates could not be asked. It is empty if there are no candidates, or if `isFull`.
+   */
   exclusions: Exclusion[];
-  /** `maxReviewers` was reached. */
+  /** Set if the bot stopped because the pull request has `maxReviewers` already. */
   isFull?: boolean;
-  /** Someone else is reviewing for it and nobody is expected back, so it is not worth a comment. */
+  /** Set if it has enough reviewers to merge and no candidate is expected back. The comment then leaves it out. */
   isMinor?: boolean;
 }
 
+/** The outcome of trying to replace one reviewer. */
 export interface Replacement {
   login: Login;
-  /** `unavailable` only after redaction. */
+  /** Why they were to be replaced. Only redaction gives `unavailable`. */
   reason: ReplacementReason | "unavailable";
-  /** Among the picks. With none and no `vacancy`, no substitute was needed. */
+  /** The picks who take over. If it is empty and there is no `vacancy`, no substitute was needed. */
   substitutes: Login[];
   /** Set if nobody could take over. */
   vacancy?: UnmetRequirement;
-  /** They are still requested: nobody could take over, or a person chose them. */
+  /** Set if they are still requested, because nobody could take over or because a person chose them. */
   stays?: boolean;
 }
 
+/** Something that the config or CODEOWNERS asks for, and that the bot cannot honour. */
 export type Warning =
   | { kind: "unknown-team"; team: string }
   | { kind: "team-lacks-access"; team: string; secret?: boolean }
   | { kind: "unknown-login"; login: string; meant?: Login }
   | { kind: "renamed-login"; login: string; now: Login }
-  /** What `redact` leaves of the above where the readers may not see the name. */
+  /** Redaction turns the warnings above into these two if the readers may not see the name. */
   | { kind: "unnamed-team" }
   | { kind: "unnamed-login" }
   | { kind: "codeowners-ignored"; cause: string }
   | { kind: "slow-patterns"; source: "codeowners" | "rules" };
 
-/** Plain JSON: it is stored, and shown again by commands and the dashboard. */
+/** Whom the bot picked, and why. It is plain JSON, since it is stored and shown again by commands and the dashboard. */
 export interface Decision {
   ranker: RankerName;
   skip?: Skip;
@@ -287,14 +308,14 @@ export interface Decision {
   filesPartial: boolean;
   /** The earlier pull requests that counted most in the ranking, for the dashboard to draw. */
   similarPulls?: SimilarPull[];
-  /** For a round that went through all the places. */
+  /** The requirements that are still unmet. It is missing unless the decision went through all the requirements. */
   vacancies?: UnmetRequirement[];
-  /** For a `replace` goal. */
+  /** One entry for each person in a `replace` goal. It is missing for other goals. */
   replacements?: Replacement[];
   /** In shadow mode: whom it would have picked had nobody been requested. */
   unconstrainedPicks?: ReviewerPick[];
   /** GitHub kept only one of several reviewers, as it does on a private repository of the Free plan. */
   takesOneReviewer?: boolean;
-  /** Those who could fill a vacancy once they are available again. It is never recorded or shown. */
+  /** The people who could meet an unmet requirement once they are available again. It is never recorded or shown. */
   waitsFor?: Login[];
 }

@@ -13,8 +13,8 @@ import type { Directory, Warning } from "./types.js";
 const MAX_LOGINS_REPORTED = 20;
 
 /**
- * The part of a config that bears on one pull request, and so may be warned of there. It lacks the rules that do not
- * apply, and the config's own teams that nothing else uses.
+ * Returns the part of a config that bears on one pull request, so that its comment warns of nothing else. It leaves out
+ * the rules that do not apply, and the config's own teams that nothing else uses.
  */
 export function configFor(config: Config, applying: readonly ApplyingRule[]): Config {
   const narrowed: Config = { ...config, rules: applying.map(({ rule }) => rule), teams: {} };
@@ -25,6 +25,7 @@ export function configFor(config: Config, applying: readonly ApplyingRule[]): Co
   return { ...narrowed, teams: Object.fromEntries(Object.entries(config.teams).filter(([name]) => used.has(name))) };
 }
 
+/** Returns warnings about logins that are unknown or renamed, and then about teams that are unknown or lack access. */
 export function warningsAboutNames(config: Config, directory: Directory): Warning[] {
   const resolver = new NameResolver(config, directory);
   const unknown = allTeams(config).filter((name) => !resolver.team(name));
@@ -36,7 +37,10 @@ export function warningsAboutNames(config: Config, directory: Directory): Warnin
   return [...warningsAboutLogins(config, directory, resolver), ...warnings];
 }
 
-/** Offline, where the collaborators are unknown, a login is looked for in the history. */
+/**
+ * Returns at most 20 warnings. With a history file the collaborators are unknown, so logins are looked for in the
+ * history.
+ */
 function warningsAboutLogins(config: Config, directory: Directory, resolver: NameResolver): Warning[] {
   const { access, spellings, teams } = directory;
   const { reviewers, colleagues, anyone } = namesIn(config);
@@ -60,13 +64,14 @@ function warningsAboutLogins(config: Config, directory: Directory, resolver: Nam
     const alike = everyone.filter((other) => Math.abs(other.length - login.length) <= 2);
     const meant = now ?? likelyMeant(login, alike, login.length > 4 ? 2 : 1);
     if (now) warnings.push({ kind: "renamed-login", login, now });
-    // Authors and bots need have no access, so one of theirs is a slip only if it nearly spells a collaborator.
+    // Authors and bots need no access, so such a login is reported only if it looks like a typo for a collaborator's.
     else if (meant || mustBeHere.has(login) || mustExist.has(login))
       warnings.push({ kind: "unknown-login", login, meant });
   }
   return warnings;
 }
 
+/** Returns warnings if CODEOWNERS was refused, or if matching one of these files against patterns was given up. */
 export function warningsAboutPatterns(
   config: Config,
   codeowners: Codeowners | undefined,

@@ -1,10 +1,12 @@
+// Counts working days and hours on one person's own schedule. A shift is their working hours on one day.
+
 import { LRUCache } from "lru-cache";
 import { DateTime } from "luxon";
 import { DAY, type Span, type Time } from "../history/time.js";
 import type { PersonSettings } from "./config/schema.js";
 import { readHours, WEEKDAYS, type Weekday } from "./config/time-values.js";
 
-/** When someone works. Without any of it, that is all of Monday to Friday in UTC. */
+/** When someone works. The default is all of Monday to Friday in UTC, or 09:00 to 17:00 if they have a time zone. */
 export type Schedule = Pick<PersonSettings, "timezone" | "days" | "hours">;
 
 /** A date on the person's own calendar, in days since 1970-01-01, which was a Thursday. */
@@ -18,7 +20,10 @@ const MARGIN = 2;
 /** No pull request waits this long, so a setting that is higher means never. */
 const MOST_WORKING_DAYS = 1_000;
 
-/** In days and fractions. A whole shift is one day, also where a clock change makes it longer or shorter. */
+/**
+ * Returns the working days between two times, with fractions. A whole shift is one day, even if a clock change makes it
+ * longer or shorter.
+ */
 export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}): number {
   const [first, last] = [Math.floor(from / DAY), Math.floor(to / DAY)];
   let days = 0;
@@ -36,8 +41,9 @@ export function workingDaysBetween(from: Time, to: Time, schedule: Schedule = {}
 }
 
 /**
- * Returns when so many working days will have passed since `from`, leaving out the time `away`, which is in order.
- * With 0 days, that is the next moment at work. It is Infinity if an absence without an end comes first.
+ * Returns the time at which `days` working days will have passed since `from`. Time in the spans `away`, which must be
+ * in order, does not count. With 0 days, it returns the next moment at work. It returns Infinity if an absence without
+ * an end comes first.
  */
 export function afterWorkingDays(from: Time, days: number, schedule: Schedule, away: readonly Span[]): Time {
   if (days > MOST_WORKING_DAYS) return Infinity;
@@ -59,7 +65,7 @@ export function afterWorkingDays(from: Time, days: number, schedule: Schedule, a
   }
 }
 
-/** In milliseconds; 0 for someone who is at work. */
+/** Returns the milliseconds until the person's next shift begins, or 0 if they are at work. */
 export function timeUntilAtWork(at: Time, schedule: Schedule = {}): number {
   const today = Math.floor(at / DAY);
   // Most people have no hours of their own, and this is asked of every candidate.
@@ -78,7 +84,7 @@ function worksOn(day: DayNumber, { days }: Schedule): boolean {
 // Looking up a zone's offset is slow, and a backtest asks about the same days again and again.
 const shifts = new LRUCache<string, Span>({ max: 10_000 });
 
-/** A night's work belongs to the day on which it begins. */
+/** Returns the person's shift on this day. A night shift belongs to the day on which it begins. */
 function shiftOn(day: DayNumber, { timezone, hours = timezone ? USUAL_HOURS : WHOLE_DAY }: Schedule): Span {
   const key = `${day} ${hours} ${timezone}`;
   if (!shifts.has(key)) {

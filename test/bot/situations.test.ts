@@ -184,7 +184,7 @@ describe("who is asked", () => {
     const pull = await open();
     expect([pull.requested, pull.appComments.length]).toEqual([[], 1]);
     expect(pull.appComments[0].body).toContain(
-      "Nobody can be asked to review: the repository's history shows no other possible reviewer. This pull request needs 2 more reviewers.",
+      "Nobody can be asked to review: every candidate is without write access. This pull request needs 2 more reviewers.",
     );
     expect(pull.appComments[0].body).not.toMatch(/ghost|departed|undefined|null/);
     for (const command of ["/suggest-reviewers", "/suggest-reviewers request"]) {

@@ -1,3 +1,5 @@
+// The commands that change nothing and only reply: the ranked table, and `why`.
+
 import type { Config } from "../../policy/config/schema.js";
 import { MAX_REVIEWERS } from "../../policy/config/values.js";
 import { explainPerson } from "../../policy/decide.js";
@@ -50,7 +52,7 @@ export async function answerSuggest(
   return { reply: suggestionsReply(shown, pull.requested, styleFor(repository)) };
 }
 
-/** Where one person stands on a pull request now. `login` may be typed in any way. Nothing is recorded. */
+/** Returns how a decision would see one person now, and records nothing. `login` may be in any letter case. */
 export async function considerPerson(context: PullContext, config: Config, login: string): Promise<Considered> {
   const subject = await subjectOn(context, config, await decisionsOn(context));
   const selection = await ReviewerSelection.begin(context, config, subject);
@@ -66,7 +68,7 @@ export async function answerWhy({ context }: Call, config: Config, login: string
   return { reply: whyReply(await standingOf(context, config, person, audience), styleFor(repository)) };
 }
 
-/** What `why` and the dashboard's look-up tell of one person. Only a decision that was carried out counts as a pick. */
+/** Returns what `why` and the dashboard's look-up tell of one person. Only a completed decision counts as a pick. */
 export async function standingOf(
   context: PullContext,
   config: Config,

@@ -3,7 +3,7 @@ import type { Time } from "../../history/time.js";
 import type { PullContext } from "../pull-context.js";
 import type { Command } from "../syntax/parse.js";
 
-/** A command, and the comment that it stands in. */
+/** A command, and the comment that holds it. */
 export interface CommandComment {
   commentId: number;
   person: Account;
@@ -12,17 +12,17 @@ export interface CommandComment {
   command: Command;
 }
 
-/** One use of a command. */
+/** One use of a command, with who gave it and on which pull request. */
 export interface Call extends CommandComment {
   context: PullContext;
-  /** The same for every delivery of this command in this comment. */
+  /** The key under which it is recorded. It is the same for every delivery of this command in this comment. */
   trigger: string;
   isWriter: boolean;
   isAuthor: boolean;
 }
 
 export interface CommandResult {
-  /** Markdown. Without it, the reaction is the whole answer. */
+  /** The reply, in Markdown. If it is missing, the bot only reacts to the comment. */
   reply?: string;
   refused?: boolean;
 }

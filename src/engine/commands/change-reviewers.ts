@@ -1,3 +1,5 @@
+// The commands that change who reviews: `request`, `reroll` and `decline`.
+
 import { commentExists } from "../../github/comments.js";
 import { nameKey } from "../../history/people.js";
 import type { Config } from "../../policy/config/schema.js";
@@ -25,7 +27,7 @@ export async function changeReviewers(call: Call, config: Config, change: Change
   const decisions = await decisionsOn(context);
   const earlier = decisions.find((decision) => decision.trigger === trigger);
   const begun = earlier && (earlier.completed || hasBegun(earlier, context.pull)) ? earlier : undefined;
-  // One that did nothing yet starts afresh from how things stand now.
+  // If an earlier try was cut off before it changed anything, the command starts afresh from how things stand now.
   if (earlier && !begun) await context.log.discard(earlier);
   const goal =
     begun?.goal ??
@@ -51,7 +53,7 @@ export async function changeReviewers(call: Call, config: Config, change: Change
     : { reply: nobodyAddedReply(decision, goal, urgentLabelFor(context.pull, config, audience), style) };
 }
 
-/** The goal, or the words with which the change is refused. */
+/** Returns the command's goal or, if the caller may not do this, the text of the refusal. */
 async function goalOf(call: Call, config: Config, change: Change, decisions: LoggedDecision[]): Promise<Goal | string> {
   const { context, isWriter, isAuthor } = call;
   const { pull, facts, repository } = context;

@@ -1,4 +1,7 @@
-// Carries out a `/reviewgraph` command: checks who may, does it, reacts and replies. `parse.ts` reads it.
+// This folder carries out the `/reviewgraph` commands, once `syntax/parse.ts` has read them. `answer.ts` has the
+// commands that only reply, and `change-reviewers.ts` those that request or replace people.
+//
+// This file checks who is asking, runs the command, and then reacts and replies. It also handles `away` and `back`.
 
 import { createHash } from "node:crypto";
 import { react } from "../../github/comments.js";
@@ -62,7 +65,10 @@ export async function runCommand(
   return answer;
 }
 
-/** A comment runs each command once, however it is edited. Only `away` and `back` may take turns in it. */
+/**
+ * Returns the key under which a command is recorded, so that editing a comment does not run the same command again. The
+ * key of `away` and `back` includes the time, since someone may edit one comment back and forth between them.
+ */
 export function triggerOf({ commentId, command, at }: CommandComment): string {
   const identity = command.kind === "away" || command.kind === "back" ? { ...command, at } : command;
   return `command:${commentId}:${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 12)}`;

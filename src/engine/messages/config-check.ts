@@ -6,7 +6,10 @@ import { code } from "./markdown.js";
 const MAX_PROBLEMS_LISTED = 25;
 const MAX_MESSAGE_LENGTH = 600;
 
-/** `warnings` are about lines that have no effect. They leave the files in use, so they fail no pull request. */
+/**
+ * Returns the check run for a change to the config. `problems` fail it. `warnings` are about lines that have no effect,
+ * and make it neutral, since the files can still be used.
+ */
 export function configCheck(problems: readonly FileProblem[], warnings: readonly FileNote[] = []): CheckResult {
   if (problems.length === 0 && warnings.length > 0) {
     return {
@@ -27,6 +30,7 @@ export function configCheck(problems: readonly FileProblem[], warnings: readonly
   };
 }
 
+/** Returns the check run for any other pull request, while the config is broken and there is no earlier valid one. */
 export function noConfigCheck(problems: readonly FileProblem[]): CheckResult {
   return {
     conclusion: "neutral",

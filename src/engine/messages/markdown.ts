@@ -3,7 +3,10 @@ import type { Style } from "../../policy/output/wording.js";
 
 const MAX_CODE_LENGTH = 200;
 
-/** A code span, inside which nothing is a mention, a link or markup. Long text keeps its end, as a path's matters most. */
+/**
+ * Returns a code span, inside which nothing is a mention, a link or markup. Long text loses its start, since the end of
+ * a path matters most.
+ */
 export function code(text: string, maxLength: number = MAX_CODE_LENGTH): string {
   const short = text.length > maxLength ? `…${[...text].slice(1 - maxLength).join("")}` : text;
   const flat = short.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069]/gu, " ");
@@ -23,8 +26,8 @@ export function styleFor(repository: Pick<RepositoryFacts, "url">): Style {
 }
 
 /**
- * A plain link would leave a "mentioned this" line on the old pull request. Only github.com has a redirect host that
- * avoids it; on an Enterprise Server a search for the number does.
+ * Returns a link to a pull request that leaves no "mentioned this" line there, as a plain link would. On github.com it
+ * uses the redirect host. An Enterprise Server has none, so there it links to a search for the number.
  */
 function quietPullUrl(repositoryUrl: string, number: number): string {
   const { host, pathname } = new URL(repositoryUrl);

@@ -1,3 +1,8 @@
+// This folder writes what the bot says on GitHub, as Markdown: its comments, its replies to commands, and the config's
+// check run. The words that the dashboard and the terminal share are in `policy/output/`.
+//
+// This file writes the one comment that explains the picks, and the comments that mention people.
+
 import { isDeepStrictEqual } from "node:util";
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
@@ -43,7 +48,9 @@ export function hasSomethingToSay(record: DecisionRecord, earlier: readonly Deci
   return goal.kind === "fill" && (decision.warnings.length + shown([record]) > 0 || decision.takesOneReviewer === true);
 }
 
-/** The pull request's one comment, from all its decisions, oldest first. */
+/**
+ * Returns the text of the bot's one comment on a pull request. It is written afresh from all `decisions`, oldest first.
+ */
 export function picksComment(
   decisions: readonly LoggedDecision[],
   audience: Audience,
@@ -51,7 +58,7 @@ export function picksComment(
 ): string {
   const latest = decisions.at(-1)!;
   const style = styleFor(context.repository);
-  // What was suggested before a command asked anyone has been overtaken.
+  // Once a command has requested anyone, the suggestions from before it are out of date.
   const lastRequest = decisions.findLastIndex(({ mode }) => mode === "request");
   const inMode = (mode: DecisionMode, from: number): RedactedDecision[] =>
     decisions.slice(from).flatMap((each) => (each.mode === mode ? [redact(each.decision, audience)] : []));
@@ -78,7 +85,7 @@ export function picksComment(
   ].join("\n\n");
 }
 
-/** The heading and its list, or nothing. Those who were replaced are left out. */
+/** Returns the heading and the list as two paragraphs, or none if there are no picks. Replaced picks are left out. */
 function listPicks(heading: string, decisions: readonly RedactedDecision[], style: Style): string[] {
   const lines = new Map<string, string>();
   for (const decision of decisions) {
@@ -92,7 +99,10 @@ function listPicks(heading: string, decisions: readonly RedactedDecision[], styl
   return shown.length > 0 ? [heading, shown.join("\n")] : [];
 }
 
-/** Returns the latest word on each person, if it still holds. A reroll that found nobody was told so in a reply. */
+/**
+ * Returns each person's latest replacement, if it still holds. A reroll that found nobody is left out, since the bot
+ * said so in a reply.
+ */
 function standingReplacements(decisions: readonly RedactedDecision[], pull: PullSnapshot): RedactedReplacement[] {
   const told = decisions
     .flatMap(({ replacements = [] }) => replacements)
@@ -112,7 +122,10 @@ function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, 
   return `${role ? `(${role})` : ""} ${evidence.map((fact) => describeEvidence(fact, style)).join("; ")}`.trim();
 }
 
-/** The only text that mentions anyone. It is a new comment, since a mention that an edit adds may notify nobody. */
+/**
+ * Returns the only text in which the bot mentions anyone. It goes into a new comment, since a mention that an edit adds
+ * may notify nobody.
+ */
 export function reminderComment({ kind, people }: Reminder, pull: PullSnapshot, config: Config): string {
   if (kind === "remind") {
     const mentions = people.map((login) => `@${login}`).join(" ");

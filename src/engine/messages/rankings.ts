@@ -17,7 +17,7 @@ import { NOBODY_FOUND, notesOn } from "./replies.js";
 
 const MOST_NAMED = 5;
 
-/** `decision.candidates` are the rows. */
+/** Returns the ranked table, with one row for each of `decision.candidates`. */
 export function suggestionsReply(decision: RedactedDecision, requested: readonly Login[], style: Style): string {
   const { candidates } = decision;
   const isLearned = candidates.some(({ chance }) => chance !== undefined);
@@ -50,14 +50,18 @@ function describeFeedback(comments: number | undefined): string {
   return rounded === 0 ? "few comments" : `about ${rounded} ${rounded === 1 ? "comment" : "comments"}`;
 }
 
+/** What `why` knows about one person on one pull request. */
 export interface Standing {
-  /** As things are now. */
+  /** The person as a decision would see them now. */
   person: RedactedPerson;
-  /** As they stood when they were picked, or else when anyone last was, if they were in that ranking. */
+  /**
+   * The person as the decision that picked them saw them or, if none did, as an earlier decision with picks did. It is
+   * missing if no such decision ranked them.
+   */
   earlier?: RedactedPerson;
   /** Whether `earlier` may be missing only because the readers may not see it. */
   isEarlierWithheld: boolean;
-  /** All of the bot's picks on this pull request. Missing before its first round. */
+  /** All of the bot's picks on this pull request. It is missing before the first decision. */
   picks?: RedactedPick[];
   /** Those who are requested or have reviewed. */
   reviewing: readonly Login[];
@@ -69,7 +73,7 @@ export function whyReply(standing: Standing, style: Style): string {
   return [describeStanding(standing, style), facts.join("\n")].join("\n\n").trim();
 }
 
-/** A whole sentence on why someone was picked, or was not. */
+/** Returns a whole sentence on why someone was picked, or was not. */
 export function describeStanding(standing: Standing, style: Style): string {
   return `${style.code(standing.person.login)} ${verdictOn(standing, style)}.`;
 }
@@ -87,7 +91,7 @@ function verdictOn(standing: Standing, style: Style): string {
   return `can be asked, but ${whyNotYet(standing, style)}`;
 }
 
-/** For someone who could be asked now, and was not passed over for anyone ranked lower. */
+/** Returns a clause to follow "can be asked, but", for someone who was not passed over for anyone ranked lower. */
 function whyNotYet({ person, earlier, isEarlierWithheld, picks, reviewing, skip }: Standing, style: Style): string {
   const list = (logins: readonly Login[]): string =>
     new Intl.ListFormat("en-GB").format([

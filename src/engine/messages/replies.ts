@@ -1,3 +1,5 @@
+// The replies to commands, and the paragraphs that they share with the comment on the picks.
+
 import { formatDay } from "../../history/parse-time.js";
 import type { RepositoryFacts } from "../../history/snapshot.js";
 import type { Login, PullRequest } from "../../history/types.js";
@@ -48,7 +50,7 @@ const MISTAKES: Record<Mistake, string> = {
   range: "That absence ends before it begins. Put the first day first, or give the years.",
 };
 
-/** The list of commands comes only where the command itself is in doubt. */
+/** Returns the list of commands, or the fix for a mistake. An unknown command gets both. */
 export function helpReply(mistake: Mistake | undefined): string {
   if (mistake && mistake !== "unknown") return MISTAKES[mistake];
   const commands = table(
@@ -76,7 +78,10 @@ export function helpReply(mistake: Mistake | undefined): string {
   return mistake ? `${MISTAKES[mistake]}\n\n${commands}` : commands;
 }
 
-/** It repeats only what the command said: other absences may have been booked where these readers cannot see. */
+/**
+ * Returns the reply to `away` or `back`. It repeats only what the command said, since other absences may have been
+ * booked where these readers cannot see.
+ */
 export function presenceReply(
   login: Login,
   command: Command,
@@ -91,12 +96,12 @@ export function presenceReply(
   return `${code(login)} will not be asked ${start}${end}.`;
 }
 
-/** For a `reroll` that names anyone who is not a requested reviewer. */
+/** Returns the reply to a `reroll` that names someone who is not a requested reviewer. */
 export function notReviewersReply(words: readonly string[]): string {
   return `${code(words[0]!)} is not a requested reviewer. ${MISTAKES.reroll}`;
 }
 
-/** For a command whose `team` is none that its readers may know of. A bare `@name` is most often a person. */
+/** Returns the reply to a command that names an unknown or secret team. A bare `@name` is most often a person. */
 export function unknownTeamReply(command: Extract<Command, { kind: "request" | "suggest" }>): string {
   const team = command.team ?? "";
   if (team.includes("/")) return `The team ${code(team)} was not found.`;
@@ -105,7 +110,7 @@ export function unknownTeamReply(command: Extract<Command, { kind: "request" | "
   return `${code(team)} is not a team. ${advice}`;
 }
 
-/** What a reader should know about a decision, besides its people: one paragraph each. */
+/** Returns a paragraph for each of a decision's first five warnings, and one if its list of files was incomplete. */
 export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Style): string[] {
   return [
     ...warnings.slice(0, MAX_WARNINGS).map((warning) => describeWarning(warning, style)),
@@ -113,7 +118,7 @@ export function notesOn({ warnings, filesPartial }: RedactedDecision, style: Sty
   ];
 }
 
-/** One paragraph for each that is worth telling. */
+/** Returns a paragraph for each unmet requirement, minor ones aside. Those that only wait for room share one. */
 export function describeEachUnmet(vacancies: readonly RedactedUnmet[] | undefined, style: Style): string[] {
   const told = (vacancies ?? []).filter(({ isMinor }) => !isMinor);
   const later = told.filter(({ isFull }) => isFull);
@@ -147,6 +152,7 @@ function urgencyHint(
   return label && mayBeLimits ? [`The label ${style.code(label)} lets an urgent change pass the limits.`] : [];
 }
 
+/** Returns the reply to a command that added no reviewer. It says why, and what the author can do. */
 export function nobodyAddedReply(
   decision: RedactedDecision,
   goal: Goal,
@@ -170,7 +176,7 @@ export function skippedReply(skip: Skip, repository: RepositoryFacts): string {
   return `This pull request is skipped because ${reason}. Someone with write access can still ask for reviewers.`;
 }
 
-/** For the comment that several people share. */
+/** Puts a name above a reply, for the one comment that everyone without write access shares. */
 export function addressedTo(login: Login, reply: string): string {
   return `In reply to ${code(login)}:\n\n${reply}`;
 }

@@ -5,9 +5,9 @@ import { dateAt } from "../../policy/calendar.js";
 import { parseDate, weekdayNamed } from "../../policy/config/dates.js";
 
 const UNTIL = /^(until|till?|to|through|thru|[-–—])$/;
-/** After a date, these make it another date, as in "tomorrow week". */
+/** Words that change the date before them, as in "tomorrow week". */
 const SHIFTS_DATE = /^(next|week|month|year|or|plus|\+)$/;
-/** A first day without a year that was this recently has passed; it is not meant for next year. */
+/** A first day without a year is taken as past if it was in the last 31 days, and otherwise as still to come. */
 const RECENTLY = 31 * DAY;
 
 const NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
@@ -49,7 +49,7 @@ export function parseDaysAnywhere(words: readonly string[], now: Time): DaysAnyw
   };
 }
 
-/** The reading that holds for someone in this time zone. */
+/** Returns the days as they are meant for someone in this time zone, or the mistake in them. */
 export function daysIn(timezone: string | undefined, days: DaysAnywhere, saidAt: Time): Days | DateMistake {
   const shift = dateAt(saidAt, timezone) - startOfDay(saidAt);
   return (shift < 0 ? days.behind : shift > 0 ? days.ahead : undefined) ?? (days.isPastInUtc ? "past-date" : days);
@@ -117,7 +117,7 @@ function parseRange(words: readonly string[], today: Time): Days | DateMistake {
   return lastDay < first || wrapsAround ? "range" : { ...days, lastDay };
 }
 
-/** The day that `words` begin with: a date, "friday" or "tomorrow". */
+/** Returns the day that `words` begin with (a date, "friday" or "tomorrow"), or undefined if they begin with none. */
 function parseDay(words: readonly string[], today: Time, earliest: Time = today): Time | undefined {
   const remark = words.findIndex((word, at) => at > 0 && /^([-–—]$|\(|to$|for$)/.test(word));
   const own = remark < 0 ? words : words.slice(0, remark);

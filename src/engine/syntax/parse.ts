@@ -1,4 +1,9 @@
-// Reads a command from a comment. Words that could be taken in two ways are a mistake, never a guess.
+// This folder reads the bot's commands from comments. `plain-lines.ts` finds the lines that can hold one, and `days.ts`
+// reads the dates after `away`.
+//
+// This file turns a line into a `Command`. If words could be taken in two ways, it reports a mistake and does not
+// guess.
+
 import { isDeepStrictEqual } from "node:util";
 import { distance } from "fastest-levenshtein";
 import type { CommentEvent } from "../../github/webhook-events.js";
@@ -15,7 +20,7 @@ export interface Selection {
   team?: string;
 }
 
-/** Holds only names, numbers and times: nothing else that was written is stored. Logins are in lower case. */
+/** A parsed command. It holds only names, numbers and times, so no other text is stored. Logins are in lower case. */
 export type Command =
   | ({ kind: "suggest" } & Selection)
   | ({ kind: "request" } & Selection)
@@ -33,7 +38,9 @@ export const COMMAND: string = "/reviewgraph";
 /** The name that the bot gives for the ranked table. Every command works under either name. */
 export const TABLE_COMMAND: string = "/suggest-reviewers";
 
-/** The short name forgives fewer, since other bots have commands such as `/review-app`. */
+/**
+ * How many typos each name may have. The short name allows fewer, since other bots have commands such as `/review-app`.
+ */
 const TYPOS_FORGIVEN: ReadonlyMap<string, number> = new Map([
   [COMMAND, 2],
   [TABLE_COMMAND, 3],
@@ -47,7 +54,10 @@ const COURTESY =
 /** Where the arguments end and a remark begins, as in "reroll bob - cy can stay". */
 const REMARK = /\s-+(\s|$)|[–—(;:!?#]|\s\/\/|\.+(\s|$)|\s(because|since|as)\s/;
 
-/** The first line that starts with the command, or with a near miss of it, in plain text. */
+/**
+ * Returns the command on the first line of plain text that starts with its name, or with a near miss of it. It returns
+ * undefined if there is no such line.
+ */
 export function parseCommand(text: string, now: Time, commenter: Login = "me"): Command | undefined {
   // Most comments hold no command, and need not be rendered.
   if (!text.split(/[\r\n]/).some(startsLikeCommand)) return undefined;
@@ -144,7 +154,10 @@ function help(mistake: Mistake): Command {
   return { kind: "help", mistake };
 }
 
-/** An app's comment holds none, and an edit counts only if it changes the command. */
+/**
+ * Returns the command in a comment. It is undefined for an app's comment, and for an edit that leaves the command as it
+ * was.
+ */
 export function commandIn({ person, at, text, textBeforeEdit }: CommentEvent): Command | undefined {
   if (isApp(person.login)) return undefined;
   const command = parseCommand(text, at, person.login);

@@ -1,3 +1,5 @@
+// Translates an `auto_assign.yml`, the config of the auto-assign App and Action, into our own config.
+
 import { z } from "zod";
 import { isTeamName } from "../name-resolver.js";
 import type { ConfigFile } from "./schema.js";
@@ -9,7 +11,7 @@ const groups = z
   .refine((lists) => Object.keys(lists).length <= MAX_RULES, `has more than ${MAX_RULES} groups. Merge some.`);
 const sampleSize = z.int().min(0).max(MAX_REVIEWERS);
 
-/** The keys of auto-assign's App and Action. Others are passed over, unless they look like a slip for one of these. */
+/** The keys of auto-assign's App and Action. Any other key is ignored, unless it looks like a typo for one of these. */
 export const autoAssignSchema = z
   .object({
     addReviewers: z.boolean(),
@@ -32,7 +34,7 @@ export const autoAssignSchema = z
 
 type AutoAssign = z.input<typeof autoAssignSchema>;
 
-/** Where auto-assign's defaults differ from ours. An organisation's own settings still come first. */
+/** The defaults in which auto-assign differs from us. An organisation's own settings still override them. */
 export const AUTO_ASSIGN_DEFAULTS: ConfigFile = { maxReviewers: MAX_REVIEWERS, skip: { titleWords: [] } };
 
 export function translateAutoAssign(file: AutoAssign): ConfigFile {
@@ -55,7 +57,7 @@ function translateReviewers(file: AutoAssign): ConfigFile {
   const lists = file.addReviewers ? reviewerLists(file) : [];
   const pool = lists.flat();
   const count = headcountOf(file.numberOfReviewers);
-  // A single list of people is a pool, where any existing reviewer fills a place. Anything else takes a rule each.
+  // A single list of people becomes a pool, where any existing reviewer counts. Otherwise each list becomes a rule.
   if (lists.length === 1 && count !== "all" && !pool.some(isTeamName)) return { count, pool, rules: [], fallback: [] };
   return { count: 0, pool, rules: lists.map((reviewers) => ({ reviewers, count, requestTeams: true })), fallback: [] };
 }
@@ -64,7 +66,7 @@ function translateAssignees(file: AutoAssign): ConfigFile["assign"] {
   const grouped = file.useAssigneeGroups ? Object.values(file.assigneeGroups ?? {}) : [];
   const own = grouped.length > 0 ? grouped : file.assignees && [file.assignees];
   const lists = file.addAssignees === true ? (own ?? reviewerLists(file)) : [];
-  // 0 means everyone to the App. The Action takes it for a missing number.
+  // The auto-assign App takes 0 for everyone, while its Action takes 0 for a missing number.
   const count = headcountOf(file.numberOfAssignees ?? file.numberOfReviewers);
   const people = lists.map((list) => list.filter((entry) => !isTeamName(entry)));
   return {
@@ -79,7 +81,7 @@ function reviewerLists(file: AutoAssign): string[][] {
   return (grouped.length > 0 ? grouped : [file.reviewers ?? []]).filter((list) => list.length > 0);
 }
 
-/** Both draw one person where the number is missing. */
+/** The auto-assign App and Action both pick one person if the number is missing. */
 function headcountOf(sampleSize: number = 1): number | "all" {
   return sampleSize === 0 ? "all" : sampleSize;
 }

@@ -7,20 +7,21 @@ const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".spli
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$/;
 
 /**
- * The date that lower-case `words` begin with: "2027-03-05", "25/03/2027" or "mar 5th 2027". 05/03/2027 could mean two
- * days, and gives none. With `earliest`, the year may be left out, for the first such day from then on.
+ * Returns the date that the lower-case `words` begin with, such as "2027-03-05", "25/03/2027" or "mar 5th 2027". It is
+ * undefined if there is none, or if it could mean two days, as "05/03/2027" could. With `earliest`, the year may be
+ * left out, and the date is then the first such day from `earliest` on.
  */
 export function parseDate(words: readonly string[], earliest?: Time): Time | undefined {
   const [first = ""] = words;
   return parseTime(first) ?? parseYearLast(first) ?? parseNamedMonth(words, earliest);
 }
 
-/** 0 for Sunday, and -1 for any other word. */
+/** Returns 0 for Sunday up to 6 for Saturday, and -1 for a word that names no weekday. */
 export function weekdayNamed(word: string | undefined): number {
   return positionIn(WEEKDAYS, word);
 }
 
-/** Only where day and month cannot be mistaken for each other. */
+/** Reads a date such as "25/03/2027". It returns undefined if the day and the month could be swapped. */
 function parseYearLast(word: string): Time | undefined {
   const [, first, second, year] = YEAR_LAST.exec(word) ?? [];
   const readings = new Set([parseTime(`${year}-${first}-${second}`), parseTime(`${year}-${second}-${first}`)]);
@@ -42,7 +43,7 @@ function parseNamedMonth(words: readonly string[], earliest: Time | undefined): 
   return [inYear(thisYear), inYear(thisYear + 1)].find((day) => day !== undefined && day >= earliest);
 }
 
-/** A name may be cut down to three letters. */
+/** Returns the index of the name that `word` stands for, or -1. A name may be shortened to three letters. */
 function positionIn(names: readonly string[], word: string = ""): number {
   return word.length < 3 ? -1 : names.findIndex((name) => name.startsWith(word));
 }

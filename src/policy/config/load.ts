@@ -1,4 +1,8 @@
-// From the texts of the config files to the config in force, or to every problem with its line.
+// This folder reads and checks the config. `schema.ts` declares every key, and `read-yaml.ts` reads one file.
+//
+// This file merges the organisation's file with the repository's. It returns the config in force, or every problem with
+// its line.
+
 import type { z } from "zod";
 import { expandChoices } from "../patterns/choices.js";
 import { patternListOf } from "../patterns/path-filter.js";
@@ -12,7 +16,7 @@ import { MAX_RULES } from "./values.js";
 
 export { MAX_CONFIG_BYTES } from "./read-yaml.js";
 
-/** File texts. A missing file is left out; an empty one counts as present. */
+/** The text of each config file. A missing file is left out, but an empty one counts as present. */
 export interface ConfigTexts {
   organisation?: string;
   repository?: string;
@@ -30,7 +34,10 @@ export type LoadedConfig =
 
 const MAX_EXPANDED_CHARACTERS = 256 * 1024;
 
-/** Lists that a repository adds to, so that naming one more person does not bring back everyone else. */
+/**
+ * The lists in which a repository's entries are added to the organisation's. Otherwise excluding one more person would
+ * bring back everyone whom the organisation excludes.
+ */
 const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>([
   "exclude",
   "bots",
@@ -39,7 +46,10 @@ const ADDITIVE_KEYS: ReadonlySet<string> = new Set<keyof ConfigFile>([
   "ignoreFiles",
 ]);
 
-/** The repository's keys over the organisation's. `autoAssign` is read only where the repository has no file. */
+/**
+ * Returns the merged config, in which the repository's keys override the organisation's, or else the problems.
+ * `autoAssign` is read only if the repository has no file of its own.
+ */
 export function loadConfig(files: ConfigTexts): LoadedConfig {
   const problems: ConfigProblem[] = [];
   const notes: ConfigProblem[] = [];
@@ -56,7 +66,7 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
     const lists = value ? patternListsIn(value) : [];
     const fault = describePatternLimit(lists.flat());
     if (fault) problems.push({ file, line: 1, message: `The file ${fault}. Merge them into fewer.` });
-    // `ignoreFiles` follows the built-in list, so it has something to take back.
+    // `ignoreFiles` comes after the built-in list, so it may start with a "!" pattern.
     const branches = [value?.skip, ...(value?.rules ?? [])].map((section) => section?.baseBranches ?? []);
     const idle = [...lists, ...branches].filter((list) => list !== value?.ignoreFiles);
     for (const [first] of idle.filter((list) => list[0]?.startsWith("!")).slice(0, MAX_PROBLEMS)) {
@@ -107,15 +117,15 @@ export function loadConfig(files: ConfigTexts): LoadedConfig {
 }
 
 /**
- * The organisation's rules, then the repository's. In a repository's file, `inheritRules: false` leaves out the
- * organisation's. In the organisation's file, it leaves them out of each repository that gives its own.
+ * Returns the organisation's rules, and then the repository's. In a repository's file, `inheritRules: false` leaves out
+ * the organisation's. In the organisation's file, it leaves them out of each repository that has rules of its own.
  */
 function rulesOf(organisation: ConfigFile = {}, own: ConfigFile = {}): NonNullable<ConfigFile["rules"]> {
   const inherits = own.inheritRules ?? (organisation.inheritRules !== false || own.rules === undefined);
   return [...((inherits && organisation.rules) || []), ...(own.rules ?? [])];
 }
 
-/** The first line that holds a word outside a comment, in any letter case. */
+/** Returns the number of the first line that holds a word outside a comment, in any letter case, or 1 if none does. */
 export function lineHolding(text: string, word: string): number {
   const pattern = new RegExp(`^[^#]*(?<![\\w/-])${word.replace(/[^\w]/g, "\\$&")}(?![\\w/-])`, "i");
   return (

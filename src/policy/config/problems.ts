@@ -1,6 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 
-/** Reading stops after this many. Nobody reads more, and a crafted file can hold a hundred thousand. */
+/** Reading stops after this many problems. Nobody reads more, and a crafted file can hold a hundred thousand. */
 export const MAX_PROBLEMS: number = 100;
 
 export interface LineProblem {
@@ -13,7 +13,10 @@ export function byLine(first: LineProblem, second: LineProblem): number {
   return first.line - second.line;
 }
 
-/** The known word that a mistyped one is nearest to. By default it may differ by a third of its letters. */
+/**
+ * Returns the known word that is nearest to a mistyped one, or undefined if none is near. By default, up to a third of
+ * the letters may differ.
+ */
 export function likelyMeant(written: string, known: readonly string[], mostEdits?: number): string | undefined {
   if (known.length === 0) return undefined;
   const plain = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "");

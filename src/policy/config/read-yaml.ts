@@ -14,7 +14,10 @@ const TYPE_NAMES: Partial<Record<string, string>> = {
   record: "a set of `name: value` lines",
 };
 
-/** What a file says, without defaults, if the schema accepts it. Otherwise every problem, in line order. */
+/**
+ * Returns what a file says, without defaults, if the schema accepts it. Otherwise it returns every problem, in line
+ * order.
+ */
 export function readYaml<Schema extends z.ZodType>(
   text: string,
   schema: Schema,

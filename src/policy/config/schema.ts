@@ -40,7 +40,7 @@ const skip = z.strictObject({
     .describe("Skip a pull request if every file that it changes matches these patterns."),
 });
 
-/** Elsewhere, a key without a value is a key left out. In a rule, that would silently widen the rule. */
+/** Marks a key that must have a value. Elsewhere a blank key counts as left out, which would silently widen a rule. */
 const NEVER_BLANK = { not: { type: "null" } } as const;
 
 const rule = z
@@ -261,7 +261,7 @@ export const configFileSchema = z
 /** What one file says: any key may be missing. */
 export type ConfigFile = z.input<typeof configFileSchema>;
 
-/** Plain JSON. Logins and team names are lower case, without "@". */
+/** The config in force, with its defaults, as plain JSON. Logins and team names are in lower case, without "@". */
 export type Config = z.output<typeof configFileSchema> & {
   maxReviewers: number;
   /** The names that only the organisation's file gives. */
@@ -283,7 +283,7 @@ export function withDefaults(file: ConfigFile): Config {
   };
 }
 
-/** A config as a file that would give it. */
+/** Returns the contents of a file that would give this config. */
 export function asFile({ inheritedNames: _names, linguist: _marks, ...keys }: Config): ConfigFile {
   // A rule that only raises the count has an empty list of reviewers, which a file may not give.
   return {

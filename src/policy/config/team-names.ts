@@ -2,11 +2,11 @@ import { isApp, isBot } from "../../history/people.js";
 import { isTeamName } from "../name-resolver.js";
 import type { Config } from "./schema.js";
 
-/** Every login and team in a config, by what its place asks of it. */
+/** Every login and team that a config names, sorted by whether they need access to the repository. */
 export interface Names {
-  /** They are to be asked, so they need access to the repository. */
+  /** The names in `pool`, `fallback`, `rules` and `assign`. The bot asks them, so they need access. */
   reviewers: string[];
-  /** They are spoken of as possible reviewers. */
+  /** The names in keys such as `exclude`, `absences` and `people`. They should exist, but these keys ask nobody. */
   colleagues: string[];
   /** Authors and bots, who need no access. */
   anyone: string[];
@@ -23,7 +23,10 @@ export function namesIn(config: Config): Names {
   };
 }
 
-/** The lower-case logins that look like a bot's, and that the config takes for reviewers'. `bots` has the last word. */
+/**
+ * Returns the lower-case logins that look like a bot's, but that the config names as reviewers. They then count as
+ * people, unless `bots` lists them too.
+ */
 export function namedPeople(config: Config): string[] {
   const { teams, people, limits, bots } = config;
   const named = [namesIn(config).reviewers, ...Object.values(teams), Object.keys(people), Object.keys(limits.people)];

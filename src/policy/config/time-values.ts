@@ -8,7 +8,7 @@ export type Weekday = (typeof WEEKDAYS)[number];
 const DAY_NAMES = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const RANGE = /\s*(?:[-–—]|\bto\b)\s*/;
 const MINUTES_A_DAY = 24 * 60;
-/** Hours that run past midnight and last longer are more likely "9-5", meant as 9 to 17. */
+/** The longest night shift, in minutes. A longer one is more likely "9-5", meant as 9 to 17. */
 const LONGEST_NIGHT = 14 * 60;
 
 /** Days by name or as ranges, such as `Monday` and `sun-thu`. The result is in the order of the week. */
@@ -35,7 +35,7 @@ function daysIn(written: string): Weekday[] {
   return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, step) => WEEKDAYS[(first + step) % 7]!);
 }
 
-/** Always "09:00-17:00" in the result, also for "9-17" and "9am to 5pm". */
+/** Working hours. The result always has the form "09:00-17:00", also for "9-17" and "9am to 5pm". */
 export const hours = text
   .refine((written) => readHours(written) !== undefined, {
     error: ({ input }) => `is "${input}", which is not a start and an end on the 24-hour clock, such as "09:00-17:00".`,
@@ -43,7 +43,10 @@ export const hours = text
   })
   .overwrite((written) => readHours(written)?.map(formatClock).join("-") ?? written);
 
-/** The start and the end in minutes after midnight. A night's end is the smaller. */
+/**
+ * Returns the start and the end in minutes after midnight, or undefined if the text is unclear. For a night shift, the
+ * end is the smaller number.
+ */
 export function readHours(written: string): [number, number] | undefined {
   const [start, end, ...more] = written.toLowerCase().split(RANGE).map(readClock);
   if (start === undefined || end === undefined || more.length > 0 || start === MINUTES_A_DAY) return undefined;

@@ -37,7 +37,7 @@ export const name = plainLetters
   .regex(LOGIN_OR_TEAM, { error: ({ input }) => nameFault(String(input), "a login or a team (org/team)") })
   .overwrite(nameKey);
 
-/** A name in a place where an app may stand, so that `app/dependabot` is no team. */
+/** An author's name, which may be an app's. Here `app/dependabot` is an app, and not a team. */
 export const authorName = name.overwrite(asAppLogin);
 
 /** One account, which may be an app. */

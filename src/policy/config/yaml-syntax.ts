@@ -14,9 +14,9 @@ import {
 } from "yaml";
 import { byLine, type LineProblem, MAX_PROBLEMS } from "./problems.js";
 
-/** No config comes near this. Building a document recurses, and a stack overflow there can abort the process. */
+/** No real config is nested this deeply. Building a document recurses, and a stack overflow can abort the process. */
 const MAX_NESTING = 50;
-/** Real names fill the largest file allowed with half as many. */
+/** The largest file allowed holds about half this many real names. */
 const MAX_ENTRIES = 20_000;
 const ENTRY_MARKS: ReadonlySet<string> = new Set([",", "-", ":", "?"]);
 
@@ -39,7 +39,7 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
   TAG_RESOLVE_FAILED: 'Put quotes around text that starts with !, as in "!yarn.lock".',
 };
 
-/** Gives a tree only when the text is well-formed, since a broken tree would lead to false reports. */
+/** Returns a tree only if the text is well-formed, since a broken tree would lead to false reports. */
 export function parseYaml(saved: string): { tree?: YamlTree; problems: LineProblem[] } {
   // Text copied from a web page brings no-break spaces, which look like spaces and are not to YAML.
   const text = saved.replaceAll("\u00A0", " ").replace(/\r\n?/g, "\n");
@@ -90,7 +90,7 @@ function compose(tokens: CST.Token[], length: number): [Document.Parsed, Documen
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    // Its own search for duplicate keys takes quadratic time.
+    // The library's own search for duplicate keys takes quadratic time, so it is switched off.
     const [first, second] = new Composer({ uniqueKeys: false, schema: "core" }).compose(tokens, true, length);
     return [first!, second];
   } finally {
@@ -106,7 +106,7 @@ function describeFault({ code, message, pos }: YAMLError, text: string): string 
   return `Invalid YAML: ${message}. ${FIXES[code] ?? "Check the punctuation and indentation here."}`;
 }
 
-/** Stops as soon as a limit is passed, and says which. */
+/** Returns the tokens or, as soon as a limit is passed, a message that names the limit. */
 function tokensWithinLimits(parser: Parser, text: string): CST.Token[] | string {
   const tokens: CST.Token[] = [];
   let [marks, strays] = [0, 0];

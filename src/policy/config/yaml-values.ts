@@ -9,7 +9,7 @@ import { MAX_TEXT_LENGTH } from "./values.js";
 import type { YamlTree } from "./yaml-syntax.js";
 
 const MAX_VALUES = 100_000;
-/** In letters. */
+/** A key that differs from a known one by at most this many letters is taken for a typo. */
 const SLIP = 2;
 
 export type Shape = z.core.JSONSchema.JSONSchema;
@@ -24,7 +24,7 @@ const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false
  */
 export class YamlValues {
   readonly problems: LineProblem[] = [];
-  /** Keys that are passed over, where the schema allows others than its own. */
+  /** A note for each unknown key that was ignored, where the schema allows unknown keys. */
   readonly notes: LineProblem[] = [];
   private readonly reported = new Set<string>();
   private readonly lines = new Map<string, number>();
@@ -40,12 +40,12 @@ export class YamlValues {
     return this.values > MAX_VALUES || this.problems.length >= MAX_PROBLEMS;
   }
 
-  /** The line of a value or, if it is missing, of what should hold it. */
+  /** Returns the line of a value or, if the value is missing, the line of the section that should hold it. */
   lineOf(path: KeyPath): number {
     return this.lines.get(path.join("\n")) ?? (path.length > 0 ? this.lineOf(path.slice(0, -1)) : 1);
   }
 
-  /** True the first time that it is called for a value: one report each is enough. */
+  /** Returns true only the first time that it is called for a value, so that each value is reported once. */
   claimReport(path: KeyPath): boolean {
     const isFirst = !this.reported.has(path.join("\n"));
     this.reported.add(path.join("\n"));
@@ -76,7 +76,7 @@ export class YamlValues {
       return list;
     }
     if (isScalar(node)) return readScalar(node, shape);
-    // Where the schema wants something else it stops, and so does reading: that is what bounds the depth.
+    // Reading goes no deeper than the schema does, which is what bounds the depth.
     if (isMap(node)) return shape.type === "object" ? this.readMap(node, shape, path) : {};
     return [];
   }
@@ -107,7 +107,7 @@ export class YamlValues {
     return Object.fromEntries(entries);
   }
 
-  /** A slip of a letter or two in this section is likelier than a key of another. */
+  /** Returns the message for an unknown key. A small typo is likelier than a key that belongs in another section. */
   private describeUnknownKey(key: string, shape: Shape, path: KeyPath): string {
     const known = Object.keys(shape.properties ?? {});
     const fault = `Unknown key "${key}"${path.length > 0 ? ` in ${describePath(path)}` : ""}.`;
@@ -122,7 +122,7 @@ export class YamlValues {
       : `${fault} It belongs ${places}.`;
   }
 
-  /** Other tools' keys do no harm, but a misspelt one of our own drops a setting. */
+  /** Notes an unknown key, but reports it as a problem if it looks like a typo, which would silently drop a setting. */
   private passOver(node: Node, key: string, shape: Shape, path: KeyPath): void {
     if (likelyMeant(key, Object.keys(shape.properties ?? {}), SLIP)) {
       this.report(node, this.describeUnknownKey(key, shape, path));
@@ -131,7 +131,7 @@ export class YamlValues {
     }
   }
 
-  /** Charges for a node, and for long text by its length, since an alias can repeat either. */
+  /** Counts a node against the limit on values, and a long text by its length, since an alias can repeat either. */
   private spend(node: Node): boolean {
     if (this.overflowed) return false;
     this.values += 1 + (isScalar(node) ? Math.floor((node.source?.length ?? 0) / 100) : 0);
@@ -145,7 +145,10 @@ export class YamlValues {
   }
 }
 
-/** Taken as one entry, `hold, blocked` or `-bob` would match nothing, and nobody would notice. */
+/**
+ * Returns a message for text that was probably meant as a list, such as `hold, blocked` or `-bob`. Taken as one entry,
+ * it would match nothing, and nobody would notice.
+ */
 function describeUnmarkedList({ type, source = "" }: Scalar): string | undefined {
   if (type !== "PLAIN") return undefined;
   if (source.startsWith("-")) return "has a dash without a space after it. Start each entry with a dash and a space.";
@@ -172,7 +175,7 @@ function readScalar(node: Scalar, shape: Shape): unknown {
   return shape.type === "string" ? written : node.value;
 }
 
-/** The sections in which a misplaced key is known, "" for the top level. */
+/** Returns the sections that do have this key. "" stands for the top level. */
 function homesOf(key: string, shape: Shape, section: string = ""): string[] {
   if (shape.items) return homesOf(key, shape.items as Shape, section);
   if (typeof shape.additionalProperties === "object")

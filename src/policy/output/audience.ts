@@ -19,15 +19,17 @@ export interface Audience {
   readers: Readers;
   /** Whether they can open every file that the config comes from. */
   seesConfig: boolean;
-  /** Whether they may know how often people are asked, which counts the whole organisation. */
+  /** Whether they may know how often people are asked. That figure counts requests in the whole organisation. */
   seesLoad: boolean;
   /** Lower-case slugs of the teams that are secret today. */
   secretTeams: ReadonlySet<string>;
-  /** Then being excluded, or away, can follow from being in it. */
+  /** Whether the config names a secret team. If so, saying that someone is excluded or away could reveal a member. */
   configNamesSecretTeam: boolean;
   /** Whether `pool` holds a secret team, so that a list of who could be asked is a list of its members. */
   poolIsSecret: boolean;
-  /** Of the candidates who cannot review here, those whom the readers know from repositories that they can see. */
+  /**
+   * The candidates without access here who may still be listed, since the readers know them from other repositories.
+   */
   knownStrangers?: ReadonlySet<Login>;
 }
 
@@ -56,7 +58,7 @@ export function audienceOf(
   };
 }
 
-/** Whoever can read the repository: the audience of its comments, its check runs and its workflows' logs. */
+/** Returns the audience of a repository's comments, check runs and workflow logs: whoever can read the repository. */
 export function repositoryAudience(
   source: { repository: { private: boolean }; hasPrivateDefaults: boolean },
   config: Config,
@@ -75,7 +77,10 @@ export function listsSecretTeam(names: readonly string[], config: Config, direct
   return new NameResolver(config, directory).expand(names).size > new NameResolver(config, visible).expand(names).size;
 }
 
-/** The config to answer a question by. Anyone may ask in public, so there it lacks the lists that hold a secret team. */
+/**
+ * Returns the config to use for `why` and the ranked table. Anyone can ask on a public repository, so there it lacks
+ * any `pool`, `fallback` or rule that would reveal a secret team's members.
+ */
 export function configForAnswers(config: Config, directory: Directory, { readers }: Audience): Config {
   const isSecret = (names: readonly string[]): boolean =>
     readers === "public" && listsSecretTeam(names, config, directory);
@@ -87,7 +92,10 @@ export function configForAnswers(config: Config, directory: Directory, { readers
   };
 }
 
-/** The people and teams as far as a repository's readers can know them. In public, `why` tells who can write. */
+/**
+ * Returns only the people and teams that a repository's readers could find out about anyway. The public sees no teams,
+ * but can learn from `why` who has write access.
+ */
 export function directoryKnownTo({ readers }: Audience, directory: Directory): Directory {
   if (readers !== "public") return { ...directory, teams: directory.teams.filter(({ secret }) => !secret) };
   const access = new Map([...(directory.access ?? [])].filter(([, level]) => level !== "read"));

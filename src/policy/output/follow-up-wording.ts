@@ -31,7 +31,7 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
   unavailable: "not available here now",
 };
 
-/** Whole sentences. */
+/** Returns whole sentences, such as "bob declined, and was replaced by dee." */
 export function describeReplacement(replacement: RedactedReplacement, style: Style): string {
   const { login, reason, substitutes, vacancy, stays } = replacement;
   const cause = `${style.code(login)} ${REASONS[reason]}`;
@@ -47,7 +47,7 @@ export function describeReplacement(replacement: RedactedReplacement, style: Sty
     : `${cause}, and was replaced by ${others}.`;
 }
 
-/** Returns a sentence on what the author can do when these requirements have nobody, or nothing if they need not act. */
+/** Returns what the author can do about these unmet requirements, or undefined if they need not act. */
 export function adviceOn(vacancies: readonly RedactedUnmet[]): string | undefined {
   const exclusions = vacancies.filter(({ isFull }) => !isFull).flatMap((vacancy) => vacancy.exclusions);
   if (vacancies.every(({ isFull }) => isFull)) return undefined;

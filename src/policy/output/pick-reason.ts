@@ -1,7 +1,12 @@
+// Words for why someone was picked, or was passed over.
+
 import type { Factor, PickReason } from "../types.js";
 import type { Redacted } from "./redact.js";
 
-/** A phrase to follow a person's name. It gives only the figures that the reason still holds. */
+/**
+ * Returns a phrase to follow a person's name, such as "picked to spread the load (asked once this month; regular
+ * reviewers average 4)". It leaves out any figure that redaction removed.
+ */
 export function describeReason(reason: Redacted<PickReason>): string {
   const { picked, factor, files, load } = reason;
   const figures = [
@@ -12,7 +17,7 @@ export function describeReason(reason: Redacted<PickReason>): string {
   return figures.length > 0 ? `${verdict} (${figures.join("; ")})` : verdict;
 }
 
-/** The same phrase without the figures. */
+/** Returns the same phrase without the figures. */
 export function describeVerdict({ picked, factor }: Redacted<PickReason>): string {
   return VERDICTS[factor][picked ? 0 : 1];
 }

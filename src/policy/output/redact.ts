@@ -1,5 +1,9 @@
-// What an audience may be told of a decision. Comments, check runs, pages and the terminal all show only what comes
-// out of here: the functions that put a decision into words take nothing but `Redacted` values.
+// This folder decides what each reader may be told, and puts decisions and review states into words.
+//
+// This file removes from a decision whatever its audience may not know. Comments, check runs, pages and the terminal
+// all show only what comes out of here, because the functions that word a decision accept only `Redacted` values.
+// `audience.ts` describes the readers, and the other files hold the words.
+
 import type { Evidence } from "../../ranking/evidence-types.js";
 import { slugOf } from "../name-resolver.js";
 import type {
@@ -47,12 +51,17 @@ export interface RedactedDecision extends Decision {
   unconstrainedPicks?: RedactedPick[];
 }
 
-/** These tell of the whole organisation, and of someone's own affairs. */
+/**
+ * These exclusions reveal a person's own affairs, or their work across the organisation, so outsiders never see them.
+ */
 const ORGANISATION_WIDE: readonly Exclusion[] = ["away", "busy", "at-limit", "enough-today"];
 const BY_CONFIG: readonly Exclusion[] = ["excluded", "outside-pool"];
 const NO_REVIEWER_HERE: readonly (Exclusion | undefined)[] = ["no-access", "read-only", "bot"];
 
-/** Every field is named, so that a new one does not compile until someone has decided who may see it. */
+/**
+ * Returns the decision as this audience may see it. Every field is listed by name, so that a new field does not compile
+ * until someone has decided who may see it.
+ */
 export function redact(decision: Decision, audience: Audience): RedactedDecision {
   const picks = (list: readonly ReviewerPick[]): RedactedPick[] =>
     list.map(({ login, basis }) => ({ login, basis: redactBasis(basis, audience) }));
@@ -81,7 +90,9 @@ export function redact(decision: Decision, audience: Audience): RedactedDecision
   } satisfies Record<keyof Decision, unknown>;
 }
 
-/** For someone whom a reader asked about by name. */
+/**
+ * Returns one candidate as this audience may see them. Call it directly for someone whom a reader asked about by name.
+ */
 export function redactPerson(person: Considered, audience: Audience): RedactedPerson {
   const { readers } = audience;
   const exclusion = person.exclusion && redactExclusion(person.exclusion, audience);
@@ -123,7 +134,7 @@ export function redactBasis(basis: PickBasis, audience: Audience): Redacted<Pick
   }
 }
 
-/** Warnings that come out alike are given once, or their number would tell how long a hidden list is. */
+/** Returns each warning once. If redaction left several alike, their number would tell how long a hidden list is. */
 export function redactWarnings(warnings: readonly Warning[], audience: Audience): Redacted<Warning>[] {
   const told = warnings.map((warning) => redactWarning(warning, audience));
   return [...new Map(told.map((warning) => [JSON.stringify(warning), mark(warning)])).values()];
@@ -139,7 +150,7 @@ function redactWarning(warning: Warning, audience: Audience): Warning {
     }
     case "unknown-login":
       if (!audience.seesConfig) return { kind: "unnamed-login" };
-      // The likely one is taken from the list of collaborators.
+      // The suggested login comes from the list of collaborators, which the public may not see.
       return audience.readers === "public" ? { ...warning, meant: undefined } : warning;
     case "renamed-login":
       return audience.seesConfig ? warning : { kind: "unnamed-login" };
@@ -151,7 +162,10 @@ function redactWarning(warning: Warning, audience: Audience): Warning {
   }
 }
 
-/** A problem's message quotes its file, and is stored for every reader. So an inherited file's is never kept. */
+/**
+ * Replaces the message of a problem in the organisation's file. A message quotes its file and is stored once for all
+ * readers, some of whom may not see that file.
+ */
 export function redactProblem<Problem extends { inherited: boolean; message: string }>(
   problem: Problem,
 ): Redacted<Problem> {
@@ -160,7 +174,7 @@ export function redactProblem<Problem extends { inherited: boolean; message: str
   );
 }
 
-/** Whether it is a secret who could have been asked, which being passed over would give away. */
+/** Whether to hide who was passed over. That would show who could be asked, and so who is in a secret team. */
 export function hidesWhoWasPassedOver(audience: Audience): boolean {
   return isOutside(audience) && audience.configNamesSecretTeam;
 }
@@ -198,6 +212,9 @@ function redactReplacement(replacement: Replacement, audience: Audience): Redact
   } satisfies Record<keyof Replacement, unknown>);
 }
 
+/**
+ * Returns `unavailable` for a reason that the readers may not know. The public cannot tell no access from read access.
+ */
 export function redactExclusion(exclusion: Exclusion, audience: Audience): Redacted<Exclusion> {
   if (exclusion === "no-access" && audience.readers === "public") return mark("read-only");
   const isWithheld = hidesConfigReasons(audience)

@@ -1,3 +1,5 @@
+// Words for the parts of a decision: evidence, why someone was picked or excluded, skips and warnings.
+
 import type { Evidence } from "../../ranking/evidence-types.js";
 import type { Exclusion, PickBasis, RuleMatch, Skip, Warning } from "../types.js";
 import type { Redacted } from "./redact.js";
@@ -12,7 +14,7 @@ export const PLAIN: Style = { code: (text: string) => text, pull: (number: numbe
 
 const PATH_VERBS = { "reviewed-path": "reviewed", "authored-path": "wrote", "commented-path": "commented on" };
 
-/** A phrase to follow a person's name: "reviewed 6 of the last 9 changes to src/db/: #812, #798". */
+/** Returns a phrase to follow a person's name: "reviewed 6 of the last 9 changes to src/db/: #812, #798". */
 export function describeEvidence(evidence: Redacted<Evidence>, style: Style = PLAIN): string {
   const pathName = (path: string): string => (path === "" ? "this repository" : style.code(path));
   const examples = (pulls: number[]): string =>
@@ -41,6 +43,7 @@ function share({ count, outOf }: { count: number; outOf: number }, noun: string)
   return outOf === 1 ? `the last ${noun}` : `${count} of the last ${outOf} ${noun}s`;
 }
 
+/** Returns why someone was picked, as a phrase such as "picked for the team backend". */
 export function describeBasis(basis: Redacted<PickBasis>, style: Style = PLAIN): string {
   switch (basis.kind) {
     case "rank":
@@ -94,12 +97,12 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   unavailable: "is not available here now",
 };
 
-/** A phrase to follow a person's name. */
+/** Returns a phrase to follow a person's name, such as "is away". */
 export function describeExclusion(exclusion: Redacted<Exclusion>): string {
   return EXCLUSIONS[exclusion as Exclusion];
 }
 
-/** A clause to follow "skipped because". */
+/** Returns a clause to follow "skipped because", such as "it is a draft". */
 export function describeSkip(skip: Skip, style: Style = PLAIN): string {
   switch (skip.kind) {
     case "off":
@@ -121,7 +124,7 @@ export function describeSkip(skip: Skip, style: Style = PLAIN): string {
   }
 }
 
-/** A whole sentence. */
+/** Returns one or two whole sentences. */
 export function describeWarning(warning: Redacted<Warning>, style: Style = PLAIN): string {
   switch (warning.kind) {
     case "unknown-team":
@@ -148,7 +151,9 @@ export function describeWarning(warning: Redacted<Warning>, style: Style = PLAIN
   }
 }
 
-/** Why a pick was made, where its evidence does not already say so. */
+/**
+ * Returns why someone was picked. It is undefined for an ordinary pick by rank, if there is evidence to show instead.
+ */
 export function describeRole(
   basis: Redacted<PickBasis> | undefined,
   evidence: readonly Evidence[],
@@ -157,7 +162,7 @@ export function describeRole(
   return basis && (basis.kind !== "rank" || evidence.length === 0) ? describeBasis(basis, style) : undefined;
 }
 
-/** Takes a share from 0 to 1. */
+/** Formats a share from 0 to 1: 0.25 gives "25%", and 0.001 gives "under 1%". */
 export function percent(share: number): string {
   return share > 0 && share < 0.005 ? "under 1%" : `${Math.round(100 * share)}%`;
 }

@@ -1,10 +1,10 @@
-/** For one pattern. */
+/** The most patterns that one pattern with `{a,b}` choices may stand for. */
 export const MAX_CHOICES: number = 100;
 
 /** Braces with a comma between them. Others, as in `{{name}}`, are part of a file's name. */
 const INNERMOST = /(?<!\\)\{([^{},]*,[^{}]*)\}/;
 
-/** The patterns that `*.{ts,tsx}` stands for. It stops as soon as there are more than `MAX_CHOICES`. */
+/** Expands choices: `*.{ts,tsx}` gives `*.ts` and `*.tsx`. It stops as soon as there are more than `MAX_CHOICES`. */
 export function expandChoices(pattern: string): string[] {
   const expanded: string[] = [];
   const pending = [pattern];

@@ -12,9 +12,9 @@ export interface LinguistMarks {
   vendored: Mark[];
 }
 
-/** git passes over longer lines too. */
+/** Longer lines are ignored, as git ignores them. */
 const MAX_LINE_LENGTH = 2_048;
-/** For each attribute. Later lines are passed over. */
+/** The most lines that are read for each attribute. Later ones are ignored. */
 const MAX_MARKS = 20_000;
 /** A pattern, which is quoted if it has spaces, and then its attributes. */
 const LINE = /^(?:"((?:[^"\\]|\\.)*)"|([^\s#]\S*))\s+(.*)$/;
@@ -64,8 +64,8 @@ function isLinguists(word: string): boolean {
 }
 
 /**
- * The patterns that `*.pb.[ch]` stands for. It gives none for a negated class or for too many choices, so those files
- * still count.
+ * Expands character classes: `*.pb.[ch]` gives `*.pb.c` and `*.pb.h`. It returns no pattern for a negated class or for
+ * too many choices, so those files still count.
  */
 function expandClasses(pattern: string): string[] {
   let starts = [""];

@@ -1,5 +1,9 @@
-// The config's lists of path patterns. They are those of CODEOWNERS, with `{a,b}` choices. The last match decides, and
-// a pattern that starts with "!" takes paths out again.
+// This folder matches paths against the patterns in the config, CODEOWNERS and `.gitattributes`. Users write those
+// patterns, so the work for one path is bounded, and none becomes a regular expression.
+//
+// This file handles the config's lists of patterns. They are written as in CODEOWNERS, and may have `{a,b}` choices.
+// The last matching pattern decides, and one that starts with "!" takes paths out again.
+
 import { LRUCache } from "lru-cache";
 import { expandChoices } from "./choices.js";
 import { PatternList } from "./pattern-list.js";
@@ -18,7 +22,7 @@ const compiled = new LRUCache<string, Compiled>({
   sizeCalculation: ({ written }: Compiled) => written.length + 10,
 });
 
-/** A function that gives the position of the pattern that selects a path, or -1. */
+/** Returns a function that gives the index of the pattern that selects a path, or -1 if the path is not selected. */
 export function pathFilter(patterns: readonly string[]): (path: string) => number {
   const { list, written } = compile(patterns);
   return (path: string): number => {
@@ -33,7 +37,10 @@ export function pathTest(patterns: readonly string[]): (path: string) => boolean
   return (path) => filter(path) >= 0;
 }
 
-/** For each list, a pattern that selects one of the paths. Each path is read once, however many lists there are. */
+/**
+ * Returns, for each list, a pattern that selects one of the paths, or undefined if none does. Each path is read once,
+ * however many lists there are.
+ */
 export function selectingPatterns(lists: readonly string[][], paths: readonly string[]): (string | undefined)[] {
   const distinct = [...new Set(lists.flat().map(withoutNegation))];
   const { list, written } = compile(distinct);
@@ -53,7 +60,7 @@ export function selectingPatterns(lists: readonly string[][], paths: readonly st
   });
 }
 
-/** All of the patterns as one list, to check it against the limits. */
+/** Returns the patterns as one `PatternList`, so that the caller can check it against the limits. */
 export function patternListOf(patterns: readonly string[]): PatternList {
   return compile([...new Set(patterns.map(withoutNegation))]).list;
 }

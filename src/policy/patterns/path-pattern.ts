@@ -45,8 +45,8 @@ export function matchesPath(pattern: PathPattern, names: readonly string[], budg
 }
 
 /**
- * A shallow and a deep path that the pattern matches. Their free parts are of a character that no name holds, so
- * another pattern matches both only if its own wildcards cover this one's.
+ * Returns a shallow and a deep path that the pattern matches. Each wildcard is filled with a character that no real
+ * name holds, so another pattern matches both paths only if its own wildcards cover this one's.
  */
 export function examplePaths(pattern: PathPattern): [shallow: string, deep: string] {
   const free = "\uFFFF";

@@ -31,10 +31,12 @@ export const SLOW_PATTERNS: string = `has more than ${MAX_ALIKE_PATTERNS} patter
  * to match it, a few characters or the folders that it starts with, so a path meets only a handful of them.
  */
 export class PatternList {
-  /** Positions in the list, last first. */
+  /** For each key, the indexes of the patterns that are filed under it, highest first. */
   private readonly buckets = new Map<Key, number[]>();
   private readonly parsed: Parsed[];
-  /** Undefined where the budget ran out. One decision asks about a path several times. */
+  /**
+   * Remembers `lastMatch`, since one decision asks about a path several times. Undefined means that the budget ran out.
+   */
   private readonly lastMatches = new Map<string, number | undefined>();
 
   constructor(
@@ -57,12 +59,12 @@ export class PatternList {
     }
   }
 
-  /** Whether the index narrows every search down. Readers refuse a file for which it does not. */
+  /** Whether every path meets few enough patterns. A config or CODEOWNERS file is refused if this is false. */
   get isQuick(): boolean {
     return [...this.buckets.values()].every((bucket) => bucket.length <= MAX_ALIKE_PATTERNS);
   }
 
-  /** A position in the list, or -1. A path that is too slow to match has none. */
+  /** Returns the index of the last pattern that matches, or -1 if none does or the path is too slow to match. */
   lastMatch(path: string): number {
     if (!this.lastMatches.has(path)) {
       if (this.lastMatches.size >= REMEMBERED_PATHS) this.lastMatches.clear();
@@ -83,7 +85,7 @@ export class PatternList {
     return this.lastMatch(path) < 0 && this.lastMatches.get(path) === undefined;
   }
 
-  /** Positions, in no order. Of patterns that are written alike, only the last is given. */
+  /** Returns the indexes of all matching patterns, in no order. Of identical patterns, only the last is given. */
   allMatches(path: string, { matches, budget }: Matcher = this.matcherFor(path)): number[] {
     return [...this.bucketsFor(path)].flatMap((bucket) => (budget.steps < 0 ? [] : bucket.filter(matches)));
   }

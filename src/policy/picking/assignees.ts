@@ -5,6 +5,7 @@ import type { Picking } from "./picking.js";
 /** GitHub's limit for one pull request. */
 const MAX_ASSIGNEES = 10;
 
+/** Returns the people to assign, besides those who are assigned already. Only the first decision assigns anyone. */
 export function pickAssignees({ config, situation, resolver, candidatePool, reviewerSet, chooser }: Picking): Login[] {
   if (situation.goal.kind !== "fill") return [];
   const author = situation.reviewers.prompter ?? situation.pull.author;
@@ -20,7 +21,7 @@ export function pickAssignees({ config, situation, resolver, candidatePool, revi
   for (const { from, count } of config.assign.groups) {
     const group = resolver.expand(from);
     const choices = new Set([
-      // Whoever is assigned already takes a place, from this group or, where it is the only one, from outside it.
+      // An existing assignee counts towards this list if they are on it. If it is the only list, any assignee counts.
       ...present.filter(
         (login) =>
           group.has(nameKey(login)) || (config.assign.groups.length === 1 && count !== "all" && isPerson(login)),

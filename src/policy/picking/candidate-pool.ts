@@ -9,7 +9,9 @@ import type { Exclusion, Situation } from "../types.js";
 /** The people that one decision chooses among. */
 export class CandidatePool {
   readonly eligibility: Eligibility;
-  /** Undefined when anyone may be picked. */
+  /**
+   * The members of the team that a command names, or else the config's `pool`. It is undefined if anyone may be picked.
+   */
   readonly pool: LoginSet | undefined;
   private readonly exclusions = new Map<Login, Exclusion | undefined>();
   private readonly coAuthors: LoginSet;
@@ -40,19 +42,22 @@ export class CandidatePool {
     return this.pool?.has(nameKey(login)) ?? true;
   }
 
-  /** Those of a group who can be asked, ranked or not, best ranked first. Without a group, everyone ranked. */
-  choices(group: LoginSet | undefined): Login[] {
-    const people = group ? Array.from(group, (key) => this.candidate(key)) : this.ranking;
-    const eligible = people.filter(({ login }) => !this.exclusionBeyondPool(login));
+  /**
+   * Returns those of `people` who can be asked, best ranked first, with the unranked last. Without `people`, it chooses
+   * among everyone who is ranked. It does not apply the pool.
+   */
+  choices(people: LoginSet | undefined): Login[] {
+    const candidates = people ? Array.from(people, (key) => this.candidate(key)) : this.ranking;
+    const eligible = candidates.filter(({ login }) => !this.exclusionBeyondPool(login));
     return eligible.sort(bestFirst).map(({ login }) => login);
   }
 
-  /** Those who are considered for a place that is open to anyone, whether or not they can be asked. */
+  /** Returns the lower-case logins of the candidates for the `count`, whether or not they can be asked. */
   everyone(): Iterable<string> {
     return this.pool ?? this.ranked.keys();
   }
 
-  /** Someone's entry in the ranking, or one with a score of 0. */
+  /** Returns someone's entry in the ranking, or an entry with a score of 0 if they are not ranked. */
   candidate(typed: string): Candidate {
     return this.ranked.get(nameKey(typed)) ?? { login: this.resolver.spell(typed), score: 0 };
   }
@@ -69,7 +74,10 @@ interface CommandTeam {
   members: LoginSet;
 }
 
-/** The team that a command names. A secret team is treated as unknown, or the reply would list its members. */
+/**
+ * Returns the team that a command names, or undefined if it names none. A secret team is treated as unknown, or the
+ * reply would list its members.
+ */
 export function commandTeam({ goal }: Pick<Situation, "goal">, resolver: NameResolver): CommandTeam | undefined {
   if (goal.kind !== "command" || goal.team === undefined) return undefined;
   const name = nameKey(goal.team);

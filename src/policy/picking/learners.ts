@@ -1,4 +1,6 @@
-// Who joins a review to learn: someone with `learning` for its paths, or with `learner` anyone where only one knows.
+// Who joins a review in order to learn. That is someone whose `learning` paths the pull request changes or, with
+// `learner: true`, someone new to a file that only one reviewer knows.
+
 import { nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import { type LoginSet, loginSetOf } from "../name-resolver.js";
@@ -6,7 +8,10 @@ import { pathTest } from "../patterns/path-filter.js";
 import { areaOf } from "./changed-files.js";
 import { loadForShare, regularityOf, type Setting, weightedMean } from "./merit.js";
 
-/** Up to this many idle collaborators may be new hires, or as many as work here. More means that everybody has access. */
+/**
+ * Collaborators with no activity are taken for new hires if there are at most this many, or at most as many as work
+ * here. If there are more, the organisation probably gives everybody access.
+ */
 const FEW_IDLE = 3;
 
 export interface Learner {
@@ -20,13 +25,17 @@ export function isLearning({ resolver, query }: Setting, login: Login): boolean 
   return learning !== undefined && query.pull.files.some(pathTest(learning));
 }
 
+/** Returns someone to add beside `reviewing`, or undefined. `learner: true` adds nobody once the count is exceeded. */
 export function chooseLearner(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { config } = setting;
   const mayAdd = config.learner && reviewing.size <= config.count;
   return namedLearner(setting, choices, reviewing) ?? (mayAdd ? backUp(setting, choices, reviewing) : undefined);
 }
 
-/** They join while their load is at most the regular reviewers' mean, and only beside someone who knows the path. */
+/**
+ * Returns someone whose `learning` paths this pull request changes. They join only while their load is at most the
+ * regular reviewers' mean, and only beside a reviewer who knows the path.
+ */
 function namedLearner(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { config, resolver, candidatePool, changedFiles } = setting;
   const named = Object.keys(config.people).filter((key) => config.people[key]!.learning);
@@ -43,7 +52,7 @@ function namedLearner(setting: Setting, choices: readonly Login[], reviewing: Lo
   return undefined;
 }
 
-/** The least loaded of those who do not know a file that only one possible reviewer knows. */
+/** If only one possible reviewer knows a changed file, returns the least loaded person who does not know it. */
 function backUp(setting: Setting, choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
   const { eligibility } = setting.candidatePool;
   const canReview = (login: Login): boolean => !eligibility.standingExclusionOf(login);
@@ -57,7 +66,10 @@ function backUp(setting: Setting, choices: readonly Login[], reviewing: LoginSet
   return login === undefined ? undefined : { login, path: areaOf(file) };
 }
 
-/** Those who work here, and new hires. Having no history, a new hire shows only as access that nothing else explains. */
+/**
+ * Returns the people who work here, and likely new hires. A new hire has no history, and shows only as a collaborator
+ * who is no maintainer and does nothing elsewhere.
+ */
 function possibleLearners({ situation, candidatePool, participants }: Setting, choices: readonly Login[]): Login[] {
   if (candidatePool.pool) return [...choices];
   const { directory, elsewhere } = situation;

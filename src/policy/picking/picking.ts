@@ -21,6 +21,7 @@ import { type CandidatePool, commandTeam } from "./candidate-pool.js";
 import type { Chooser } from "./chooser.js";
 import type { RelatedPeople } from "./related-pulls.js";
 
+/** Everything that the functions here share while they make one decision. */
 export interface Picking {
   config: Config;
   situation: Situation;
@@ -30,13 +31,16 @@ export interface Picking {
   chooser: Chooser;
   /** Those who come first because of a pull request that this one reverts or is stacked on. */
   related: readonly RelatedPeople[];
-  /** Filled as picking goes: those who could meet a short requirement once they are available again. */
+  /** Picking adds to this the people who could meet an unmet requirement once they are available again. */
   waitsFor: Set<Login>;
 }
 
 const INVOLVED = new Set<Exclusion | undefined>([undefined, "already-requested", "already-reviewed"]);
 
-/** Adds the picks to the reviewer set. */
+/**
+ * Adds the picks to `picking.reviewerSet`. Returns the requirements that stay unmet, or the outcome of each
+ * replacement. For a command with a count or a team, it returns neither.
+ */
 export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "replacements"> {
   const { situation, resolver, candidatePool, reviewerSet } = picking;
   const { goal } = situation;
@@ -64,13 +68,16 @@ export function pickReviewers(picking: Picking): Pick<Decision, "vacancies" | "r
   return { vacancies };
 }
 
-/** Under the cap, every requirement's first person comes before any requirement's second. */
+/**
+ * Picks people for the requirements. If `maxReviewers` is too few for all, each gets one person before any gets a
+ * second.
+ */
 function fillRequirements(picking: Picking, requirements: readonly Requirement[]): void {
   const { reviewerSet } = picking;
   const isEmpty = ({ members }: Requirement): boolean => reviewerSet.countIn(members) === 0;
   const reserved = (): number =>
     requirements.filter((other) => isEmpty(other) && choicesIn(picking, other).length > 0).length;
-  // One person can serve several requirements, so the second pass hands out the room that was reserved and not needed.
+  // One person can meet several requirements, so the second pass hands out the room that was reserved and not needed.
   for (const requirement of [...requirements, ...requirements]) {
     while (
       reviewerSet.isShort(requirement) &&
@@ -80,7 +87,10 @@ function fillRequirements(picking: Picking, requirements: readonly Requirement[]
   }
 }
 
-/** The substitute meets the same requirements. A swap adds nobody, so the cap does not stand in its way. */
+/**
+ * Picks substitutes who meet the same requirements as `login`. A swap adds nobody, so `maxReviewers` does not prevent
+ * it.
+ */
 function replace(picking: Picking, login: Login, reason: ReplacementReason): Replacement {
   const { situation, reviewerSet } = picking;
   const { requested, chosenByOthers = [] } = situation.reviewers;
@@ -93,7 +103,7 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
     if (stays && didCount) reviewerSet.people.add(nameKey(login));
     return { login, reason, substitutes: [], vacancy: whyUnmet(picking, requirement), ...(stays && { stays }) };
   };
-  // A person's choice keeps their request while they are away, so whoever joins them counts against the cap.
+  // Someone whom a person chose stays requested while away, so whoever joins them counts towards `maxReviewers`.
   const isKept = reason === "away" && chosenByOthers.includes(login);
   const settled = (): Replacement => {
     const substitutes = reviewerSet.picks.slice(known).map((pick) => pick.login);
@@ -128,7 +138,10 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
   return settled();
 }
 
-/** Rules and commands reach beyond the config's pool; teams and code owners do not. */
+/**
+ * Returns who can be asked for a requirement, best ranked first. The config's `pool` limits the choice for teams and
+ * code owners, but not for rules and commands.
+ */
 function choicesIn({ candidatePool, reviewerSet }: Picking, requirement: Requirement): Login[] {
   return candidatePool
     .choices(requirement.members)
@@ -147,7 +160,9 @@ function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login
   return addRelated(picking, choices, basisOf) ?? addBest(picking, choices, basisOf);
 }
 
-/** Adds one person towards the `count`, which anyone can meet. */
+/**
+ * Adds one person towards the `count`, which anyone can meet. Returns their login, or undefined if nobody can be asked.
+ */
 function addAnyone(picking: Picking): Login | undefined {
   const { config, resolver, candidatePool, reviewerSet, chooser, related } = picking;
   const choicesAmong = (group: LoginSet | undefined): Login[] =>
@@ -225,7 +240,7 @@ function addLearner({ candidatePool, reviewerSet, chooser }: Picking): void {
   if (learner) reviewerSet.add(learner.login, { kind: "learner", path: learner.path });
 }
 
-/** Why nobody can be asked for a requirement or, without one, for the `count`. */
+/** Returns why nobody can be asked for a requirement or, without one, for the `count`. It also adds to `waitsFor`. */
 function whyUnmet(picking: Picking, requirement: Requirement | undefined): UnmetRequirement {
   const { config, situation, resolver, candidatePool, reviewerSet, waitsFor } = picking;
   const isFull = situation.goal.kind !== "replace" && !reviewerSet.hasRoom;

@@ -13,7 +13,7 @@ export interface RelatedPeople {
   basis: PickBasis;
 }
 
-/** Returns the groups in the order in which they are asked. Most pull requests have none. */
+/** Returns the sets of people in the order in which they are asked. For most pull requests it is empty. */
 export function relatedPeople(index: HistoryIndex, config: Config, situation: Situation): RelatedPeople[] {
   return [...peopleOfReverted(index, config, situation), ...reviewersBelow(index, situation)];
 }
@@ -30,8 +30,9 @@ function peopleOfReverted(index: HistoryIndex, config: Config, { pull }: Situati
 }
 
 /**
- * An integration branch such as `develop` is no layer of a stack, though a pull request tracks it. It shows by taking
- * in the pull requests of several authors, or some from before its own was opened.
+ * Returns the reviewers of the pull request that this one is stacked on. A branch such as `develop` can have an open
+ * pull request without being part of a stack. It is recognised by other authors' pull requests into it, or by ones that
+ * were merged into it before its own was opened.
  */
 function reviewersBelow(index: HistoryIndex, { pull, reviewers }: Situation): RelatedPeople[] {
   const below = reviewers.stackedOn === undefined ? undefined : index.get(reviewers.stackedOn);
