@@ -22,7 +22,9 @@ import { carryOutAction, decisionsOn } from "./carry-out.js";
 import type { PullContext } from "./pull-context.js";
 import { hasBegun } from "./retries.js";
 
-/** In milliseconds. Requests often come in several calls, and those that trail must be counted. */
+/**
+ * How long to wait before picking, in milliseconds. Other requests often arrive just after the event, and must count.
+ */
 export interface Waits {
   /** Tools such as `gh pr create --reviewer` request reviewers a moment after opening, and teams assign members. */
   openingWait: number;
@@ -33,11 +35,14 @@ export interface Waits {
 export const USUAL_WAITS: Waits = { openingWait: 2_000, codeownersWait: 8_000 };
 
 export interface EnsureOptions extends Pick<ReviewStateInput, "installedAt" | "upgradedAt" | "observations"> {
-  /** Without them, nothing is waited for. `waited` is how long the caller has already held the event back. */
+  /** If it is missing, the bot acts at once. `waited` is how long the caller has already held the event back. */
   waits?: Waits & { waited: number };
   /** The history is still being read, so a first decision that finds nobody is postponed. */
   isHistoryPartial?: boolean;
-  /** Leaves catch-ups undone, for a caller that does those of many pull requests in order of priority. */
+  /**
+   * Leaves catch-ups (see `PROMPT_WITHIN`) undone. The caller does them later, for many pull requests in order of
+   * priority.
+   */
   leavesCatchUps?: boolean;
 }
 
@@ -49,14 +54,15 @@ export interface Progress {
   decisions: LoggedDecision[];
   /** The facts that the state rests on. They are missing if the pull request is plainly left alone. */
   people?: PeopleFacts;
-  /** Why actions are left that were not tried. With a `wait` in milliseconds, call again after it without `waits`. */
+  /** Why some actions were not tried, if so. After a `wait`, which is in milliseconds, call again without `waits`. */
   untried?: { wait: number } | "partial-history" | "catch-up";
-  /** Those who could do what is left, once they are available again. */
+  /** The people who could meet an unmet requirement, or be requested again, once they are available. */
   waitsFor: Login[];
 }
 
 const NOBODY: PeopleFacts = { directory: { teams: [] } };
 
+/** Carries out each action that is due on the pull request, and returns its state afterwards. */
 export async function ensureReviewers(context: PullContext, config: Config, options: EnsureOptions): Promise<Progress> {
   const { waits, isHistoryPartial, leavesCatchUps } = options;
   const decisions = await finishInterrupted(context, config);
@@ -92,7 +98,7 @@ export async function ensureReviewers(context: PullContext, config: Config, opti
     if (wait > 0) return { ...progress, untried: { wait } };
     const isFirst = action.goal.kind === "fill";
     tried.add(keyOf(action));
-    // It would only find the same requirements short again.
+    // A refill straight after the first decision would only find the same requirements short again.
     if (isFirst) tried.add("refill");
 
     const isWorthKeeping = (record: DecisionRecord): boolean =>
@@ -132,6 +138,9 @@ function findsAccessLost({ goal }: NextAction, decisions: readonly LoggedDecisio
   return goal.kind === "replace" && goal.reason === "no-access" && goal.people.some(isNew);
 }
 
+/**
+ * Returns how many milliseconds to wait before this action, so that others' requests can arrive first. It is often 0.
+ */
 function waitBefore(
   { goal }: NextAction,
   { pull, clock }: PullContext,

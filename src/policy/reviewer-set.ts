@@ -1,5 +1,5 @@
-// Who counts towards each of a pull request's requirements. The review state asks which of them are short, and
-// picking adds people until none is.
+// Who counts towards each of a pull request's requirements. A requirement is short while it has too few reviewers, and
+// met once it has its approvals. The review state asks which are short, and picking adds people until none is.
 
 import { isDeepStrictEqual } from "node:util";
 import { isBot, nameKey } from "../history/people.js";
@@ -22,7 +22,7 @@ type Source = RequirementSource & {
   eligibility: Eligibility;
 };
 
-/** A pull request's reviewers: those who are there, and those whom a decision adds. */
+/** A pull request's reviewers: those whom it has already, and those whom the present decision adds. */
 export class ReviewerSet {
   readonly picks: ReviewerPick[] = [];
   readonly teamPicks: string[] = [];
@@ -30,24 +30,27 @@ export class ReviewerSet {
   readonly people: Set<string>;
   /** The lower-case logins of those whose approval counts. */
   readonly approvers: LoginSet;
-  /** Those that only certain people can meet, with the rules first. */
+  /** The requirements that only certain people can meet. The config's rules come first. */
   readonly requirements: readonly Requirement[];
   /** The config's `count`, or a higher one from a rule that applies here. */
   readonly configuredCount: number;
-  /** How many people the bot finds in all: `count`, or more if a rule or the branch's rules say so. */
+  /**
+   * How many reviewers the bot wants in all: `configuredCount`, or more if the branch's rules demand more approvals. It
+   * is 0 if `configuredCount` is.
+   */
   readonly count: number;
-  /** How many approvals it needs in all. That is at least one, also with `count: 0`. */
+  /** How many approvals the pull request needs in all. That is at least one, even with `count: 0`. */
   readonly approvalsNeeded: number;
-  /** How many of those approvals it cannot merge without. */
+  /** How many of those approvals the branch's rules demand. It is taken as at least one. */
   readonly demanded: number;
   private readonly rules: readonly ApplyingRule[];
-  /** The teams that rules ask for as teams. */
+  /** The teams that rules request as teams (`requestTeams`), and not through a member. */
   private readonly wholeTeams: readonly Team[];
   /** The members of each requested team that counts as one reviewer. */
   private readonly countedTeams: LoginSet[];
-  /** Those whom a person took off. They count as reviewers, so that nobody is asked in their stead. */
+  /** The people whom a person removed. They still count as reviewers, so that the bot does not replace them. */
   private readonly takenOff: LoginSet;
-  /** The number of people that the goal asks for, where it names one. */
+  /** How many people the goal asks for, as in `request 2`. It is undefined if the goal gives no number. */
   private readonly wanted: number | undefined;
 
   constructor(private readonly source: Source) {
@@ -69,7 +72,7 @@ export class ReviewerSet {
     this.demanded = Math.max(1, branchRules?.approvals ?? 0, reviewers.outdated ? this.approvers.size + 1 : 0);
     this.approvalsNeeded = Math.max(this.configuredCount, this.demanded);
     this.count = this.configuredCount > 0 ? this.approvalsNeeded : 0;
-    // A command asks for more reviewers, so there those who were taken off do not count.
+    // A command asks for more reviewers, so for a command the people who were removed do not count.
     const removed = goal.kind === "command" ? [] : reviewers.removed.filter((login) => !approvers.includes(login));
     this.takenOff = loginSetOf(removed.filter((login) => !reviewers.requested.includes(login)));
     const counts = (login: Login): boolean =>
@@ -80,8 +83,8 @@ export class ReviewerSet {
   }
 
   /**
-   * How many more requests `maxReviewers` and the goal allow. The cap is on those who are being waited for, so each
-   * approval makes room. A team that is requested whole counts as one reviewer.
+   * How many more requests `maxReviewers` and the goal allow. Only reviewers who have not approved count towards
+   * `maxReviewers`, so each approval makes room. A team that is requested as a team counts as one reviewer.
    */
   get room(): number {
     const { config, situation } = this.source;
@@ -90,7 +93,8 @@ export class ReviewerSet {
     const teams = this.wholeTeams.filter(({ slug }) => slugs.has(slugOf(slug))).length;
     const everyone = new Set([...this.people, ...loginSetOf(requested.filter((login) => this.isReviewer(login)))]);
     const pending = [...everyone].filter((key) => !this.approvers.has(key) && !this.takenOff.has(key)).length;
-    // With nobody there yet, the bot asks for several again, and so finds out whether the plan has changed.
+    // Where GitHub kept only one reviewer, the cap is 1 if the pull request has one already. If it has none, the bot
+    // asks for several again, and so finds out whether the repository's GitHub plan has changed.
     const cap = situation.takesOneReviewer && pending === this.picks.length + 1 ? 1 : config.maxReviewers;
     return Math.min(cap - pending - teams, (this.wanted ?? Infinity) - this.picks.length);
   }
@@ -99,7 +103,7 @@ export class ReviewerSet {
     return this.room > 0;
   }
 
-  /** How many more people of any kind the goal would add, were there room. */
+  /** How many more people the goal wants, whatever their team, and whether or not `maxReviewers` leaves room. */
   get missing(): number {
     if (this.wanted !== undefined) return this.wanted - this.picks.length;
     return Math.max(0, this.count - this.headcount());
@@ -109,7 +113,9 @@ export class ReviewerSet {
     return this.approvers.size >= this.approvalsNeeded;
   }
 
-  /** The teams that rules ask for whole, and that have never been asked here. */
+  /**
+   * The teams that rules request as teams, except any that is excluded, was requested before, or has a member's review.
+   */
   get teamsToRequest(): Team[] {
     const { config, situation } = this.source;
     const { requestedTeams, removedTeams } = situation.reviewers;
@@ -134,12 +140,16 @@ export class ReviewerSet {
     return [...this.people].filter((key) => members.has(key)).length;
   }
 
+  /**
+   * Whether it has too few reviewers. After the first decision, an approved pull request gets no more for one that is
+   * met.
+   */
   isShort(requirement: Requirement): boolean {
     if (this.source.situation.goal.kind === "refill" && this.isApproved && this.isMet(requirement)) return false;
     return this.countIn(requirement.members) < requirement.count;
   }
 
-  /** Whether it has its approvals. A rule for `all` asks everyone, but one approval meets it. */
+  /** Whether the requirement has its approvals. A rule with `count: all` asks everyone, but one approval meets it. */
   isMet({ members, count }: Requirement): boolean {
     return [...this.approvers].filter((key) => members.has(key)).length >= (count === Infinity ? 1 : count);
   }
@@ -158,7 +168,10 @@ export class ReviewerSet {
     return !this.isApproved || this.requirementsOf(login).some((requirement) => !this.isMet(requirement));
   }
 
-  /** Whether nobody need be asked in this person's stead. The bot's own pick is replaced unless somebody else has done so. */
+  /**
+   * Whether this person can leave without a substitute. The bot's own pick always needs one, unless somebody else has
+   * asked another reviewer since, or the pick's rule or team no longer applies.
+   */
   isCoveredWithout(login: Login): boolean {
     const requests = this.source.situation.pull.requests ?? [];
     const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
@@ -170,7 +183,9 @@ export class ReviewerSet {
     return others >= this.count && this.shortWithout(login).length === 0;
   }
 
-  /** Whether the bot picked this person for a rule or a team that no longer applies, and that alone. */
+  /**
+   * Whether the bot picked this person for a rule or team that no longer applies, and no other requirement needs them.
+   */
   isPickedInVain(login: Login): boolean {
     const { config, situation, resolver } = this.source;
     const basis = this.basisOf(login);
@@ -194,7 +209,10 @@ export class ReviewerSet {
     this.teamPicks.push(slug);
   }
 
-  /** Someone who has left a team still belongs to the requirement that they were picked for. */
+  /**
+   * Returns the requirements that this person counts for. They keep the one they were picked for, even after leaving
+   * its team.
+   */
   private requirementsOf(login: Login): Requirement[] {
     const { situation, resolver } = this.source;
     const basis = this.basisOf(login);
@@ -231,7 +249,7 @@ export class ReviewerSet {
     return invited.includes(login) || (pull.requests ?? []).some(({ reviewer }) => reviewer === login);
   }
 
-  /** A requested team counts as one reviewer, whom its first reviewing member then stands for. */
+  /** Returns the number of reviewers. A requested team counts as one, and so does the team with its first member. */
   private headcount(): number {
     const outsideTeams = [...this.people].filter((key) => !this.countedTeams.some((members) => members.has(key)));
     const represented = this.countedTeams.filter((members) => this.countIn(members) > 0).length;
@@ -240,19 +258,25 @@ export class ReviewerSet {
   }
 }
 
-/** Whether a goal goes through all the requirements, and is not for a given number of people. */
+/** Whether a goal goes through all the requirements. Other goals ask for a given number of people, or for none. */
 export function coversEveryRequirement(goal: Goal): boolean {
   return (
     goal.kind === "fill" || goal.kind === "refill" || (goal.kind === "command" && peopleWanted(goal) === undefined)
   );
 }
 
+/**
+ * Returns how many people a goal asks for, or undefined if it gives no number. A command with only a team asks for one.
+ */
 export function peopleWanted(goal: Goal): number | undefined {
   if (goal.kind === "command") return goal.count ?? (goal.team === undefined ? undefined : 1);
   return goal.kind === "replace" ? goal.people.length : undefined;
 }
 
-/** Takes the requirements narrowest first. A line adds no reviewer if it offers all the teams of a narrower one. */
+/**
+ * Returns the members of each requirement whose teams count as one reviewer. `requirements` must have those with the
+ * fewest teams first. If one CODEOWNERS line names team A and another names A or B, only the first counts.
+ */
 function countedTeams(requirements: readonly Requirement[]): LoginSet[] {
   const counted: Requirement[] = [];
   for (const requirement of requirements) {

@@ -32,7 +32,9 @@ export interface Turn {
   verdict?: "approved" | "changes_requested";
 }
 
-/** A history file has only the fields of `PullRequest`. The others make the answers exact. */
+/**
+ * A pull request as GitHub or a history file gives it. A file lacks the optional fields, so its turns are less exact.
+ */
 export type PullWithTimeline = Omit<PullRequest, "reviews" | "requests"> &
   Partial<Pick<PullSnapshot, "requested" | "timeline" | "branchCommits">> & {
     reviews: PastReview[];
@@ -149,7 +151,7 @@ export function anyPushesAfter(pull: PullWithTimeline, review: PastReview): Acti
   return [...(reviewed < 0 ? rewrites : []), ...commits];
 }
 
-/** Whether the next move is this reviewer's, unless another has handed the whole pull request to its author. */
+/** Whether the next move is this reviewer's. It ignores that another's change request can make it the author's turn. */
 export function isReviewersTurn(status: string): boolean {
   return status === "requested" || status === "commented" || status === "addressed" || status === "dismissed";
 }

@@ -37,7 +37,9 @@ export function describeLeftAlone(leftAlone: LeftAlone, { seesConfig }: Audience
   return seesConfig || skip.kind === "draft" ? `It is skipped because ${describeSkip(skip)}.` : "The config skips it.";
 }
 
-/** With `only`, the words are about that one reviewer. It says only what the audience may know. */
+/**
+ * Describes what a pull request is waiting for, as far as the audience may know. With `only`, it covers one reviewer.
+ */
 export function describeWait(
   state: ReviewState,
   audience: Audience,
@@ -101,7 +103,9 @@ function nextForPeople(
   return isUnrequested ? "They review, or the author requests them again." : "They review.";
 }
 
-/** Without `formatTime`, the reader may not know who is away or has left. */
+/**
+ * Returns sentences on one reviewer. Pass false for `formatTime` if the reader may not know who is away or has left.
+ */
 function describeReviewer(reviewer: Reviewer, { turn }: ReviewState, formatTime: FormatTime | false): string {
   const { login, status, chosenBy, verdict, obstacle, awayUntil, isAwaited } = reviewer;
   const stands = verdict === "changes_requested" ? ", and their change request still blocks the merge" : "";
@@ -126,7 +130,9 @@ function describeReviewer(reviewer: Reviewer, { turn }: ReviewState, formatTime:
   return `${sentence} They are away${awayUntil === null ? "" : ` until ${formatTime(awayUntil)}`}.`;
 }
 
-/** A time would show the person's working hours and absences, so without `formatTime` there is none. */
+/**
+ * Returns a sentence on one step. Without `formatTime` it gives no time, which would reveal working hours and absences.
+ */
 function describeStep(login: Login, step: Step, formatTime: FormatTime | false): string {
   const when = formatTime && step.at > 0 ? ` on ${formatTime(step.at)}` : "";
   switch (step.kind) {

@@ -126,12 +126,13 @@ function replace(picking: Picking, login: Login, reason: ReplacementReason): Rep
     return unfilled(undefined);
   for (let left = requirements.filter((requirement) => !empty.includes(requirement)); left.length > 0; ) {
     const choices = picking.chooser.firstInLine(choicesIn(picking, left[0]!));
-    const served = (choice: Login): number => left.filter(({ members }) => members.has(nameKey(choice))).length;
-    const most = Math.max(...choices.map(served));
+    const requirementsMet = (choice: Login): number =>
+      left.filter(({ members }) => members.has(nameKey(choice))).length;
+    const most = Math.max(...choices.map(requirementsMet));
     const substitute = addFrom(
       picking,
       left[0]!,
-      choices.filter((choice) => served(choice) === most),
+      choices.filter((choice) => requirementsMet(choice) === most),
     )!;
     left = left.filter(({ members }) => !members.has(nameKey(substitute)));
   }
@@ -165,8 +166,8 @@ function addFrom(picking: Picking, { basis, teams }: Requirement, choices: Login
  */
 function addAnyone(picking: Picking): Login | undefined {
   const { config, resolver, candidatePool, reviewerSet, chooser, related } = picking;
-  const choicesAmong = (group: LoginSet | undefined): Login[] =>
-    candidatePool.choices(group).filter((login) => !reviewerSet.has(login));
+  const choicesAmong = (people: LoginSet | undefined): Login[] =>
+    candidatePool.choices(people).filter((login) => !reviewerSet.has(login));
   const inPool = choicesAmong(candidatePool.pool);
   const usual = awaitsInsiders(picking) ? inPool.filter((login) => !chooser.isStranger(login)) : inPool;
   // The ranker need not have found these people.

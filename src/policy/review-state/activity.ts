@@ -9,9 +9,12 @@ import { skipReason } from "../skip.js";
 import { lastWorkOn } from "../turns.js";
 import type { InvolvementInput } from "./involvement.js";
 
-/** What GitHub does not record, and only someone who looked earlier can know. Every field may be missing. */
+/**
+ * What the bot noticed on its earlier looks at a pull request, since GitHub does not record it. Any field may be
+ * missing.
+ */
 export interface Observations {
-  /** When a delivery said that it was opened, reopened or marked ready, or a person ran `assign` on it. */
+  /** When a webhook said that the pull request was opened, reopened or marked ready, or a person ran `assign` on it. */
   invitedAt?: Time;
   /** Whether the config skipped it at the last look. */
   wasSkipped?: boolean;
@@ -26,7 +29,7 @@ export interface Observations {
    * which can be much earlier.
    */
   head?: { sha: string; pushedAt: Time };
-  /** The latest activity of people that the bot has already acted on. */
+  /** The time of the latest activity by people that the bot has already acted on. */
   handledUpTo?: Time;
 }
 

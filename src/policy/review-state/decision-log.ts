@@ -9,12 +9,15 @@ import type { Considered, Decision, Goal, Reminder, Replacement, ReviewerPick, U
 /** The trigger of a pull request's first decision. */
 export const AUTOMATIC: string = "automatic";
 
-/** `answer` is a ranking shown in reply to a command. */
+/** The first three are the config's modes. `answer` is a ranking that was only shown, in reply to a command. */
 export type DecisionMode = "request" | "suggest" | "shadow" | "answer";
 
 /** Something that the bot is to do on a pull request. Doing it makes a decision. */
 export interface Action {
-  /** Unique on its pull request, and the same on a retry: `automatic`, `follow-up:N` or `command:…`. */
+  /**
+   * The action's key: `automatic`, `follow-up:N` or `command:…`. It is unique on its pull request, and the same on a
+   * retry.
+   */
   trigger: string;
   mode: DecisionMode;
   goal: Goal;
@@ -27,7 +30,9 @@ export interface DecisionRecord extends Action {
 
 export interface LoggedDecision extends DecisionRecord {
   id: number;
-  /** People have GitHub's id where the log keeps it, by which they are followed through a rename. */
+  /**
+   * The decision. If the log keeps GitHub's ids, each person has theirs, so that they can be followed through a rename.
+   */
   decision: Omit<Decision, "candidates" | "picks" | "replacements"> & {
     candidates: (Considered & { id?: number })[];
     picks: (ReviewerPick & { id?: number })[];
@@ -37,7 +42,7 @@ export interface LoggedDecision extends DecisionRecord {
   completed: boolean;
 }
 
-/** The decisions with their people under the logins that they have now. */
+/** Returns the decisions with each renamed person under their present login. */
 export function withPresentLogins(
   decisions: readonly LoggedDecision[],
   pull: Pick<PullSnapshot, "accounts">,
@@ -71,12 +76,12 @@ export function emptyDecision(ranker: Decision["ranker"] = "blend"): Decision {
   return { ranker, candidates: [], picks: [], teamPicks: [], assignees: [], warnings: [], filesPartial: false };
 }
 
-/** Such a decision picks nobody, and has a comment of its own. */
+/** Whether the goal is a comment that mentions someone. Its decision picks nobody. */
 export function isReminder(goal: Goal): goal is Goal & Reminder {
   return goal.kind === "remind" || goal.kind === "escalate" || goal.kind === "blocked" || goal.kind === "nobody-left";
 }
 
-/** Whether such a decision ranks people, and so has candidates to show. */
+/** Whether a decision with this goal ranks people, and so has candidates to show. */
 export function ranksPeople(goal: Goal): boolean {
   return !isReminder(goal) && goal.kind !== "request-again";
 }
@@ -85,7 +90,7 @@ export function pickCount(decision: Decision | undefined): number {
   return decision ? decision.picks.length + decision.teamPicks.length : 0;
 }
 
-/** Those whom a decision takes off the pull request, with a substitute or because none is needed. */
+/** Returns the people whom a decision takes off the pull request, with a substitute or because none is needed. */
 export function replacedIn({ replacements = [] }: Decision): Login[] {
   return replacements.filter(({ vacancy, stays }) => !vacancy && !stays).map(({ login }) => login);
 }

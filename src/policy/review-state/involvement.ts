@@ -15,19 +15,20 @@ import { anyPushesAfter, isReviewersTurn, lastWorkOn, type Turn, type TurnStatus
 import type { Involvement, Situation } from "../types.js";
 import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
 
-/** An absence with no more of the person's working days left than this hands over nothing. */
+/** The bot does not replace someone who is away for at most this many more of their working days. */
 export const SHORT_ABSENCE_DAYS: number = 2;
 
 export interface InvolvementInput {
   pull: PullSnapshot;
   config: Config;
   people: Omit<PeopleFacts, "codeowners">;
-  /** Those that are completed, oldest first. */
+  /** The bot's completed decisions on this pull request, oldest first. */
   decisions: readonly DecisionRecord[];
   now: Time;
 }
 
-export interface Participant extends Omit<Turn, "status"> {
+/** Someone who was asked to review this pull request, or has reviewed it. */
+export interface InvolvedPerson extends Omit<Turn, "status"> {
   /**
    * `replaced` means that the bot took them off. `withdrawn` means that a person asked them and thought better of it
    * before the bot's first decision.
@@ -39,9 +40,9 @@ export interface Participant extends Omit<Turn, "status"> {
   obstacle?: "away" | "no-access";
 }
 
-export interface Participants {
-  participants: Participant[];
-  /** The same, in the form that picking takes. */
+export interface InvolvedPeople {
+  participants: InvolvedPerson[];
+  /** The same people, in the form that picking takes. */
   reviewers: Involvement;
   /** Whether the pull request is a draft, or has a change request that its author has not answered. */
   isAuthorsTurn: boolean;
@@ -49,9 +50,12 @@ export interface Participants {
   eligibility: Eligibility;
 }
 
-/** In `suggest` mode the people who were suggested count as requested, since only a person will request them. */
+/**
+ * Returns who is involved, for a decision in this mode. In `suggest` mode the people who were suggested count as
+ * requested, or the bot would suggest others each time.
+ */
 export function involvementIn(input: InvolvementInput, mode?: DecisionMode): Involvement {
-  const { reviewers } = participantsIn(input);
+  const { reviewers } = involvedPeopleIn(input);
   return mode === "suggest" ? withSuggestions(reviewers, input.decisions) : reviewers;
 }
 
@@ -64,7 +68,10 @@ export function withSuggestions(reviewers: Involvement, decisions: readonly Deci
   };
 }
 
-export function participantsIn(input: InvolvementInput): Participants {
+/**
+ * Returns where everyone stands who was asked or has reviewed, in order of arrival. Bots and the author are left out.
+ */
+export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
   const { pull, config, people, decisions, now } = input;
   const listed = listedOn(input);
   const resolver = new NameResolver(config, people.directory);
@@ -90,14 +97,14 @@ export function participantsIn(input: InvolvementInput): Participants {
     else if (eligibility.absences.workingDaysLeftAway(login, now) > SHORT_ABSENCE_DAYS) participant.obstacle = "away";
   }
 
-  const loginsOf = (test: (participant: Participant) => unknown): Login[] =>
+  const loginsOf = (test: (participant: InvolvedPerson) => unknown): Login[] =>
     participants.filter(test).map(({ login }) => login);
   // Someone whom the bot took off because their rule stopped applying can be asked again if it applies again.
   const spared = replacementsIn(decisions).filter(({ reason, stays }) => reason === "unneeded" && !stays);
-  const isSpared = ({ login, status }: Participant): boolean =>
+  const isSpared = ({ login, status }: InvolvedPerson): boolean =>
     status === "replaced" && spared.some((replacement) => replacement.login === login);
   // A review also takes someone off GitHub's list of requests, but they are not gone.
-  const isGone = ({ login, status }: Participant): boolean =>
+  const isGone = ({ login, status }: InvolvedPerson): boolean =>
     !pull.requested.includes(login) && (status === "removed" || !pull.reviews.some(({ by }) => by === login));
   const reviewers: Involvement = {
     ...listed,
@@ -109,7 +116,10 @@ export function participantsIn(input: InvolvementInput): Participants {
   return { participants, reviewers, isAuthorsTurn, resolver, eligibility };
 }
 
-/** What GitHub and the decisions list, before anyone's turn is looked at. */
+/**
+ * Returns the parts of `Involvement` that GitHub and the decisions list directly. The caller adds those that depend on
+ * turns.
+ */
 function listedOn({ pull, config, people, decisions }: InvolvementInput): Involvement {
   const gone = pull.teamRequests.filter(({ slug }) => !pull.requestedTeams.includes(slug));
   const candidates = decisions.flatMap(({ mode, decision }) => (mode === "request" ? decision.candidates : []));
@@ -133,7 +143,8 @@ function listedOn({ pull, config, people, decisions }: InvolvementInput): Involv
   };
 }
 
-function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed: Involvement): Participant {
+/** Adds to a turn what only the bot's decisions tell: who chose this reviewer, and whether the bot replaced them. */
+function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed: Involvement): InvolvedPerson {
   const { login } = turn;
   const requests = pull.requests.filter(({ reviewer }) => reviewer === login);
   const reviews = pull.reviews.filter(({ by }) => by === login);
@@ -167,7 +178,7 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
  * missing and no review is on its way, the latest approver who is still on the pull request has their turn again.
  * Returns that person, an empty list if there is no such person, or undefined if the approval is not missing.
  */
-function applyLastPushRule({ pull, decisions }: InvolvementInput, participants: Participant[]): Login[] | undefined {
+function applyLastPushRule({ pull, decisions }: InvolvementInput, participants: InvolvedPerson[]): Login[] | undefined {
   const approvals = participants
     .filter(({ login, verdict }) => verdict === "approved" && login !== lastWorkOn(pull)?.by)
     .map((participant) => {
@@ -175,7 +186,7 @@ function applyLastPushRule({ pull, decisions }: InvolvementInput, participants: 
       return { participant, review, push: anyPushesAfter(pull, review)[0] };
     });
   if (approvals.some(({ push }) => !push)) return undefined;
-  const isOnItsWay = ({ status, verdict }: Participant): boolean =>
+  const isOnItsWay = ({ status, verdict }: InvolvedPerson): boolean =>
     verdict !== "approved" && (status === "changes-requested" || isReviewersTurn(status));
   const hasLeft = ({ by, at }: Activity): boolean =>
     !pull.requested.includes(by) &&
@@ -191,14 +202,18 @@ function applyLastPushRule({ pull, decisions }: InvolvementInput, participants: 
   return [participant.login];
 }
 
-/** For finding who knows the author's work: that is the prompter's, and not their agent's. */
+/**
+ * Returns the pull request with its prompter, if it has one, as its author. Ranking then looks for who usually reviews
+ * that person, and not their coding agent.
+ */
 export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull" | "reviewers">): PullRequest {
   return reviewers.prompter ? { ...pull, author: reviewers.prompter } : pull;
 }
 
 /**
- * A coding agent assigns whoever prompted it, and requests them when it is done. GitHub's requests to code owners bear
- * the agent's name too, so those are the weakest sign.
+ * Returns whoever prompted the coding agent that opened this pull request, or undefined if there is none or no sign of
+ * who. An agent assigns its prompter, and requests them when it is done. GitHub's requests to code owners bear the
+ * agent's name too, so those are the weakest sign.
  */
 export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): Login | undefined {
   const { author, requests, assignees, codeOwnerRequests } = pull;
@@ -213,7 +228,10 @@ export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): 
   );
 }
 
-/** Returns the pull request once the bot has made `standing` the whole list of requests, which spares reading it again. */
+/**
+ * Returns the pull request as it is after the bot's own change, when `standing` is the whole list of requests. This
+ * saves reading it from GitHub again.
+ */
 export function withRequests(
   pull: PullSnapshot,
   standing: { people: readonly Login[]; teams: readonly string[] },

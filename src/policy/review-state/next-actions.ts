@@ -1,3 +1,5 @@
+// Turns a review state into the actions that are due now, and says which pull request goes first.
+
 import type { Time } from "../../history/time.js";
 import type { Goal } from "../types.js";
 import type { Action } from "./decision-log.js";
@@ -25,9 +27,10 @@ export function nextActions(state: ReviewState, now: Time): NextAction[] {
     }
     return Array.from(goals.values(), (goal) => ({ mode: "request", goal }));
   };
-  // Otherwise a bot's backlog could use up the day's extra requests, and its new pull requests take every free turn.
-  const isOwed = !isByBot && requirements.some(({ vacancy }) => vacancy?.exclusions.includes("at-limit"));
-  const isExtra = search?.mode === "request" && !isPrompt && !isUrgent && !isOwed;
+  // A person's pull request that waited on `limits` is no extra request. Otherwise a bot's backlog could use up the
+  // day's extra requests, and its new pull requests would then take every reviewer who comes free.
+  const waitedOnLimits = !isByBot && requirements.some(({ vacancy }) => vacancy?.exclusions.includes("at-limit"));
+  const isExtra = search?.mode === "request" && !isPrompt && !isUrgent && !waitedOnLimits;
   return [
     ...BEFORE_SEARCH.flatMap(actionsFor),
     ...(search ? [{ mode: search.mode, goal: { kind: search.kind, ...(isExtra && { isExtra }) } }] : []),
@@ -38,7 +41,10 @@ export function nextActions(state: ReviewState, now: Time): NextAction[] {
 /** Later than any pull request's time, so that each class of priority comes wholly before the next. */
 const PRIORITY_CLASS = 1e14;
 
-/** The lowest gets reviewers first when not all can: urgent pull requests, then people's, then bots', newest first. */
+/**
+ * Returns a number to sort by when not all pull requests can get reviewers. The lowest goes first: urgent pull
+ * requests, then people's, then bots', and within each the newest.
+ */
 export function priorityOf({ isUrgent, isByBot, readyAt }: ReviewState): number {
   return (isUrgent ? 0 : isByBot ? 2 : 1) * PRIORITY_CLASS - readyAt;
 }

@@ -18,7 +18,7 @@ import { authorsTurnEndedAt } from "../turns.js";
 import type { Involvement, PickBasis, Skip } from "../types.js";
 import { lastActivityOfPeople, type Observations, observe, observeTurn, readySince } from "./activity.js";
 import { AUTOMATIC, unmetRequirementsIn } from "./decision-log.js";
-import { type InvolvementInput, participantsIn, withSuggestions } from "./involvement.js";
+import { type InvolvementInput, involvedPeopleIn, withSuggestions } from "./involvement.js";
 import { followReviewers } from "./steps.js";
 import type { LeftAlone, RequirementState, Reviewer, ReviewState } from "./types.js";
 
@@ -35,17 +35,20 @@ export interface ReviewStateInput extends Omit<InvolvementInput, "config"> {
   ownerLines: OwnerLines;
   /** When the app or the Action came to this repository. */
   installedAt: Time;
-  /** When an older release gave way to one that follows pull requests until they can merge. */
+  /**
+   * When the installation was upgraded from a release that did not follow pull requests until they can merge, if it
+   * was.
+   */
   upgradedAt?: Time;
   observations?: Observations;
 }
 
-/** Also returns the observations to pass next time. */
+/** Returns a pull request's review state, and the observations to pass in next time. */
 export function reviewState(given: ReviewStateInput): { state: ReviewState; observations: Observations } {
   const input = { ...given, config: given.config ?? DEFAULT_CONFIG };
   const { pull, config, people, decisions, now, ownerLines } = input;
   const skip = skipReason(config, pull, pull.draft, people.directory);
-  const involved = participantsIn(input);
+  const involved = involvedPeopleIn(input);
   const seen = observe(pull, skip !== undefined && skip.kind !== "off", input.observations);
   const observations = observeTurn(pull, involved.isAuthorsTurn, seen);
   const readyAt = readySince(input, observations);
@@ -111,7 +114,10 @@ function whyLeftAlone(
   return isDecided && !isFollowed ? { kind: "other-mode" } : undefined;
 }
 
-/** A decision in another mode was never acted on, and people have made their own arrangements since. */
+/**
+ * Whether the bot has gone through all the requirements in today's mode, and so keeps them supplied with reviewers. A
+ * decision in another mode does not count: nobody acted on it, and people have made their own arrangements since.
+ */
 function keepsFilled(config: Config, decisions: InvolvementInput["decisions"]): boolean {
   return decisions.some(({ mode, goal }) => mode === config.mode && coversEveryRequirement(goal));
 }
@@ -122,12 +128,16 @@ function hasRequested(config: Config, decisions: InvolvementInput["decisions"]):
   );
 }
 
-/** Outside `request` mode, and on a pull request from before the installation, the bot follows only its own picks. */
+/**
+ * Returns which reviewers the bot reminds, requests again and replaces. Outside `request` mode, and on a pull request
+ * from before the installation, those are only its own picks.
+ */
 function scopeOf({ config, decisions }: InvolvementInput): "everyone" | "own-picks" | "none" {
   if (config.mode === "request" && keepsFilled(config, decisions)) return "everyone";
   return config.mode !== "shadow" && hasRequested(config, decisions) ? "own-picks" : "none";
 }
 
+/** Returns the search for reviewers that is due, or undefined if none is. */
 function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boolean): ReviewState["search"] {
   const { config, decisions } = input;
   const mode = config.mode as "request" | "suggest" | "shadow";
@@ -143,7 +153,10 @@ function searchFor(input: InvolvementInput, reviewerSet: ReviewerSet, isNew: boo
   return (isWanted && reviewerSet.hasRoom) || isOutdated ? { kind: "refill", mode } : undefined;
 }
 
-/** A requirement that has someone, and had nobody more to give, is done. A rule for `all` would be short for ever. */
+/**
+ * Returns the requirements that the bot wants more people for. It leaves out one that has a reviewer and had no more
+ * candidates last time, or a rule with `count: all` would be short for ever.
+ */
 function shortRequirements({ decisions }: InvolvementInput, reviewerSet: ReviewerSet): Requirement[] {
   const spent = unmetRequirementsIn(decisions).filter(({ isMinor, isFull }) => isMinor && !isFull);
   const isSpent = ({ basis, members }: Requirement): boolean =>
@@ -186,7 +199,10 @@ export function isMet({ approvedBy, approvalsNeeded }: RequirementState): boolea
   return approvedBy.length >= approvalsNeeded;
 }
 
-/** A team that the bot finds people for is waited for through them, and one that is short says why. */
+/**
+ * Returns the requested teams that the pull request waits for as teams. It leaves out a team that has a member on the
+ * review, and one for which the bot found nobody, since the requirement's state explains those.
+ */
 function teamsAwaited({ pull }: InvolvementInput, requirements: readonly RequirementState[]): string[] {
   const open = requirements.filter((each) => !isMet(each) && !each.vacancy && each.reviewers.length === 0);
   return pull.requestedTeams.filter((slug) => open.some(({ teams }) => teams.includes(slug)));

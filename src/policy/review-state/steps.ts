@@ -9,26 +9,30 @@ import type { ReviewerSet } from "../reviewer-set.js";
 import { isReviewersTurn, pushesAfter } from "../turns.js";
 import type { Goal, ReplacementReason } from "../types.js";
 import { type PastReplacement, replacementsIn } from "./decision-log.js";
-import type { InvolvementInput, Participant, Participants } from "./involvement.js";
+import type { InvolvedPeople, InvolvedPerson, InvolvementInput } from "./involvement.js";
 import type { Reviewer, Step } from "./types.js";
 
-/** In working days: how long a silence may last before the dashboard marks it, where the config does not say. */
+/** The working days of silence after which the dashboard marks a reviewer, unless the config gives a number. */
 export const USUAL_PATIENCE: number = 2;
-/** In working days. Switching reminders on must not stir up every request that was given up on long ago. */
+/**
+ * A step for silence is dropped once it is this many working days overdue. Otherwise switching reminders on would stir
+ * up every request that was given up on long ago.
+ */
 const OVERDUE_AT_MOST = 5;
 
-interface StepInput extends InvolvementInput, Participants {
+interface StepInput extends InvolvementInput, InvolvedPeople {
   reviewerSet: ReviewerSet;
-  /** Whether it is closed or in the merge queue. */
+  /** Whether the pull request is closed or in the merge queue. */
   isOver: boolean;
   /** No reviewer's wait began before this. */
   waitsFrom: Time;
   /** When its head commit was pushed. */
   pushedAt: Time;
-  /** Whom the bot follows. */
+  /** The reviewers for whom the bot takes steps. */
   scope: "everyone" | "own-picks" | "none";
 }
 
+/** Returns each involved person, with whether the pull request waits for them and what the bot will do about them. */
 export function followReviewers(input: StepInput): Reviewer[] {
   const { config, decisions, now, scope } = input;
   const { absences } = input.eligibility;
@@ -58,7 +62,7 @@ export function followReviewers(input: StepInput): Reviewer[] {
   });
 }
 
-function isWaitedFor({ login, status, verdict }: Participant, input: StepInput): boolean {
+function isWaitedFor({ login, status, verdict }: InvolvedPerson, input: StepInput): boolean {
   const { pull, isOver, isAuthorsTurn, reviewerSet } = input;
   if (isOver || isAuthorsTurn || !isReviewersTurn(status)) return false;
   // A change request blocks the merge whatever others approve, and a person who asks again wants an answer.
@@ -67,8 +71,11 @@ function isWaitedFor({ login, status, verdict }: Participant, input: StepInput):
   return verdict === "changes_requested" || isAskedAgain || reviewerSet.needsReviewFrom(login);
 }
 
-/** A comment or a commit shows that the reviewer has seen the pull request, and starts their wait afresh. */
-function waitBegan({ login, since }: Participant, { pull, waitsFrom }: StepInput): Time {
+/**
+ * Returns when the wait for this reviewer began. A comment or commit of theirs shows that they have seen the pull
+ * request, and starts the wait afresh.
+ */
+function waitBegan({ login, since }: InvolvedPerson, { pull, waitsFrom }: StepInput): Time {
   const own = [...pull.reviews, ...pull.comments, ...pull.reviewComments, ...pull.commits].filter(
     ({ by }) => by === login,
   );
@@ -108,7 +115,10 @@ function chase(reviewer: Reviewer, input: StepInput): Step[] {
   return requestAgainAt === undefined ? silenceSteps(reviewer, input) : [{ kind: "request-again", at: requestAgainAt }];
 }
 
-/** Each review leads to at most one request, once the author has stopped pushing and the reviewer is not away. */
+/**
+ * Returns when to request this reviewer again, or undefined if the bot will not. Each review leads to at most one
+ * request, once the author has stopped pushing and the reviewer is not away.
+ */
 function timeToRequestAgain({ login }: Reviewer, input: StepInput): Time | undefined {
   const { status, since } = input.participants.find((participant) => participant.login === login)!;
   const { pull, config, now, pushedAt, eligibility } = input;
@@ -145,7 +155,7 @@ function silenceSteps({ login, since, chosenBy }: Reviewer, input: StepInput): S
 
   const replacements = decisions.flatMap(({ decision }) => decision.replacements ?? []);
   const tookOver = replacements.find(({ substitutes }) => substitutes.includes(login));
-  // A review changes hands once for silence, or an unwanted pull request would go round the whole team.
+  // The bot replaces a silent reviewer only once, or an unwanted pull request would be passed to everyone in turn.
   if (replaceAfter !== undefined && tookOver?.reason !== "silent")
     return [...steps, ...after(replaceAfter).map((at): Step => ({ kind: "replace", reason: "silent", at }))];
   if (!tookOver || decisions.some(({ goal }) => goal.kind === "escalate")) return steps;
@@ -153,7 +163,7 @@ function silenceSteps({ login, since, chosenBy }: Reviewer, input: StepInput): S
   return [...steps, ...after(escalateAfter).map((at): Step => ({ kind: "escalate", at }))];
 }
 
-/** The author is mentioned only where the pull request cannot move without them. */
+/** Returns a step that mentions the author, but only if the pull request cannot move without them. */
 function tellAuthor(reviewer: Reviewer, input: StepInput): Step[] {
   const { pull, config, decisions, reviewers, reviewerSet, isAuthorsTurn } = input;
   const { login, status, verdict, obstacle } = reviewer;
@@ -169,6 +179,7 @@ function tellAuthor(reviewer: Reviewer, input: StepInput): Step[] {
   return isHopeless && isDeserted && !isAuthorsTurn && !wasTold ? [{ kind: "nobody-left", at: 0 }] : [];
 }
 
+/** Returns when the bot last took this kind of step about this person, or undefined if it never has. */
 function lastDone(kind: Goal["kind"], login: Login, { decisions }: StepInput): Time | undefined {
   return decisions.findLast(({ goal }) => goal.kind === kind && "people" in goal && goal.people.includes(login))
     ?.madeAt;

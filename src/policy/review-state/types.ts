@@ -3,7 +3,7 @@
 import type { Time } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { PickBasis, Reminder, ReplacementReason, Skip, UnmetRequirement } from "../types.js";
-import type { Participant } from "./involvement.js";
+import type { InvolvedPerson } from "./involvement.js";
 
 /** Why the bot does not look after a pull request. */
 export type LeftAlone =
@@ -20,16 +20,16 @@ export type Step = { at: Time } & (
   | { kind: "replace"; reason: ReplacementReason }
 );
 
-export interface Reviewer extends Participant {
+export interface Reviewer extends InvolvedPerson {
   /** Whether the pull request is waiting for this person now. Only then does it count towards their `limits`. */
   isAwaited: boolean;
   /** Set while they are away: when they are back, or null if the absence has no end. */
   awayUntil?: Time | null;
-  /** When their silence counts as long, in their own working days. */
+  /** When the dashboard marks them as overdue. It is missing if they are not awaited, or are away with no end. */
   overdueAt?: Time;
   /** Set if the bot looked for someone to take over and found nobody. */
   vacancy?: UnmetRequirement;
-  /** Soonest first. */
+  /** What the bot will do about them, soonest first. */
   steps: Step[];
 }
 
@@ -40,7 +40,7 @@ export interface RequirementState {
   teams: string[];
   approvalsNeeded: number;
   approvedBy: Login[];
-  /** Its other reviewers. `ReviewState.reviewers` says where each of them stands. */
+  /** Its reviewers who have not approved. `ReviewState.reviewers` says where each of them stands. */
   reviewers: Login[];
   /** Whether the bot wants more people for it. */
   isShort: boolean;
@@ -49,8 +49,12 @@ export interface RequirementState {
 }
 
 export interface ReviewState {
+  /** It is missing while the bot looks after the pull request. */
   leftAlone?: LeftAlone;
-  /** `unassigned` means that it lacks a reviewer who can answer, and `nobody` that it needs no more review. */
+  /**
+   * Whose turn it is. `unassigned` means that it lacks a reviewer who can answer, and `nobody` that it needs no more
+   * review.
+   */
   turn: "reviewers" | "author" | "unassigned" | "nobody";
   /** When that turn began. */
   since: Time;
@@ -67,6 +71,8 @@ export interface ReviewState {
   awaitedTeams: string[];
   /** Set if the bot is to look for people: for the first time, or for requirements that have become short. */
   search?: { kind: "fill" | "refill"; mode: "request" | "suggest" | "shadow" };
-  /** Whether a person has just done something that the bot has not yet acted on. Otherwise it is catching up. */
+  /**
+   * Whether the bot is answering what a person did within the last hour. If not, a search for reviewers is a catch-up.
+   */
   isPrompt: boolean;
 }
