@@ -249,7 +249,9 @@ export class ReviewerSet {
     return invited.includes(login) || (pull.requests ?? []).some(({ reviewer }) => reviewer === login);
   }
 
-  /** Returns the number of reviewers. A requested team counts as one, and so does the team with its first member. */
+  /**
+   * Returns the number of reviewers. A requested team counts as one, and the first of its members to join adds nothing.
+   */
   private headcount(): number {
     const outsideTeams = [...this.people].filter((key) => !this.countedTeams.some((members) => members.has(key)));
     const represented = this.countedTeams.filter((members) => this.countIn(members) > 0).length;

@@ -116,10 +116,10 @@ export class YamlValues {
     if (meant) return `${fault} Did you mean "${meant}"?`;
     const choices = known.join(", ");
     if (homes.length === 0) return `${fault} Use one of: ${choices}.`;
-    const places = homes.map((home) => (home === "" ? "at the top level" : `under ${home}`)).join(" or ");
+    const where = homes.map((home) => (home === "" ? "at the top level" : `under ${home}`)).join(" or ");
     return path.length > 0
-      ? `${fault} Use one of: ${choices}. "${key}" is a key ${places}.`
-      : `${fault} It belongs ${places}.`;
+      ? `${fault} Use one of: ${choices}. "${key}" is a key ${where}.`
+      : `${fault} It belongs ${where}.`;
   }
 
   /** Notes an unknown key, but reports it as a problem if it looks like a typo, which would silently drop a setting. */

@@ -74,14 +74,14 @@ export function describeUnmet(unmet: RedactedUnmet, style: Style): string {
   return `Nobody can be asked to review${why}. ${needs}.`;
 }
 
-/** Returns words to follow "asked", such as " for the team data". They are empty for a requirement that anyone can meet. */
+/** Returns words to follow "asked", such as " for the team data". They are empty for the `count`. */
 function requirementPhrase(basis: Redacted<PickBasis>, style: Style): string {
   if (basis.kind === "owner") return " among the code owners";
   const hasName = basis.kind === "team" || basis.kind === "rule";
   return hasName ? describeBasis(basis, style).replace(/^picked (by|for)/, " for") : "";
 }
 
-/** Returns a colon and the reasons, such as ": every candidate is away or the author", or "" if there is nothing to add. */
+/** Returns the reasons, such as ": every candidate is away or the author", or "" if there is nothing to add. */
 function obstacles({ basis, exclusions }: UnmetRequirement): string {
   const words = exclusions.flatMap((exclusion) => OBSTACLES[exclusion] ?? []);
   const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format([...new Set(words)].sort());
