@@ -1,5 +1,5 @@
-// The Action leaves alone what was opened before it was installed, and an upgrade wakes nothing that was idle. This
-// file finds out when those two things happened.
+// Finds out when the Action was installed, and when it was upgraded. It leaves alone the pull requests that were opened
+// before the installation, and those that were idle at the upgrade.
 
 import { orElse } from "../github/client/optional.js";
 import { patiently } from "../github/client/token-client.js";
@@ -11,9 +11,12 @@ import { areFromOldRelease, ownComments } from "../token/comment-header.js";
 import type { TokenFacts } from "../token/facts.js";
 import type { Session } from "../token/session.js";
 
-/** Where the README puts the workflow for events. The schedule's own file may have come later. */
+/** The path that the README gives to the main workflow. It is checked too, since the schedule's file may be newer. */
 const USUAL_PATH = ".github/workflows/reviewgraph.yml";
-/** A workflow that an organisation requires is in another repository, and has no history here. */
+/**
+ * If the workflow's file is not in this repository, the Action counts as installed this long before its first run. That
+ * happens when an organisation requires the workflow, and keeps it in another repository.
+ */
 const MARGIN_WITHOUT_FILE = 2 * DAY;
 const MAX_THREADS_READ = 3;
 
@@ -34,22 +37,27 @@ export async function readInstalledAt(facts: TokenFacts, isSweep: boolean): Prom
   return notes.installedAt ?? notes.firstRunAt - MARGIN_WITHOUT_FILE;
 }
 
-/** Returns Infinity if the file is not there, or GitHub cannot give its history. */
+/**
+ * Returns when the file at `path` began to run the Action, or Infinity if it is missing or its history cannot be read.
+ */
 async function arrivalOf({ client, repository, reporter }: Session, path: string): Promise<Time> {
   const versions = await orElse(
     patiently(() => readFileVersions(client, repository, path), reporter.onLimit),
     [],
   );
-  // The Action's step may have been added to an older file, or have taken the place of another bot's.
+  // The file can be older than the Action's step in it, so this finds the first version that names Reviewgraph.
   const namesAction = (text: string): boolean => /reviewgraph/i.test(text);
   const isNamed = namesAction(versions[0]?.text ?? "");
   const lastWithout = versions.findIndex(({ text }) => text === undefined || (isNamed && !namesAction(text)));
   const arrival = (lastWithout < 0 ? versions : versions.slice(0, lastWithout)).at(-1);
-  // GitHub's times resolve seconds, and a pull request from the same second counts as later.
+  // GitHub's times are whole seconds. Subtracting 1 ms makes a pull request from the same second count as later.
   return arrival ? arrival.at - 1 : Infinity;
 }
 
-/** With no cache to tell, a sweep counts as the upgrade if an old release was still commenting two weeks ago. */
+/**
+ * Detects an upgrade when there is no cache. It reads the bot's latest comment that is over two weeks old, and if an
+ * old release wrote that, it records the present time as the upgrade.
+ */
 export async function noticeUpgrade(facts: TokenFacts): Promise<void> {
   const { client, repository, viewer, reporter } = facts.session;
   const [{ snapshots }, notes] = await Promise.all([facts.history(), facts.notes()]);

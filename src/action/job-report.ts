@@ -3,36 +3,36 @@ import { code } from "../engine/messages/markdown.js";
 import type { RateLimited } from "../github/client/rate-limits.js";
 import { InputError } from "../history/input-error.js";
 import { MINUTE } from "../history/time.js";
-import { describeServed, type Served } from "../token/serve-pull.js";
+import { describeRun, type RunResult } from "../token/run-on-pull.js";
 import type { Reporter } from "../token/session.js";
 
-/** A runner's minutes are paid for. */
+/** The Action waits this long at most for a rate limit to end, because a runner's minutes cost money. */
 const LONGEST_WAIT = 2 * MINUTE;
 const MAX_LINE_LENGTH = 1_000;
 
 /**
- * The log, the annotations, the job summary and the outputs. Whoever can read the repository can read them, so they
- * hold nothing that a comment could not.
+ * Writes a run's log, annotations, job summary and outputs. Anyone who can read the repository can read these, so they
+ * may say only what a comment could.
  */
 export class JobReport implements Reporter {
   private readonly paragraphs: string[] = [];
   private readonly told = new Set<string>();
-  private readonly picks: Served["picks"] = { people: [], teams: [] };
+  private readonly picks: RunResult["picks"] = { people: [], teams: [] };
 
-  /** Only for our own words: the runner obeys commands that it finds in the log. */
+  /** Logs `text` as it is. Never pass users' text, because the runner obeys commands that it finds in the log. */
   say(text: string): void {
     info(text);
     this.paragraphs.push(text);
   }
 
-  add(served: Served): void {
-    this.picks.people.push(...served.picks.people);
-    this.picks.teams.push(...served.picks.teams);
-    for (const line of describeServed(served)) {
+  add(result: RunResult): void {
+    this.picks.people.push(...result.picks.people);
+    this.picks.teams.push(...result.picks.teams);
+    for (const line of describeRun(result)) {
       info(line.replace(/\s+/g, " ").replaceAll("##[", "## ["));
       this.paragraphs.push(asText(line));
     }
-    for (const step of served.steps) if (step.kind === "comment") this.paragraphs.push(step.text.replace(/^/gm, "> "));
+    for (const step of result.steps) if (step.kind === "comment") this.paragraphs.push(step.text.replace(/^/gm, "> "));
   }
 
   note(text: string): void {
@@ -66,7 +66,7 @@ export class JobReport implements Reporter {
   }
 }
 
-/** A line can quote a label, a branch or the config, which must not become Markdown. */
+/** Returns a line as plain text, or as code if it has unusual characters. A quoted label must not become Markdown. */
 function asText(line: string): string {
   return /^[\w\s,.:;'#/()-]*$/.test(line) ? line : code(line, MAX_LINE_LENGTH);
 }

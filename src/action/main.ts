@@ -1,5 +1,6 @@
-// The GitHub Action's entry point, which action.yml runs. It reads the event from the runner's file and the pull
-// request from the API, so no code of a pull request is ever here, and no one's text meets a shell.
+// This folder is the GitHub Action, and action.yml runs this file. task.ts decides what an event calls for, schedule.ts
+// is the scheduled run, and src/token/ does the work on each pull request. The Action reads pull requests through the
+// API only. It never checks out their code, and never passes anyone's text to a shell.
 
 import { getInput } from "@actions/core";
 import { configureNetwork } from "../cli/network.js";
@@ -25,7 +26,7 @@ try {
   else if (!token && env.GITHUB_ACTOR === "dependabot[bot]") {
     report.note("The input `token` is empty, since Dependabot's runs get no secrets. The next scheduled run acts.");
   } else if (!token) {
-    // Any other token that the runner holds would make the Action act in someone else's name.
+    // The Action does not fall back on another token from the runner, since it would then act in someone else's name.
     throw new InputError(
       "The input `token` is empty. Check the name of the secret, or leave the input out to use the workflow's own token.",
     );

@@ -16,16 +16,18 @@ import { notedInput, signatureOf } from "../token/noted-state.js";
 import { versionOf } from "../token/notes.js";
 import { reviewersOf } from "../token/partial-access.js";
 import { NoSuchPull } from "../token/pull-context.js";
-import { BrokenConfig } from "../token/serve-pull.js";
+import { BrokenConfig } from "../token/run-on-pull.js";
 import { emptyFirstDecision } from "../token/unwritten-decisions.js";
 import { noticeUpgrade } from "./installed-at.js";
 import type { JobReport } from "./job-report.js";
 
-/** Of the hour's quota, so that new pull requests always find some left. */
+/** A sweep spends at most this share of the remaining quota on open pull requests, to leave some for new ones. */
 const SHARE_FOR_OPEN_PULLS = 0.3;
 const POINTS_TO_LOOK_AT_A_PULL = 3;
 const MAX_FAILURES = 3;
-/** Why a pull request is read. If the quota does not stretch to all, the lowest go first. */
+/**
+ * The reasons to read a pull request. If the quota is too small for all, those with the lowest number here go first.
+ */
 const NEED = { due: 0, retry: 1, changed: 2 };
 
 interface Wanted {
@@ -34,10 +36,11 @@ interface Wanted {
   priority: number;
 }
 
+/** Calls `runOn` for each open pull request that needs a look, as far as the quota allows. */
 export async function sweep(
   facts: TokenFacts,
   installedAt: Time,
-  serve: (number: number) => Promise<void>,
+  runOn: (number: number) => Promise<void>,
   report: JobReport,
 ): Promise<void> {
   const { client, repository, reporter, quota } = facts.session;
@@ -47,7 +50,7 @@ export async function sweep(
   if (!config) throw new BrokenConfig(problems);
   if (notes.pulls.size === 0 && notes.upgradedAt === undefined) await noticeUpgrade(facts);
   for (const number of notes.pulls.keys()) {
-    // A closed pull request's extra requests still count for a day.
+    // Notes are kept for a day after a pull request closes, since its extra requests still count against the daily cap.
     const pull = recent.get(number);
     if (!pull || (pull.closedAt ?? Infinity) < facts.clock() - DAY) notes.pulls.delete(number);
   }
@@ -60,14 +63,14 @@ export async function sweep(
   const affordable = wanted
     .sort((first, second) => first.need - second.need || first.priority - second.priority)
     .slice(0, (SHARE_FOR_OPEN_PULLS * quota.remaining) / POINTS_TO_LOOK_AT_A_PULL)
-    // Reviewers' limits may not stretch to all, so the most important pull requests pick first.
+    // Reviewers may reach their limits during the sweep, so the most important pull requests pick first.
     .sort((first, second) => first.priority - second.priority || second.number - first.number);
   let failures = 0;
   for (const { number } of affordable) {
-    await serve(number).catch((error) => {
+    await runOn(number).catch((error) => {
       // The cache never learns that a pull request was deleted.
       if (error instanceof NoSuchPull) return;
-      // One that GitHub cannot give must not strand the others.
+      // If GitHub fails on one pull request, the sweep goes on to the others. It stops at the third failure.
       if (!(error instanceof InputError) || ++failures === MAX_FAILURES) throw error;
       report.fail(error.message);
     });
@@ -79,7 +82,7 @@ export async function sweep(
   );
 }
 
-/** Returns the pull request if it must be read, and otherwise nothing. */
+/** Returns one entry if the pull request must be read from GitHub, and otherwise an empty list. */
 async function wantedOf(facts: TokenFacts, pull: PullSnapshot, config: Config, installedAt: Time): Promise<Wanted[]> {
   const [{ pulls }, { partial }] = await Promise.all([facts.notes(), facts.directory()]);
   const noted = pulls.get(pull.number);
@@ -98,13 +101,15 @@ async function wantedOf(facts: TokenFacts, pull: PullSnapshot, config: Config, i
   if (!isCurrent || !noted.reading) return as(hasActions ? NEED.due : NEED.changed);
   if (!hasActions) return [];
   if (noted.attempt?.signature !== signatureOf(state, config, input.now)) return as(NEED.due);
-  // Somebody may have gained access since nobody could be found.
+  // The last attempt found nobody. It is repeated once a day, since somebody may have gained access.
   return noted.attempt.at < input.now - DAY ? as(NEED.retry) : [];
 }
 
-/** Whether a full reading could show that the bot does look after a pull request that its snapshot says to leave alone. */
+/**
+ * Tells whether the bot might follow this pull request after all, although its cached snapshot says to leave it alone.
+ */
 function mayBeFollowed({ kind }: LeftAlone, { requests, updatedAt }: PullSnapshot, facts: TokenFacts): boolean {
-  // Only a header can tell that a command has brought the bot in.
+  // A command may have brought the bot in, and only the comment's header would show that.
   if (kind === "before-installation") return requests.some(({ by }) => by === facts.session.viewer.login);
   // A snapshot leaves out requests for teams, and such a request wakes a pull request.
   return (kind === "abandoned" || kind === "dormant") && updatedAt > facts.clock() - ABANDONED_AFTER;

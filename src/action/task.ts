@@ -1,4 +1,4 @@
-// What each event that can start the workflow leads to.
+// Turns the event that started the workflow into a task, and runs the task.
 
 import { readFile } from "node:fs/promises";
 import type { CommandComment } from "../engine/commands/call.js";
@@ -11,7 +11,7 @@ import { describeReading } from "../token/blind-spots.js";
 import { TokenFacts } from "../token/facts.js";
 import { budgetForOnePull } from "../token/history.js";
 import { saveNotes } from "../token/notes.js";
-import { type ServeOptions, servePull, WriteRefused } from "../token/serve-pull.js";
+import { type RunOptions, runOnPull, WriteRefused } from "../token/run-on-pull.js";
 import type { Session } from "../token/session.js";
 import { readInstalledAt } from "./installed-at.js";
 import type { JobReport } from "./job-report.js";
@@ -30,10 +30,10 @@ export type Task =
 
 const UPKEEP_EVENTS = ["schedule", "workflow_dispatch", "push"];
 const INVITATIONS = ["opened", "reopened", "ready_for_review"];
-/** Of the hour's quota, so that new pull requests always find some left. */
+/** A scheduled run spends at most this share of the remaining quota on history, to leave some for new pull requests. */
 const SHARE_FOR_HISTORY = 0.4;
 
-/** The task, or why there is none. */
+/** Returns the event's task, or a sentence that says why there is nothing to do. `path` is the payload's file. */
 export async function readTask(event: string, path: string): Promise<Task | string> {
   if (UPKEEP_EVENTS.includes(event)) return { kind: "upkeep" };
   const payload = JSON.parse(await readFile(path, "utf8"));
@@ -43,7 +43,7 @@ export async function readTask(event: string, path: string): Promise<Task | stri
       `The Action has no use for ${event}. It runs on pull_request, pull_request_target, pull_request_review, issue_comment and schedule.`,
     );
   }
-  // An event that a runner gets names no installation.
+  // `readCommentText` expects an installation, which a runner's payload lacks.
   const isNew = payload.action === "created" && payload.issue.pull_request;
   const comment = isNew && readCommentText({ ...payload, installation: { id: 0 } });
   const command = comment && commandIn(comment);
@@ -64,26 +64,26 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
     readInstalledAt(facts, task.kind === "upkeep"),
     facts.directory(),
   ]);
-  const serve = async (number: number, given: Pick<ServeOptions, "command" | "observations"> = {}): Promise<void> => {
+  const runOn = async (number: number, given: Pick<RunOptions, "command" | "observations"> = {}): Promise<void> => {
     const options = { ...given, installedAt };
-    const served = await servePull(facts, number, { ...options, isDry }).catch((error) => {
+    const result = await runOnPull(facts, number, { ...options, isDry }).catch((error) => {
       if (!(error instanceof WriteRefused)) throw error;
       report.note(
         "The token may only read, so nothing was changed. Give the workflow `pull-requests: write`. A run that a fork " +
           "or Dependabot starts may still be unable to write, and then the next scheduled run acts.",
       );
-      return servePull(facts, number, { ...options, command: undefined, isDry: true });
+      return runOnPull(facts, number, { ...options, command: undefined, isDry: true });
     });
-    if (task.kind !== "upkeep" || served.steps.length > 0) report.add(served);
+    if (task.kind !== "upkeep" || result.steps.length > 0) report.add(result);
   };
 
   try {
-    if (task.kind === "pull") await serve(task.number, { observations: observationsIn(task.event) });
-    else if (task.kind === "upkeep") await sweep(facts, installedAt, serve, report);
+    if (task.kind === "pull") await runOn(task.number, { observations: observationsIn(task.event) });
+    else if (task.kind === "upkeep") await sweep(facts, installedAt, runOn, report);
     else {
       const { command } = task.command;
       if (command.kind === "why") await (await facts.directory()).partial?.check([command.login]);
-      await serve(task.number, { command: task.command });
+      await runOn(task.number, { command: task.command });
     }
   } finally {
     await saveNotes(session, notes);
@@ -100,12 +100,18 @@ export async function runTask(session: Session, task: Task, isDry: boolean, repo
   }
 }
 
-/** Anyone can comment on a public repository, and each command costs quota. */
+/**
+ * Tells whether to answer a command. Anyone can comment on a public repository, and each command costs quota. So once
+ * half of the quota is spent, only people with write access are answered.
+ */
 async function isAdmitted({ client, repository, quota }: Session, { person }: CommandComment): Promise<boolean> {
   return quota.remaining >= quota.limit / 2 || (await readPermission(client, repository, person)) === "write";
 }
 
-/** Returns what only the event can tell. */
+/**
+ * Returns what the event tells us and the API cannot: that the pull request has just become ready, or when it was
+ * pushed.
+ */
 function observationsIn({ action = "", pull_request: { head, updated_at } }: PullEvent): Observations {
   if (INVITATIONS.includes(action)) return { invitedAt: Date.now() };
   return action === "synchronize" && head && updated_at

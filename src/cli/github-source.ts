@@ -2,7 +2,7 @@
 
 import { linguistMarksIn, parseConfigFiles } from "../engine/config-in-force.js";
 import { listProblems } from "../engine/messages/config-check.js";
-import type { RepositoryName } from "../github/client/client.js";
+import { fullName, type RepositoryName } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
 import { type ConfigFiles, readConfigFiles } from "../github/config-files.js";
 import { findDefaultCodeowners } from "../github/default-codeowners.js";
@@ -19,7 +19,7 @@ import { configuredHost, connect, PUBLIC_HOST } from "../token/connect.js";
 import { type TeamsReader, TokenFacts } from "../token/facts.js";
 import { readHistory } from "../token/history.js";
 import { listActiveRepositories } from "../token/owner.js";
-import { fullName, openSession, type Reporter, type Session } from "../token/session.js";
+import { openSession, type Reporter, type Session } from "../token/session.js";
 import { followRenames, toHistory } from "../token/to-history.js";
 import { Clone } from "./clone.js";
 import { printable } from "./printable.js";

@@ -1,4 +1,4 @@
-// What a token could not see, in words. The app sees all of it, so these are the ways in which their picks can differ.
+// The messages that say what a token could not see. These gaps are why a token's picks can differ from the app's.
 
 import { formatDay } from "../history/parse-time.js";
 import type { Codeowners } from "../policy/codeowners.js";
@@ -12,7 +12,10 @@ import type { History } from "./history.js";
 export const STRONGER_TOKEN: string =
   "Teams need a token that can read the organisation's members (`read:org`), which a workflow's GITHUB_TOKEN cannot.";
 
-/** `hidesNames` is for readers who may not see the config. */
+/**
+ * Returns notes on the teams in the config and CODEOWNERS whose members the token cannot read. With `hidesNames` they
+ * do not name the teams, for readers who may not see the config.
+ */
 export function notesOnTeams(
   { config, codeowners, files }: { config: Config; codeowners?: Codeowners; files: readonly string[] },
   directory: SeenDirectory,
@@ -32,7 +35,7 @@ export function notesOnTeams(
   });
 }
 
-/** The teams that keep people from being asked, or pull requests from being served, and whose members are not known. */
+/** Returns the teams in `exclude`, `skip.authors` and `absences` whose members the token cannot read. */
 export function unseenExclusions(config: Config, directory: Directory): string[] {
   const resolver = new NameResolver(config, directory);
   // A set visits what is added while it is read, so the config's own teams are followed to any depth.

@@ -1,5 +1,5 @@
-// The files that a token keeps between runs. Each is replaced whole, so that runs which overlap or are killed leave it
-// consistent, and ends in a checksum, so that a damaged one is never believed.
+// Reads and writes the files that are cached between runs. A file is replaced whole, so overlapping or killed runs
+// cannot leave half of one. Its last line is a checksum, so a damaged file is detected.
 
 import { createHash, type Hash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
@@ -28,7 +28,7 @@ export async function* readCacheFile(path: string): AsyncGenerator<unknown> {
 }
 
 export async function writeCacheFile(path: string, values: Iterable<unknown>): Promise<void> {
-  // The repository may be private.
+  // Only this user may read the folder, because the repository may be private.
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await replaceFile(path, linesOf(values));
 }

@@ -1,4 +1,4 @@
-// The hidden header of the bot's own comments, in which a token keeps its decisions.
+// The hidden header of the bot's own comments. With no database, this is where the bot keeps its decisions.
 
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { z } from "zod";
@@ -17,27 +17,34 @@ import {
 } from "../policy/review-state/decision-log.js";
 import type { Goal } from "../policy/types.js";
 
-/** A pending decision was written down before GitHub was asked, and the run that made it may have been cancelled. */
+/**
+ * A decision as a header stores it. `isPending` means that the run wrote it before calling GitHub, and may not have
+ * finished.
+ */
 export type WrittenDecision = DecisionRecord & { isPending?: boolean };
 
-export interface Header {
+export interface CommentHeader {
   decisions: WrittenDecision[];
-  /** Missing in the headers of releases that did not follow pull requests until they can merge. */
+  /** The head commit, and when it was pushed. Headers that older releases wrote do not have it. */
   head?: Observations["head"];
 }
 
-export interface OwnComment extends Header {
+export interface OwnComment extends CommentHeader {
   id: number;
+  /** Which of the bot's comments this is, such as "picks". A pull request has one comment for each slot. */
   slot: string;
-  /** What readers see. */
+  /** The comment's visible text, without the header. */
   text: string;
   /** Whether someone else edited it last. Its header then counts as empty. */
   isEdited: boolean;
 }
 
-/** Only the very start of a comment is read, and the bot always writes all lines, so no quoted text can stand there. */
+/**
+ * A header counts only at the very start of a comment. The bot always writes all three lines, so text that it quotes
+ * from a user can never be taken for one of them.
+ */
 const HEADER = /^<!-- reviewgraph (\S+) -->\r?\n(?:<!-- log ([\w+/=]*) -->\r?\n(?:<!-- head (\w+) (\d+) -->\r?\n)?)?/;
-/** Half of what GitHub allows a comment. */
+/** The log may fill half of the 65,536 characters that GitHub allows in a comment. */
 const MAX_LOG_LENGTH = 32_000;
 const MAX_LOG_BYTES = 4 * 2 ** 20;
 const list = z.array(z.looseObject({ login: z.string() }));
@@ -51,8 +58,8 @@ const logSchema = z.array(
   }),
 );
 
-/** The decisions must come from `forReaders`. */
-export function commentBody(slot: string, text: string, { decisions, head }: Required<Header>): string {
+/** Returns `text` with the header before it. The decisions must have been redacted by `forReaders`. */
+export function commentBody(slot: string, text: string, { decisions, head }: Required<CommentHeader>): string {
   const lines = [`reviewgraph ${slot}`, `log ${encode(decisions)}`, `head ${head.sha} ${head.pushedAt}`];
   return lines.map((line) => `<!-- ${line} -->\n`).join("") + text;
 }
@@ -61,15 +68,16 @@ function encode(decisions: readonly WrittenDecision[]): string {
   return decisions.length > 0 ? deflateRawSync(JSON.stringify(decisions)).toString("base64") : "";
 }
 
-/** Returns what later runs need of the decisions, as far as the audience may know it. */
+/** Returns the decisions cut down to what later runs need, and redacted for `audience`. */
 export function forReaders(decisions: readonly LoggedDecision[], audience: Audience): WrittenDecision[] {
   const kept: WrittenDecision[] = [];
   for (const decision of decisions.filter(({ mode }) => mode !== "answer")) {
     const told = redacted(decision, audience);
-    // A search that finds nobody again can differ from its redacted record, and would lengthen the log at every run.
+    // A follow-up that again found nobody is dropped. Otherwise every run would make the log longer.
     if (!told.trigger.startsWith("follow-up:") || !ranksPeople(told.goal) || isNews(told, kept)) kept.push(told);
   }
-  // The first decision and the latest matter most. The picks of those that are dropped become somebody's choice.
+  // If the log is too long, the oldest decisions after the first are dropped. Their picks then count as chosen by a
+  // person.
   while (encode(kept).length > MAX_LOG_LENGTH) kept.splice(Math.min(1, kept.length - 1), 1);
   return kept;
 }
@@ -103,7 +111,7 @@ function redacted(logged: LoggedDecision, audience: Audience): WrittenDecision {
   };
 }
 
-/** Oldest first. A log that cannot be read counts as empty. */
+/** Returns the bot's own comments, oldest first. A log that cannot be read counts as empty. */
 export function ownComments(thread: readonly ThreadComment[], viewer: Account): OwnComment[] {
   return thread.flatMap(({ id, body, isOwn, editorId = viewer.id }): OwnComment | [] => {
     const [header, slot, log, sha, pushedAt] = (isOwn && HEADER.exec(body)) || [];
@@ -114,12 +122,14 @@ export function ownComments(thread: readonly ThreadComment[], viewer: Account): 
   });
 }
 
-/** Whether only a release that did not follow pull requests until they can merge has recorded decisions here. */
+/**
+ * Tells whether the decisions in these comments were all recorded by an older release, whose headers have no `head`.
+ */
 export function areFromOldRelease(comments: readonly OwnComment[]): boolean {
   return comments.some(({ decisions }) => decisions.length > 0) && comments.every(({ head }) => !head);
 }
 
-/** Whether the app has commented. Its comments have the first line of a header and no log, since it has a database. */
+/** Tells whether the app has commented. Its headers have only the first line, since it keeps its log in a database. */
 export function hasAppComment(thread: readonly ThreadComment[]): boolean {
   return thread.some(({ body, isOwn, isByApp }) => {
     const header = isByApp && !isOwn && HEADER.exec(body);

@@ -11,9 +11,9 @@ import { DEFAULT_CONFIG } from "../policy/config/schema.js";
 import type { Observations } from "../policy/review-state/activity.js";
 import { pickCount } from "../policy/review-state/decision-log.js";
 import {
+  type CommentHeader,
   commentBody,
   forReaders,
-  type Header,
   type OwnComment,
   ownComments,
   type WrittenDecision,
@@ -35,7 +35,10 @@ export class Comments {
     this.address = { ...session.repository, number: context.pull.number };
   }
 
-  /** Makes the one comment in `slot` say `text`. Returns whether it wrote, or would. */
+  /**
+   * Creates or edits the comment in `slot` so that it says `text`. Returns true if it wrote, or if a dry run would
+   * have.
+   */
   async ensure(slot: string, text: string): Promise<boolean> {
     const { client, viewer, reporter } = this.session;
     const { address } = this;
@@ -45,7 +48,7 @@ export class Comments {
     if (existing?.text === text || isDeleted) return false;
     if (this.options.isDry) return true;
 
-    // A comment is the last step of a decision.
+    // Commenting is a decision's last step, so no decision is pending any more.
     const { decisions, head } = await this.header();
     const header = { head, decisions: decisions.map(({ isPending: _, ...decision }) => decision) };
     if (existing) return this.rewrite(existing, text, header);
@@ -54,7 +57,8 @@ export class Comments {
       reporter.note(`GitHub refused a comment on #${address.number}: it is locked, or the token may not write.`);
       return false;
     }
-    // Runs that overlap each post one. All of them see the same oldest, and that one stands.
+    // Overlapping runs can each post a comment. They all keep the oldest one, and delete their own if it is not that
+    // one.
     const posted = ownComments(await readThread(client, address), viewer).filter((comment) => comment.slot === slot);
     const oldest = posted[0] ?? { id, slot, text, isEdited: false, ...header };
     if (oldest.id !== id) await deleteOwnComment(client, address, id);
@@ -63,8 +67,8 @@ export class Comments {
   }
 
   /**
-   * Writes what the log has gained into the header of a comment that is there already, which notifies nobody. With
-   * `withHead`, a new head commit is reason enough.
+   * Adds new decisions to the header of an existing comment, which notifies nobody. With `withHead`, it also saves the
+   * header when only the head commit has changed.
    */
   async saveLog({ withHead = false } = {}): Promise<void> {
     const { context, comments, options } = this;
@@ -79,7 +83,7 @@ export class Comments {
     const isHeadNew = withHead && !isDeepStrictEqual(home.head, header.head);
     if (missing.length === 0 && !isHeadNew && !home.decisions.some(({ isPending }) => isPending)) return;
 
-    // A run that overlapped this one has written its own picks over these.
+    // If finished picks are missing, an overlapping run has overwritten the comment, so its text is written again too.
     const lacksPicks = missing.some(({ isPending, decision }) => !isPending && pickCount(decision) > 0);
     const finished = (await context.log.list()).filter(({ completed }) => completed);
     const text =
@@ -89,12 +93,12 @@ export class Comments {
     await this.rewrite(home, text, header);
   }
 
-  private rewrite(comment: OwnComment, text: string, header: Required<Header>): Promise<boolean> {
+  private rewrite(comment: OwnComment, text: string, header: Required<CommentHeader>): Promise<boolean> {
     Object.assign(comment, header, { text, isEdited: false });
     return updateComment(this.session.client, this.address, comment.id, commentBody(comment.slot, text, header));
   }
 
-  private async header(): Promise<Required<Header>> {
+  private async header(): Promise<Required<CommentHeader>> {
     const { context, options } = this;
     const decisions = (await context.log.list()).filter(({ mode }) => mode !== "shadow");
     const audience = await audienceOn(context, context.config ?? DEFAULT_CONFIG);

@@ -1,3 +1,4 @@
+// Finds the GitHub host and the token to use, from the environment or from `gh`.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Client } from "../github/client/client.js";
@@ -16,18 +17,19 @@ export const PUBLIC_HOST: string = "github.com";
 
 const TOKEN_VARIABLES = ["GITHUB_TOKEN", "GH_TOKEN"];
 const ENTERPRISE_VARIABLES = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
-/** `gh` would hand these over for any host that it is asked about. */
+/** These are hidden from `gh auth token`, which would otherwise return them for any host that it is asked about. */
 const HIDDEN_FROM_GH = [...TOKEN_VARIABLES, ...ENTERPRISE_VARIABLES];
 
-/** The host that the environment names: in Probot's variable, else in `gh`'s, else in a runner's. */
+/** Returns the host in GHE_HOST, or else in GH_HOST, or else in GITHUB_SERVER_URL. Returns undefined if none is set. */
 export function configuredHost(env: NodeJS.ProcessEnv): string | undefined {
   const named = chosenHost(env) || env.GITHUB_SERVER_URL;
   return named ? new URL(gitHubUrls({ ...env, GHE_HOST: named }).webUrl).host : undefined;
 }
 
 /**
- * `remoteHost` is where a clone came from, which can be anywhere. A token in the environment goes only to github.com or
- * to a host that the environment names, so any other needs a sign-in of its own with `gh`.
+ * Returns a client with a token. `remoteHost` is the host of a clone's remote, which could be anyone's. A token from
+ * the environment is therefore sent only to github.com, or to a host that the environment names. For any other host,
+ * the user must have signed in with `gh`.
  */
 export async function connect(given: NodeJS.ProcessEnv, remoteHost?: string): Promise<Connection> {
   // People set GH_HOST once for all their work, so it must not redirect a clone that is from another host.
@@ -68,7 +70,7 @@ function apiUrlOf(env: NodeJS.ProcessEnv, host: string): string {
   return env.GITHUB_API_URL || gitHubUrls({ ...env, GHE_HOST: env.GITHUB_SERVER_URL || host }).apiUrl;
 }
 
-/** Undefined if `gh` is missing, or not signed in there. */
+/** Returns the token that `gh` has for `host`, or undefined if `gh` is missing or not signed in there. */
 async function tokenOfGh(env: NodeJS.ProcessEnv, host: string): Promise<string | undefined> {
   const visible = Object.fromEntries(Object.entries(env).filter(([name]) => !HIDDEN_FROM_GH.includes(name)));
   const answer = promisify(execFile)("gh", ["auth", "token", "--hostname", host], { env: visible });

@@ -1,5 +1,6 @@
-// A token's log of one pull request: what the headers and the notes recorded, and what this run has decided. Only
-// those picks are the bot's own. Every workflow acts as the same account, so any other request is somebody's choice.
+// One pull request's decision log, put together from the comments' headers, the cached notes and this run. Only the
+// picks in this log are the bot's own. Any other request counts as a person's choice, even if it comes from the same
+// account, because all workflows share that account.
 
 import type { DecisionLog } from "../engine/pull-context.js";
 import { isBot } from "../history/people.js";
@@ -16,19 +17,23 @@ import type { Replacement } from "../policy/types.js";
 import type { WrittenDecision } from "./comment-header.js";
 import type { TokenFacts } from "./facts.js";
 
-/** Those that this run has made, which outlive each look at the pull request. */
+/** The decisions that this run has made. They are kept when it looks at the pull request again. */
 export interface RunDecisions {
   decisions: LoggedDecision[];
 }
 
 const FOLLOW_UP = "follow-up:";
 
-/** Runs that overlap can give two decisions the same trigger, so it takes the time too to tell them apart. */
+/**
+ * Returns a key for a decision. It includes the time, since overlapping runs can give two decisions the same trigger.
+ */
 export function identityOf({ trigger, madeAt }: DecisionRecord): string {
   return `${trigger.split("@")[0]}@${madeAt}`;
 }
 
-/** Merges the copies of each decision, and returns them oldest first. This run's own copy is the fullest. */
+/**
+ * Merges the copies of each decision, and returns them oldest first. A copy in `made` wins, since it is not redacted.
+ */
 export function recall(
   pull: Pick<PullSnapshot, "accounts">,
   written: readonly WrittenDecision[],
@@ -50,7 +55,8 @@ export function recall(
 }
 
 function toLogged({ isPending, decision, ...record }: WrittenDecision): LoggedDecision {
-  // A public header withholds the reason. Someone who is away stays until a substitute is found, and nobody else does.
+  // A public header gives the reason only as "unavailable". If no substitute was found, the reason can be recovered:
+  // the bot keeps a reviewer who is away, and removes one who has lost access.
   const withReason = ({ reason, ...rest }: Replacement): Replacement => ({
     ...rest,
     reason: reason === "unavailable" && (rest.stays || rest.vacancy) ? (rest.stays ? "away" : "no-access") : reason,
@@ -59,7 +65,7 @@ function toLogged({ isPending, decision, ...record }: WrittenDecision): LoggedDe
   return { ...record, decision: { ...decision, replacements }, id: 0, completed: !isPending };
 }
 
-/** A person's token makes requests in their name. This marks those that the log has as the bot's, in place. */
+/** With a person's token, the bot's requests bear that person's name. This changes `pull` to mark them as the bot's. */
 export function markOwnRequests(pull: PullSnapshot, viewer: Login, decisions: readonly DecisionRecord[]): void {
   if (isBot(viewer)) return;
   const picked = decisions.flatMap(({ decision }) => decision.picks.map(({ login }) => login));
@@ -71,7 +77,7 @@ export function markOwnRequests(pull: PullSnapshot, viewer: Login, decisions: re
   }
 }
 
-/** In memory. `comments.ts` writes it to GitHub. */
+/** Returns a decision log that is kept in memory. comments.ts writes it to GitHub. */
 export function runLog(
   run: RunDecisions,
   recalled: readonly LoggedDecision[],
@@ -109,7 +115,10 @@ export function runLog(
   };
 }
 
-/** The engine numbers a follow-up by counting the earlier ones, and a header leaves out those that said nothing new. */
+/**
+ * Returns an empty decision for each follow-up that the header dropped. The engine numbers a new follow-up by counting
+ * the earlier ones, and would otherwise use a number twice.
+ */
 function placeholdersFor(decisions: readonly LoggedDecision[]): LoggedDecision[] {
   const last = Math.max(0, ...decisions.map(({ trigger }) => Number.parseInt(trigger.split(FOLLOW_UP)[1] ?? "0", 10)));
   const empty = { mode: "answer", goal: { kind: "fill" }, madeAt: 0, id: 0, completed: true } as const;

@@ -1,4 +1,5 @@
-// The token's provider of facts. It reads each thing once in a run, and goes without what the token may not see.
+// Provides the engine's facts from a token. Each fact is read once in a run, and is left out if the token may not see
+// it.
 
 import { CodeownersCache, ownerEmails } from "../engine/codeowners-cache.js";
 import { pathsToAskAbout, readPathCommits, type WantedPaths } from "../engine/path-commits.js";
@@ -30,7 +31,7 @@ import { HistoryIndex, MEMORY } from "../ranking/history-index.js";
 import { type Budget, type History, readHistory } from "./history.js";
 import { type Notes, readNotes } from "./notes.js";
 import { likelyCollaborators, PartialAccess, reviewersOf } from "./partial-access.js";
-import { isRefusal, type Session } from "./session.js";
+import { lacksPermission, type Session } from "./session.js";
 import { followRenames } from "./to-history.js";
 import { Workloads } from "./workloads.js";
 
@@ -38,9 +39,11 @@ import { Workloads } from "./workloads.js";
 const WORKFLOW_ACCOUNT = "github-actions[bot]";
 
 export interface SeenDirectory extends Directory {
-  /** False if GitHub refused to list the teams. Even where it did not, it leaves out those that the token cannot see. */
+  /** False if GitHub refused to list the teams. Even when it is true, teams that the token cannot see are missing. */
   seesTeams: boolean;
-  /** Set if GitHub's list of collaborators was partial. It then owns `access` and `ids`, and adds people to them. */
+  /**
+   * This is set if GitHub listed only some collaborators. It adds people to `access` and `ids` as the run checks them.
+   */
   partial?: PartialAccess;
 }
 
@@ -51,19 +54,19 @@ export interface IndexedHistory extends History {
   recent: Map<number, PullSnapshot>;
 }
 
-/** For a run over several repositories, which reads their organisation's teams only once. */
+/** Reads an organisation's teams. A run over several repositories shares one reader, to read them only once. */
 export type TeamsReader = () => Promise<OrganisationTeam[]>;
 
 interface FactsOptions {
   budget: Budget;
   weights?: unknown;
   teams?: TeamsReader;
-  /** Set for a run that an event started. Others may be running beside it, and a scheduled one will follow. */
+  /** True if an event started the run. Other runs may then overlap it, and a scheduled one will follow. */
   isForEvent?: boolean;
 }
 
 export class TokenFacts {
-  /** The moment to decide at. */
+  /** Returns the time at which the run decides. */
   clock: () => Time = Date.now;
   readonly workloads: Workloads = new Workloads(this);
   private readonly codeownersCache = new CodeownersCache();
@@ -72,7 +75,7 @@ export class TokenFacts {
   private historyRead?: Promise<IndexedHistory>;
   private notesRead?: Promise<Notes>;
   private readonly branchRules = new Map<string, Promise<BranchRules | undefined>>();
-  /** Read since the history was, or about to be. */
+  /** The pull requests that were read on their own. They replace the history's copies before the next ranking. */
   private readonly newer = new Map<number, PullSnapshot>();
 
   constructor(
@@ -80,10 +83,12 @@ export class TokenFacts {
     private readonly options: FactsOptions,
   ) {}
 
-  /** Without `access` if the token may not list collaborators, which takes write access. */
+  /**
+   * Returns the collaborators and teams. `access` is missing if the token lacks the write access needed to list them.
+   */
   directory(fresh = false): Promise<SeenDirectory> {
     const read = (): Promise<SeenDirectory> => readDirectory(this.session, this.options.teams);
-    // A partial list would not improve, and the answers about single people are from this very run.
+    // A partial list is not read again. It would be no fuller, and its checks of single people are from this run.
     if (fresh) this.directoryRead = this.directoryRead?.then((known) => (known.partial ? known : read()));
     this.directoryRead ??= read();
     return this.directoryRead;
@@ -94,12 +99,15 @@ export class TokenFacts {
     return patiently(() => this.codeownersCache.of(client, repository, file), reporter.onLimit);
   }
 
-  /** The logins behind the addresses that CODEOWNERS gives for these files. */
+  /** Returns the login for each email address that CODEOWNERS gives for these files. */
   ownersByEmail(codeowners: Codeowners | undefined, files: readonly string[]): Promise<Map<string, Login>> {
     return orElse(findLoginsByEmail(this.session.client, ownerEmails(codeowners, files)), new Map());
   }
 
-  /** The history can be read before the config is, and then lacks the people who only look like bots. */
+  /**
+   * Returns the indexed history. It is indexed again the first time that a config names people, because someone like
+   * `jean-bot` is taken for a bot until then.
+   */
   history(config?: Config): Promise<IndexedHistory> {
     const named = config ? namedPeople(config) : [];
     if (named.length > 0 && !this.hasNamedPeople) {
@@ -115,7 +123,7 @@ export class TokenFacts {
     return this.notesRead;
   }
 
-  /** The history, if anything has needed it. */
+  /** The history, or undefined if nothing in this run has needed it. */
   get historySoFar(): Promise<IndexedHistory> | undefined {
     return this.historyRead;
   }
@@ -125,7 +133,9 @@ export class TokenFacts {
     this.newer.set(pull.number, withoutOwnComments(pull, this.session.viewer.login));
   }
 
-  /** For pull requests into a branch that has this CODEOWNERS file. `config` is missing if it is broken. */
+  /**
+   * Returns the facts for pull requests into a branch with this CODEOWNERS file. `config` is undefined if it is broken.
+   */
   provider(codeowners: Codeowners | undefined, config: Config | undefined): FactsProvider {
     let emails: Promise<Map<string, Login>> | undefined;
     const provider: FactsProvider = {
@@ -160,7 +170,11 @@ export class TokenFacts {
     return this.branchRules.get(baseBranch);
   }
 
-  /** A token cannot tell whether someone lost access through a team, so in an organisation every loss awaits a sweep. */
+  /**
+   * Returns the reviewers who have lost access, but whose reviews should not be handed over yet. A change to a team may
+   * be a mistake that is soon undone, and a token cannot tell whether a team was the cause. So in an organisation, a
+   * scheduled run must see the loss first.
+   */
   private async mayRegainAccess({ requests = [] }: PullRequest, { access }: Directory): Promise<Login[]> {
     if (!this.options.isForEvent || !this.session.repository.isOrganisation || !access) return [];
     const { withoutAccess } = await this.notes();
@@ -189,7 +203,10 @@ export class TokenFacts {
     await directory.partial.check(ranker.rank(query).map(({ login }) => login));
   }
 
-  /** Without a list of collaborators, only the history says how the config's logins are spelt. */
+  /**
+   * Returns each login as GitHub spells it, by lower-case login. It uses the history, for want of a list of
+   * collaborators.
+   */
   private async spellings(): Promise<Map<string, Login>> {
     const { snapshots } = await this.history();
     return new Map(snapshots.flatMap(({ accounts }) => accounts.map(({ login }) => [nameKey(login), login])));
@@ -209,7 +226,7 @@ export class TokenFacts {
     return { index, ranker, pathCommits: paths && (await this.commitsTo(paths)) };
   }
 
-  /** One entry for each author of each commit, newest first. */
+  /** Returns the commits to these paths, newest first, with one entry for each author of each commit. */
   private async commitsTo(paths: WantedPaths): Promise<BranchCommit[]> {
     const { commits } = await readPathCommits(this.session.client, this.session.repository, paths);
     const credits = new Map<string, BranchCommit>();
@@ -245,7 +262,7 @@ async function readDirectory(session: Session, readTeams?: TeamsReader): Promise
   const { client, repository, reporter, viewer } = session;
   readTeams ??= () => listTeams(client, repository.owner, repository.name);
   const unlessRefused = <Result>(read: () => Promise<Result>): Promise<Result | undefined> =>
-    patiently(read, reporter.onLimit).catch((error) => (isRefusal(error) ? undefined : Promise.reject(error)));
+    patiently(read, reporter.onLimit).catch((error) => (lacksPermission(error) ? undefined : Promise.reject(error)));
   const [collaborators, teams] = await Promise.all([
     unlessRefused(() => listCollaborators(client, repository)),
     repository.isOrganisation ? unlessRefused(readTeams) : [],
@@ -263,15 +280,16 @@ function ownersAmong(codeowners: Codeowners | undefined, files: readonly string[
   return [...owners].filter((owner) => owner.startsWith("@") && !isTeamName(owner)).map((owner) => owner.slice(1));
 }
 
-/** Returns the people whom the config names, with those who are to be asked first. */
+/** Returns the people whom the config names, starting with those whom it names as reviewers. */
 function peopleNamedIn(config: Config): Login[] {
   const { reviewers, colleagues } = namesIn(config);
   return new NameResolver(config, { teams: [] }).peopleOf([...reviewers, ...colleagues]);
 }
 
 /**
- * With a person's token, the bot's comments bear their name, and would in time make them look expert in everything. The
- * history holds no text, so they are known by following that person's requests at once.
+ * Returns the pull request without the bot's comments. With a person's token they bear that person's name, and would
+ * make them look expert in everything. The history has no text, so a comment counts as the bot's if it came within a
+ * minute of a request by that person.
  */
 function withoutOwnComments(pull: PullSnapshot, viewer: Login): PullSnapshot {
   const isOwn = ({ by, at }: Activity): boolean =>

@@ -4,7 +4,7 @@ import type { PullSnapshot } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import { cachePath, readCacheFile, writeCacheFile } from "./cache-file.js";
 
-/** A stretch of GitHub's list, by time of last update, that has not been read. It is read from its newer end. */
+/** A range of update times whose pull requests have not been read yet. It is read from `to` back to `from`. */
 export interface Gap {
   from: Time;
   to: Time;
@@ -17,18 +17,18 @@ interface CacheHeader {
   gaps: Gap[];
 }
 
-/** A release that asks GitHub for other fields cannot use what an earlier one kept. */
+/** The format is a hash of the fields that we query, so a release that queries other fields discards an older cache. */
 const FORMAT = createHash("sha256")
   .update(pullFields({ nested: false, teams: false, light: false }))
   .digest("hex");
 const PULLS_PER_LINE = 500;
 
-/** What has been read of one repository. It only saves time: one that is missing, damaged or outdated is read again. */
+/** The pull requests that have been read from one repository. A missing, damaged or outdated cache starts empty. */
 export class HistoryCache {
   readonly snapshots = new Map<number, PullSnapshot>();
-  /** Everything that was updated before this moment is held, apart from the gaps. */
+  /** The cache has every pull request that was last updated before this time, apart from those in `gaps`. */
   readAt: Time = 0;
-  /** Newest first. */
+  /** The ranges that are still to be read, newest first. */
   gaps: Gap[] = [];
 
   private constructor(readonly path: string) {}

@@ -1,25 +1,29 @@
-// A repository's history for a token: what the cache holds, and as much of the rest as the run can afford.
+// Reads a repository's history with a token: all that the cache has, and as much of the rest as the run can afford.
 
-import type { Client } from "../github/client/client.js";
+import { type Client, fullName } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
 import { FULL_PAGE, PASS_OVERLAP, type PullPage, readHistoryPage, SMALL_PAGE } from "../github/pulls/read-history.js";
 import { InputError } from "../history/input-error.js";
 import type { PullSnapshot } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import { type Gap, HistoryCache } from "./history-cache.js";
-import { fullName, type Session } from "./session.js";
+import type { Session } from "./session.js";
 
-/** `whole` reads everything. `quick` is for a person who is waiting. `points` bounds the calls and GraphQL points. */
+/**
+ * How much a run may read. `whole` has no limit, `quick` stops after a few seconds, and `points` caps the quota spent.
+ */
 export type Budget = "whole" | "quick" | { points: number };
 
 export interface History {
-  /** Uncleaned. */
+  /** The pull requests as GitHub gave them, before cleaning. */
   snapshots: PullSnapshot[];
-  /** Set if the budget ran out: what was last updated before this may be missing. */
+  /** This is set if the budget ran out. Pull requests that were last updated before this time may be missing. */
   partialBefore?: Time;
 }
 
-/** In milliseconds: no page is begun after this long. A run with a cache only edges further back. */
+/**
+ * A `quick` reading starts no page after this many milliseconds: `first` for new updates, and `further` for old gaps.
+ */
 const QUICK_READING = { first: 4_000, further: 200 };
 /** What a page of pull requests costs beyond the one point of any call. */
 const PAGE_SURCHARGE = 2;
@@ -31,12 +35,14 @@ const POINTS_TO_ACT = 40;
 
 class BudgetSpent extends Error {}
 
-/** With nothing cached, a whole run for one pull request stays within a tenth of the hour's quota. */
+/**
+ * Returns a budget that keeps a whole run on one pull request within a tenth of the hour's quota, even with no cache.
+ */
 export function budgetForOnePull({ quota }: Session): Budget {
   return { points: Math.min(quota.limit / 10, quota.remaining) - POINTS_TO_ACT };
 }
 
-/** The pull requests that were updated since `since`. */
+/** Returns the pull requests that were updated since `since`, and saves them in the cache. */
 export async function readHistory(session: Session, since: Time, budget: Budget): Promise<History> {
   const cache = await HistoryCache.open(session.apiUrl, session.repository.id);
   const reading = new Reading(session, cache, since, budget);
@@ -44,7 +50,7 @@ export async function readHistory(session: Session, since: Time, budget: Budget)
     await reading.fillGaps();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    // Picks are not made again, so it is better to make them later than from no history at all.
+    // With no history at all, the run fails. The bot picks only once, so a late pick is better than a blind one.
     if (!(error instanceof BudgetSpent) || cache.snapshots.size === 0) {
       const { message } = error as Error;
       throw new InputError(`Reading ${fullName(session.repository)} stopped: ${message}\nRun it again to resume.`);
@@ -111,7 +117,8 @@ class Reading {
   private async readPage({ from, cursor }: Gap, size: number): Promise<PullPage> {
     const { repository, reporter } = this.session;
     if (size > SMALL_PAGE) this.spent += PAGE_SURCHARGE;
-    // Those that have been idle for longer are abandoned, and so are nobody's load.
+    // Open pull requests that were last updated before `since` are not read. They are abandoned, and count as nobody's
+    // load.
     const request = { since: Math.max(from, this.since), idleOpen: false, cursor, size };
     const page = await readHistoryPage(this.client, repository, request, {
       teams: false,
@@ -127,12 +134,12 @@ class Reading {
     for (const snapshot of snapshots) {
       this.isChanged ||= cache.snapshots.get(snapshot.number)?.updatedAt !== snapshot.updatedAt;
       cache.snapshots.set(snapshot.number, snapshot);
-      // By GitHub's clock, where ours is ahead of it.
+      // `readAt` follows GitHub's times, so that no update is missed if our clock is ahead of GitHub's.
       if (isNews) cache.readAt = Math.max(cache.readAt, Math.min(snapshot.updatedAt, this.startedAt));
     }
     this.isChanged ||= !isNews;
-    // The last page's own cursor is kept, since a run that reaches further back needs the rest of that page. A later
-    // page can hold more that was updated in the same second.
+    // On the last page the cursor does not advance, because a run that reads further back needs the rest of that page.
+    // The 1 ms is added because the next page can have more updates from the same second.
     if (next) Object.assign(gap, { cursor: next.cursor, to: snapshots[0] ? snapshots.at(-1)!.updatedAt + 1 : gap.to });
     else gap.to = this.since;
     cache.gaps = cache.gaps.filter(({ from, to }) => to > from);

@@ -1,4 +1,4 @@
-// Review states from the history's snapshots and the notes, with no call to GitHub for the pull request.
+// Works out review states from the cached history and notes, without reading the pull request from GitHub.
 
 import { createHash } from "node:crypto";
 import type { Progress } from "../engine/ensure-reviewers.js";
@@ -18,7 +18,7 @@ import type { TokenFacts } from "./facts.js";
 import { type PullNotes, versionOf } from "./notes.js";
 import { reviewersOf } from "./partial-access.js";
 
-/** Returns what a review state needs. It is exact if the pull request has not changed since its notes were made. */
+/** Returns the input for `reviewState`. It is exact if the pull request has not changed since its notes were made. */
 export async function notedInput(
   facts: TokenFacts,
   pull: PullSnapshot,
@@ -42,7 +42,8 @@ export async function notedInput(
 export function notesAfter(context: PullContext, config: Config, audience: Audience, progress: Progress): PullNotes {
   const { pull, clock } = context;
   const { state, decisions, people, waitsFor } = progress;
-  // An invitation holds for the run that it started. Later runs go by the decisions, and by when it became ready.
+  // `invitedAt` applies only to the run that the event started. Later runs use the decisions and the time it became
+  // ready.
   const observations = { ...progress.observations, invitedAt: undefined, handledUpTo: undefined };
   const notes = { decisions: forReaders(decisions, audience), observations, version: versionOf(pull) };
   if (!people) return notes;
@@ -61,7 +62,7 @@ export function notesAfter(context: PullContext, config: Config, audience: Audie
   };
 }
 
-/** It changes when the config does, or what is due. */
+/** Returns a hash of the config and the next actions. While it stays the same, a failed search would fail again. */
 export function signatureOf(state: ReviewState, config: Config, now: Time): string {
   const goals = nextActions(state, now).map(({ goal }) => ({ ...goal, isExtra: undefined }));
   return createHash("sha256")

@@ -13,10 +13,12 @@ import { cachePath, readCacheFile, writeCacheFile } from "./cache-file.js";
 import type { Session } from "./session.js";
 
 export interface PullNotes {
-  /** Completed, and redacted as in a header: any workflow can restore the cache, a fork's too. */
+  /**
+   * The completed decisions. They are redacted as in a header, since any workflow can restore the cache, even a fork's.
+   */
   decisions: DecisionRecord[];
   observations?: Observations;
-  /** The `versionOf` the pull request at the last look. */
+  /** The result of `versionOf` when a run last looked at the pull request. */
   version?: string;
   /** What the history's snapshots leave out. It is missing if the pull request was left alone. */
   reading?: {
@@ -26,7 +28,7 @@ export interface PullNotes {
   };
   /** Whether the app looks after it. */
   isApps?: boolean;
-  /** Set if the last look found nobody for something, and nobody is expected back. */
+  /** This is set if the last look could not meet a requirement, and no absent person is expected back to meet it. */
   attempt?: { signature: string; at: Time };
 }
 
@@ -35,7 +37,7 @@ interface NotesHeader {
   firstRunAt: Time;
   /** When the Action's workflow arrived, if that is known. */
   installedAt?: Time;
-  /** When a run first met the cache or a header of a release that did not follow pull requests until they can merge. */
+  /** When a run first found a cache or a comment header from an older release. It is missing if none has. */
   upgradedAt?: Time;
   /** The reviewers whom the last scheduled run found to have no write access. */
   withoutAccess: Login[];
@@ -47,7 +49,10 @@ export interface Notes extends NotesHeader {
   pulls: Map<number, PullNotes>;
 }
 
-/** A file that is missing, damaged or of another format gives empty notes. Call it before the history is read. */
+/**
+ * Returns the cached notes, or empty ones if the file is missing, damaged or in another format. Call this before
+ * reading the history, because a history cache without notes is taken as the sign of an upgrade.
+ */
 export async function readNotes({ apiUrl, repository }: Session, now: Time): Promise<Notes> {
   const path = cachePath(apiUrl, repository.id, "notes");
   const values: unknown[] = [];
@@ -69,7 +74,9 @@ export async function saveNotes({ apiUrl, repository, reporter }: Session, { pul
   });
 }
 
-/** It changes whenever a cleaned pull request does. `updatedAt` alone resolves only seconds. */
+/**
+ * Returns a string that changes whenever a cleaned pull request does. `updatedAt` alone misses changes within a second.
+ */
 export function versionOf({ updatedAt, headSha, reviews, requests, removed, timeline }: PullSnapshot): string {
   return [updatedAt, headSha, reviews.length, requests.length, removed.length, timeline.length].join();
 }

@@ -18,16 +18,16 @@ const QUERY = `query($owner: String!, $size: Int!, $after: String) {
   }
 }`;
 
-/** By name: those that the token can see, are not archived, and have a pull request that was updated since `since`. */
+/** Returns the owner's unarchived repositories that have a pull request updated since `since`, in order of name. */
 export async function listActiveRepositories(
   connection: Connection,
   reporter: Reporter,
   owner: string,
   since: Time,
 ): Promise<RepositoryName[]> {
-  type Answer = { repositoryOwner: { repositories: GraphqlPage<RepositoryNode> } | null };
+  type OwnerData = { repositoryOwner: { repositories: GraphqlPage<RepositoryNode> } | null };
   const nodes = await readAll(async (after, size) => {
-    const { repositoryOwner } = await ask<Answer>(connection, reporter, QUERY, { owner, size, after });
+    const { repositoryOwner } = await ask<OwnerData>(connection, reporter, QUERY, { owner, size, after });
     if (!repositoryOwner) throw new InputError(`There is no file ${owner}, and no organisation or user of that name.`);
     return repositoryOwner.repositories;
   });

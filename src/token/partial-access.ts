@@ -8,7 +8,9 @@ import type { Login, PullRequest } from "../history/types.js";
 import type { Access } from "../policy/types.js";
 import type { Session } from "./session.js";
 
-/** Each check costs one of the token's 1,000 calls an hour. These limit one list of people, and a whole run. */
+/**
+ * Each check costs one of the token's 1,000 calls an hour, so there is a cap for each list of people and for the run.
+ */
 const MAX_CHECKS = { perList: 15, perRun: 150 };
 /** Below this share of the hour's calls, the rest are kept for confirming picks and requesting them. */
 const RESERVED_SHARE = 0.25;
@@ -20,7 +22,7 @@ const RESERVED_SHARE = 0.25;
  */
 export class PartialAccess {
   readonly access = new Map<Login, Access>();
-  /** Has no entry for someone who is only presumed to have access. */
+  /** Each person's id. Someone who is only presumed to have access has no entry. */
   readonly ids = new Map<Login, number>();
   /** The lower-case logins of the people whom GitHub has listed or been asked about. */
   private readonly known = new Set<string>();
@@ -39,7 +41,7 @@ export class PartialAccess {
     });
   }
 
-  /** Asks GitHub about the first of these people, so the most important must come first. */
+  /** Asks GitHub about the access of the first 15 of these people, so put the most important first. */
   async check(logins: readonly Login[]): Promise<void> {
     const { client, repository, reporter } = this.session;
     const first = [...new Set(logins.filter(canHaveAccess).map(nameKey))].slice(0, MAX_CHECKS.perList);
@@ -87,7 +89,7 @@ export function reviewersOf({
   return [...requested, ...reviews.map(({ by }) => by), ...requests.map(({ reviewer }) => reviewer)];
 }
 
-/** Returns the people whose past suggests access. Anyone can open a public pull request, so there it takes more. */
+/** Returns the people who probably have access: reviewers, mergers and, in a private repository, authors. */
 export function likelyCollaborators(pulls: readonly PullRequest[], isPrivate: boolean): Set<Login> {
   return new Set(
     pulls.flatMap((pull) => [...reviewersOf(pull), pull.mergedBy ?? [], isPrivate ? pull.author : []].flat()),

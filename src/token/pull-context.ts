@@ -1,8 +1,10 @@
-// What the engine acts through when there is only a token: one pull request, its log, and the writes to it.
+// Builds the engine's `PullContext` from a token: one pull request, its decision log, and the functions that write to
+// it.
 
 import { parseConfigFiles } from "../engine/config-in-force.js";
 import type { EnsureOptions } from "../engine/ensure-reviewers.js";
 import type { PullContext } from "../engine/pull-context.js";
+import { fullName } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
 import type { CodeownersFile } from "../github/codeowners-file.js";
 import type { ConfigFiles } from "../github/config-files.js";
@@ -23,7 +25,6 @@ import { Comments } from "./comments.js";
 import { markOwnRequests, recall, runLog } from "./decision-log.js";
 import type { TokenFacts } from "./facts.js";
 import { type Run, readRequested, tokenEffects } from "./pull-effects.js";
-import { fullName } from "./session.js";
 import { decisionsWithoutComments, emptyFirstDecision } from "./unwritten-decisions.js";
 
 export interface TokenPullContext extends PullContext {
@@ -40,7 +41,7 @@ export type Past = Pick<EnsureOptions, "installedAt" | "upgradedAt" | "observati
 
 export class NoSuchPull extends InputError {}
 
-/** The pull request, cleaned, with the files that govern it. */
+/** Returns the cleaned pull request, with its config files and CODEOWNERS. Throws `NoSuchPull` if it does not exist. */
 export async function readPullAsSeen(
   facts: TokenFacts,
   number: number,
@@ -54,7 +55,7 @@ export async function readPullAsSeen(
   const { config } = parseConfigFiles(reading.configFiles);
   const pull = cleanPull(withNamedPeople(reading.snapshot, config ? namedPeople(config) : []));
   if (!seesTeams) {
-    // A requested team holds a place. GraphQL hides it from such a token, but REST names it.
+    // A requested team counts as a reviewer. GraphQL hides it from a token that cannot read teams, but REST names it.
     const read = (): Promise<Reviewers> => readRequested(facts.session, number);
     pull.requestedTeams = [...(await patiently(read, reporter.onLimit)).teams];
     pull.codeOwnerRequests.teams = pull.requestedTeams;
@@ -63,13 +64,13 @@ export async function readPullAsSeen(
   return { pull, configFiles: reading.configFiles, codeownersFile: reading.codeowners };
 }
 
-/** Takes one fresh look. `given` has what the event that started the run says. */
+/** Reads the pull request and its comments afresh, and returns its context. `given` has what the run's event said. */
 export async function lookAtPull(facts: TokenFacts, number: number, run: Run, given: Past): Promise<TokenPullContext> {
   const { session, clock } = facts;
   const { client, repository, viewer } = session;
   const notes = await facts.notes();
   const noted = notes.pulls.get(number);
-  // The thread is read last, since a run that overlaps this one comments last.
+  // The comments are read after the pull request, because an overlapping run requests reviewers before it comments.
   const { pull, configFiles, codeownersFile } = await readPullAsSeen(facts, number);
   const [thread, codeowners] = await Promise.all([
     readThread(client, { ...repository, number }),
@@ -106,7 +107,8 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
     people: { directory: { teams: [] } },
     ownerLines: [],
   };
-  // `assign` has no time of installation. It followed no pull request before, unless one of its runs left no comment.
+  // The command `assign` passes 0 for `installedAt`, so it can have acted here without a record only if comments are
+  // off.
   const wasFollowed = installedAt > 0 || config?.comment === false;
   if (wasFollowed && reviewState(plain).state.search?.kind === "fill") {
     const ownerLines = ownerLinesOf(codeowners, pull.files);
@@ -127,14 +129,17 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
   return context;
 }
 
-/** Returns the best word on when the head was pushed. Knowing only an earlier head still shows that it came since. */
+/**
+ * Returns the best record of when the head commit was pushed. Failing that, it returns the record of an earlier head,
+ * which still shows that there has been a push since.
+ */
 function headAmong(
   pull: PullSnapshot,
   event: Observations | undefined,
   comments: readonly OwnComment[],
   noted: Observations | undefined,
 ): Observations["head"] {
-  // A push of "Update branch" is no new work, and the state goes by the commit before it.
+  // `observe` skips a commit from "Update branch", which is not new work, and gives the commit before it.
   const { sha } = observe(pull, false).head!;
   const earlier = [...comments, noted].flatMap((source) => source?.head ?? []);
   return [event?.head, ...earlier].find((head) => head?.sha === sha) ?? earlier.at(-1);

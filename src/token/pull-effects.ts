@@ -1,4 +1,4 @@
-// A token's writes to one pull request. Each is noted as a step, and a dry run does only that.
+// Makes a token's writes to one pull request, and lists each in the run's `steps`. A dry run only lists them.
 
 import { isDeepStrictEqual } from "node:util";
 import type { PullContext, PullEffects } from "../engine/pull-context.js";
@@ -10,22 +10,22 @@ import type { Comments } from "./comments.js";
 import type { RunDecisions } from "./decision-log.js";
 import type { Session } from "./session.js";
 
-/** One write, made or only planned. */
+/** One write to GitHub. In a dry run, it is a write that would have been made. */
 export type Write =
   | ({ kind: "request" } & Reviewers)
   | { kind: "remove" | "assign"; people: readonly Login[] }
   | { kind: "comment"; text: string };
 
-/** What one run has done to a pull request. It outlives each look at it, so that a retry finishes what was begun. */
+/** What one run has done to a pull request. It is kept between looks, so that a retry can finish what was begun. */
 export interface Run extends RunDecisions {
   isDry: boolean;
-  /** How many more times the plan may be given up for a newer one. */
-  replansLeft: number;
+  /** How many more times the run may look again because the reviewers have changed. */
+  looksLeft: number;
   steps: Write[];
 }
 
-/** The reviewers changed while the history was being read, so the plan must be made again. */
-export class PlanOutdated extends Error {}
+/** Thrown if the reviewers changed while the history was being read. The run then looks again, and decides afresh. */
+export class ReviewersChanged extends Error {}
 
 export function tokenEffects(session: Session, context: PullContext, run: Run, comments: Comments): PullEffects {
   const address = { ...session.repository, number: context.pull.number };
@@ -34,16 +34,16 @@ export function tokenEffects(session: Session, context: PullContext, run: Run, c
   return {
     async request(wanted) {
       const { requested, requestedTeams } = context.pull;
-      if (real && !isChecked && run.replansLeft > 0) {
+      if (real && !isChecked && run.looksLeft > 0) {
         const { people } = await readRequested(session, address.number);
         const persons = (logins: readonly Login[]): Login[] => logins.filter((login) => !isBot(login)).sort();
         isChecked = isDeepStrictEqual(persons(people), persons(requested));
         if (!isChecked) {
-          run.replansLeft--;
-          throw new PlanOutdated();
+          run.looksLeft--;
+          throw new ReviewersChanged();
         }
       }
-      // The next run can then finish the decision if this one is cancelled.
+      // The decision is saved before the request, so that the next run can finish it if this one is cancelled.
       await comments.saveLog();
       const planned = { people: [...requested, ...wanted.people], teams: [...requestedTeams, ...wanted.teams] };
       const answer = (await real?.request(wanted)) ?? { standing: planned, rejected: [] };

@@ -1,8 +1,10 @@
-// The token's side of the engine, for the command line and the Action: no database, and no process that stays up.
-// A `Session` is one token's access to one repository. facts.ts reads through it, and pull-context.ts acts through it.
+// This folder runs the engine with only a token, for the command line and the Action. There is no database, and no
+// process that stays up. Start at run-on-pull.ts, which does all that is due on one pull request. facts.ts reads from
+// GitHub, and the bot's decisions are kept in its comments (comment-header.ts) and in a cache (notes.ts). This file
+// opens a `Session`, which is one token's access to one repository.
 
 import { type RepositoryName, statusOf } from "../github/client/client.js";
-import { query } from "../github/client/graphql.js";
+import { isRefusal, query } from "../github/client/graphql.js";
 import type { RateLimited } from "../github/client/rate-limits.js";
 import { patiently } from "../github/client/token-client.js";
 import { InputError } from "../history/input-error.js";
@@ -12,26 +14,26 @@ import type { Connection } from "./connect.js";
 
 /** How a run talks to whoever started it. */
 export interface Reporter {
-  /** Something that the result should be read with, such as what the token could not see. */
+  /** Reports a caveat about the result, such as a team that the token could not see. */
   note(text: string): void;
-  /** Called before a rate limit is waited out. It may throw instead. */
+  /** This is called before the run waits for a rate limit to end. It can throw to stop the run instead. */
   onLimit(limit: RateLimited): void;
-  /** How far a reading of history has come, from 0 to 1, which ends it. */
+  /** Reports how much of the history has been read, from 0 to 1. A `share` of 1 means that the reading is over. */
   progress(share: number, pulls: number): void;
 }
 
 export interface Session extends Connection {
   repository: RepositoryFacts & { isOrganisation: boolean; createdAt: Time; defaultBranch: string };
-  /** Whose token it is. An app's login ends in `[bot]`. */
+  /** The account that owns the token. An app's login ends in `[bot]`. */
   viewer: Account;
-  /** GraphQL points for this hour, as the run began. Both are infinite on a host without limits. */
+  /** The hour's GraphQL points when the run began. Both numbers are Infinity on a host without rate limits. */
   quota: { limit: number; remaining: number };
-  /** For a fork that only serves to propose changes, the repository that they are proposed to. */
+  /** The parent repository, if this one is a fork that is only used to send pull requests there. */
   upstream?: RepositoryName;
   reporter: Reporter;
 }
 
-interface Answer {
+interface SessionData {
   viewer: Account;
   rateLimit: Session["quota"] | null;
   repository: {
@@ -62,7 +64,7 @@ export async function openSession(
   { owner, name }: RepositoryName,
   reporter: Reporter,
 ): Promise<Session> {
-  const { viewer, rateLimit, repository } = await ask<Answer>(connection, reporter, QUERY, { owner, name });
+  const { viewer, rateLimit, repository } = await ask<SessionData>(connection, reporter, QUERY, { owner, name });
   if (!repository) {
     throw new InputError(
       `GitHub has no repository ${owner}/${name} that ${connection.tokenName} can read. ` +
@@ -91,7 +93,9 @@ export async function openSession(
   };
 }
 
-/** A run's first question, at which a token or a host that does not work is found out. */
+/**
+ * Sends a run's first query. If the token or the host does not work, it throws an `InputError` that says what to do.
+ */
 export async function ask<Data>(
   { client, apiUrl, tokenName }: Connection,
   reporter: Reporter,
@@ -104,18 +108,15 @@ export async function ask<Data>(
     if (error instanceof InputError) throw error;
     if (statusOf(error) === 401)
       throw new InputError(`GitHub refused ${tokenName}. It may have expired: make a new one.`);
-    const advice = isRefusal(error) ? "\nIt must be able to read the repository's pull requests and contents." : "";
+    const advice = lacksPermission(error)
+      ? "\nIt must be able to read the repository's pull requests and contents."
+      : "";
     throw new InputError(`${apiUrl} could not be read with ${tokenName}: ${(error as Error).message}${advice}`);
   }
 }
 
-/** Whether GitHub said that the token lacks a permission or a scope. */
-export function isRefusal(error: unknown): boolean {
-  const { errors } = error as { errors?: { type?: string }[] };
-  if (errors) return errors.some(({ type }) => type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES");
+/** Tells whether GitHub said, through GraphQL or REST, that the token lacks a permission or a scope. */
+export function lacksPermission(error: unknown): boolean {
+type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES"); =>   if ((error as { errors?: unknown }).errors) return isRefusal(error); => type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES");
   return statusOf(error) === 403 || statusOf(error) === 404;
-}
-
-export function fullName({ owner, name }: RepositoryName): string {
-  return `${owner}/${name}`;
 }

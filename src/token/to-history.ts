@@ -3,12 +3,12 @@ import type { PullSnapshot } from "../history/snapshot.js";
 import { rewriteLogins } from "../history/spellings.js";
 import type { Login, PullRequest } from "../history/types.js";
 
-/** Only the history file's fields, oldest first. */
+/** Returns the pull requests with only the history file's fields, oldest first. */
 export function toHistory(snapshots: readonly PullSnapshot[]): PullRequest[] {
   return snapshots.toSorted(byOpening).map(toPull);
 }
 
-/** In place, puts each person under their `present` login, or else the one that they were last seen with. */
+/** Changes the snapshots so that each person has one login: the one in `present`, or else the latest that was seen. */
 export function followRenames(
   snapshots: readonly PullSnapshot[],
   present: ReadonlyMap<Login, number> = new Map(),

@@ -1,5 +1,5 @@
-// A header needs a comment, and the bot posts none just to remember something. This file covers the two cases in which
-// there is then no record: a first decision with nothing to say, and a config with `comment: false`.
+// Reconstructs the decisions that no header records. A header needs a comment, and the bot never comments just to store
+// one. So there is no record if the first decision picked nobody, or if the config has `comment: false`.
 
 import { USUAL_WAITS } from "../engine/ensure-reviewers.js";
 import { isBot } from "../history/people.js";
@@ -18,9 +18,10 @@ const OPENING = "opening";
 const COMMAND_DELAY = 15 * MINUTE;
 
 /**
- * Where people chose all the reviewers, the first decision picks nobody. It claims no request, so only its time matters:
- * a reviewer who is removed after it is not replaced. This returns it, dated when the app would have made it. If the
- * pull request is new or short of reviewers, the real first decision is still to come.
+ * Returns the first decision that the app would have recorded where people chose all the reviewers. It picks nobody,
+ * and only its time matters: a reviewer who is removed after that time is not replaced. If the pull request is new or
+ * short of reviewers, the real first decision is still to come, and this returns at most a marker of when the bot began
+ * to follow it.
  */
 export function emptyFirstDecision(input: ReviewStateInput): DecisionRecord[] {
   const { pull, config, decisions, installedAt, now } = input;
@@ -84,7 +85,8 @@ export function decisionsWithoutComments(
     const { reviewer: login, removedAt = 0 } = request;
     const reason = replaced.includes(login) ? undefined : reasonFor(request);
     if (!reason) return [];
-    // The bot asks a substitute just before it removes someone, but only after they have stepped down by themselves.
+    // The bot asks a substitute just before it removes a reviewer. If the reviewer declined, the request comes
+    // afterwards.
     const [from, to] = reason === "declined" ? [removedAt, Infinity] : [removedAt - MINUTE, removedAt];
     const substitutes = pull.requests
       .slice(position + 1)

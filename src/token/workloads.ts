@@ -1,5 +1,5 @@
-// Everyone's load for a token. The history gives the requests, and the review states of the open pull requests say
-// which reviews are awaited.
+// Works out everyone's load with a token. Past requests come from the history, and open reviews from the review states
+// of the open pull requests.
 
 import { subjectOf } from "../engine/reviewer-selection.js";
 import { readThread } from "../github/thread.js";
@@ -23,7 +23,7 @@ import { reviewersOf } from "./partial-access.js";
 /** Pull requests that become ready within this time of each other may have runs that overlap. */
 const TOGETHER = 5 * MINUTE;
 const MAX_FORESEEN = 20;
-/** Each costs one point. */
+/** Reading one pull request's headers costs one point of the quota. */
 const MAX_HEADERS_READ = 30;
 
 export class Workloads {
@@ -33,7 +33,9 @@ export class Workloads {
 
   constructor(private readonly facts: TokenFacts) {}
 
-  /** Leaves out the pull request numbered `except`, apart from its extra requests. */
+  /**
+   * Returns each person's load at the time `at`. Of the pull request numbered `except`, only the extra requests count.
+   */
   async at(at: Time, except: number, config: Config | undefined): Promise<Map<Login, Workload>> {
     const [{ loads, recent }, notes] = await Promise.all([this.facts.history(), this.facts.notes()]);
     const workloads = loads.workloads(config ?? DEFAULT_CONFIG, at, except);
@@ -58,7 +60,9 @@ export class Workloads {
     return workloads;
   }
 
-  /** Adds the last day's decisions that only headers have to the notes. Returns whether it read any. */
+  /**
+   * Copies the last day's decisions from headers into the notes, to count extra requests. Returns whether it read any.
+   */
   async readExtraRequests(): Promise<boolean> {
     if (this.hasReadExtras) return false;
     this.hasReadExtras = true;
@@ -81,8 +85,8 @@ export class Workloads {
   }
 
   /**
-   * Runs that start together cannot see each other's picks, and would all ask the same people. So each works out whom
-   * the runs for the lower numbers are about to ask, and counts that as load.
+   * Counts as load the picks that other runs are about to make. Runs that start together cannot see each other's picks,
+   * and would all ask the same people. So each run predicts the picks for the pull requests with lower numbers.
    */
   async foreseePicks(pull: PullRequest, config: Config, given: PeopleFacts & HistoryFacts): Promise<void> {
     const { loads, recent } = await this.facts.history();

@@ -7,7 +7,7 @@ import { readmeWorkflows } from "../../scripts/smoke/workflows.js";
 import { readTask, runTask } from "../../src/action/task.js";
 import { tokenClient } from "../../src/github/client/token-client.js";
 import { DAY, HOUR } from "../../src/history/time.js";
-import { describeServed } from "../../src/token/serve-pull.js";
+import { describeRun } from "../../src/token/run-on-pull.js";
 import { openSession } from "../../src/token/session.js";
 import { scratchFolder } from "../cli/spawn.js";
 import { pullEvent, SCHEDULE, startScene } from "./scene.js";
@@ -73,7 +73,7 @@ export function actionRunner(github, repository) {
     const refuse = (message) => {
       throw new Error(message);
     };
-    const add = (served) => lines.push(...describeServed(served));
+    const add = (result) => lines.push(...describeRun(result));
     const report = { say, add, note: say, fail: refuse, onLimit: refuse, progress() {} };
     const connection = { client: tokenClient(github.apiUrl, token), apiUrl: github.apiUrl, tokenName: "the token" };
     await runTask(await openSession(connection, { owner, name }, report), task, false, report);

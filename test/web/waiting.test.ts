@@ -25,7 +25,7 @@ describe("what is waiting", () => {
     const { rows, links } = await overview(world, WAITING);
     expect(rows).toEqual([
       expect.stringMatching(
-        /^Silent.* by ana · Story \| bob Overdue \| 2 days \| bob was requested by the bot.*They review/,
+        /^Silent.* by ana · Details \| bob Overdue \| 2 days \| bob was requested by the bot.*They review/,
       ),
       expect.stringMatching(/^Skipped.*No reviewer \| 2 days \| .*skipped because it has the label wip/),
       expect.stringMatching(/^Fresh.* \| bob \| 2 minutes/),

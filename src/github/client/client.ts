@@ -10,6 +10,11 @@ export type Client = Pick<Octokit, "rest" | "graphql" | "paginate" | "request" |
 
 export type RepositoryName = Pick<RepositoryFacts, "owner" | "name">;
 
+/** Returns a name such as "acme/api". */
+export function fullName({ owner, name }: RepositoryName): string {
+  return `${owner}/${name}`;
+}
+
 export function restName(repository: RepositoryName): { owner: string; repo: string } {
   return { owner: repository.owner, repo: repository.name };
 }

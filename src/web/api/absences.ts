@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import type { Services } from "../../bot/services.js";
+import { fullName } from "../../github/client/client.js";
 import { nameKey } from "../../history/people.js";
 import type { Account } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
@@ -10,17 +11,7 @@ import { findPeopleNamed } from "../../store/dashboard/people.js";
 import type { Owner } from "../auth/viewers.js";
 import { type Absence, bookAbsence, cancelAbsence, daysOf, readAbsences } from "../pages/absences/absences.js";
 import { keepColleagues } from "../pages/colleagues.js";
-import {
-  defineEndpoint,
-  type Endpoint,
-  fullName,
-  isoTime,
-  listSchema,
-  nameSchema,
-  PAGING,
-  pageOf,
-  refusal,
-} from "./endpoint.js";
+import { defineEndpoint, type Endpoint, isoTime, listSchema, nameSchema, PAGING, pageOf, refusal } from "./endpoint.js";
 
 const dateSchema = z.iso.date("must be a date such as 2026-06-30");
 

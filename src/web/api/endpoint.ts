@@ -4,6 +4,7 @@ import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import type { Services } from "../../bot/services.js";
+import { fullName } from "../../github/client/client.js";
 import { nameKey } from "../../history/people.js";
 import type { Time } from "../../history/time.js";
 import type { Repository } from "../../store/repositories.js";
@@ -104,8 +105,4 @@ export function repositoryOf(owner: Owner, name: string): Repository {
   const found = owner.repositories.find((each) => [each.name, fullName(each)].some((own) => nameKey(own) === key));
   if (!found) throw refusal(404, `The app is not installed on a repository of ${owner.login} called ${name}.`);
   return found;
-}
-
-export function fullName({ owner, name }: Repository): string {
-  return `${owner}/${name}`;
 }

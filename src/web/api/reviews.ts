@@ -1,6 +1,7 @@
 // The endpoints for what is waiting, and for each person's load.
 
 import { z } from "zod";
+import { fullName } from "../../github/client/client.js";
 import { nameKey } from "../../history/people.js";
 import { countOpenReviews, readRequests } from "../pages/load.js";
 import { partOf, readQueueOf, readWaiting, withWords } from "../pages/open-work.js";
@@ -10,7 +11,6 @@ import { findColleague } from "./absences.js";
 import {
   defineEndpoint,
   type Endpoint,
-  fullName,
   isoTime,
   listSchema,
   nameSchema,

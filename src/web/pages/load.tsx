@@ -1,4 +1,5 @@
 // The sections on load: each person's open reviews, and how evenly the last 30 days' requests were spread.
+
 import type { Child } from "hono/jsx";
 import { sum } from "simple-statistics";
 import { frequencies } from "../../backtest/frequencies.js";
@@ -8,6 +9,7 @@ import type { Time } from "../../history/time.js";
 import { DAY } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import { gini } from "../../policy/gini.js";
+import { REVIEW_LAPSES_AFTER } from "../../policy/load.js";
 import { loginSetOf } from "../../policy/name-resolver.js";
 import { percent } from "../../policy/output/wording.js";
 import { countRequests } from "../../store/dashboard/requests.js";
@@ -109,7 +111,7 @@ export function OpenReviews(props: {
   return (
     <Section
       title="Open reviews"
-      lead="The pull requests that are waiting for each person's review. These count towards their limit."
+      lead={`The pull requests that wait for each person's review, unless nothing has happened on them for ${duration(REVIEW_LAPSES_AFTER)}. These count towards their limit.`}
     >
       {rows.length === 0 ? <Empty>Nobody has an open review.</Empty> : <Bars rows={rows} />}
     </Section>

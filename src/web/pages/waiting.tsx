@@ -30,7 +30,7 @@ const ROWS_ON_A_PAGE = 100;
 const PARTS: Record<Part, string> = {
   reviewer: TITLE,
   author: "Waiting for the author",
-  dormant: `Waiting for over ${duration(FORGOTTEN_AFTER)}`,
+  dormant: `Inactive for over ${duration(FORGOTTEN_AFTER)}`,
 };
 
 interface ListProps {
@@ -178,7 +178,7 @@ async function WaitingTable({ request, waiting }: ListProps): Promise<Markup> {
             state.isUrgent && [" ", <Badge tone="bad">Urgent</Badge>],
             <div class="aside">
               {repository.owner}/{repository.name} #{number} by {author} ·{" "}
-              <a href={pullPath(site, repository, number)}>Story</a>
+              <a href={pullPath(site, repository, number)}>Details</a>
             </div>,
           ],
         },

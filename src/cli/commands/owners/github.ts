@@ -1,5 +1,6 @@
 // Gathers the facts for `owners` from GitHub: from one repository, or from all that an organisation or user has.
 
+import { fullName } from "../../../github/client/client.js";
 import { orElse } from "../../../github/client/optional.js";
 import { patiently } from "../../../github/client/token-client.js";
 import { findLoginsByEmail } from "../../../github/people.js";
@@ -11,7 +12,7 @@ import type { OwnersFacts } from "../../../owners/survey.js";
 import { ownerEmailsIn } from "../../../owners/survey.js";
 import { namedPeople } from "../../../policy/config/team-names.js";
 import { type TeamsReader, TokenFacts } from "../../../token/facts.js";
-import { fullName, type Session } from "../../../token/session.js";
+import type { Session } from "../../../token/session.js";
 import { activeRepositoriesOf, openRepository, readPulls, readRepositorySettings } from "../../github-source.js";
 import type { GivenSettings } from "../../source.js";
 

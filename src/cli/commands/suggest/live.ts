@@ -2,6 +2,7 @@
 // GitHub.
 
 import { type LiveSubject, ReviewerSelection, subjectOf } from "../../../engine/reviewer-selection.js";
+import { fullName } from "../../../github/client/client.js";
 import { InputError } from "../../../history/input-error.js";
 import type { Codeowners } from "../../../policy/codeowners.js";
 import type { Config } from "../../../policy/config/schema.js";
@@ -13,7 +14,7 @@ import { involvementIn } from "../../../policy/review-state/involvement.js";
 import { describeReading, NO_ACCESS_LIST, notesOnTeams } from "../../../token/blind-spots.js";
 import { TokenFacts } from "../../../token/facts.js";
 import { readPullAsSeen } from "../../../token/pull-context.js";
-import { fullName, type Session } from "../../../token/session.js";
+import type { Session } from "../../../token/session.js";
 import { type BranchChange, Clone } from "../../clone.js";
 import { configIn, NAME_IT, openRepository, readRepositorySettings } from "../../github-source.js";
 import { note, printable } from "../../printable.js";

@@ -46,8 +46,8 @@ export interface Dates {
   until?: string;
 }
 
-export const MOST_BOOKINGS: number = 200;
-export const MOST_YEARS_AHEAD: number = 5;
+const MOST_BOOKINGS = 200;
+const MOST_YEARS_AHEAD = 5;
 
 /** Returns the present and coming absences of colleagues and teams, whether they were booked or written in a config. */
 export async function readAbsences(

@@ -14,7 +14,7 @@ import { duration, whole } from "../../components/format.js";
 import { REFERENCE_COLOUR, SERIES_COLOURS } from "../../components/stylesheet.js";
 
 interface Period extends Series, OutcomeSummary {
-  /** Says whose reviews count in the column "Someone named reviewed", such as "picks that were requested". */
+  /** Says whose reviews count in the column "Reviewed by a pick", such as "picks that were requested". */
   note: string;
 }
 
@@ -77,7 +77,7 @@ export function Outcomes({ periods }: { periods: Period[] }): Markup {
               stillWaiting > 0 && <div class="aside">{whole(stillWaiting)} still waiting</div>,
             ],
           },
-          { heading: "Someone named reviewed", fit: "tight", cell: (period) => <Followed period={period} /> },
+          { heading: "Reviewed by a pick", fit: "tight", cell: (period) => <Followed period={period} /> },
           { heading: "Median time to first review", cell: (period) => <MedianWait period={period} /> },
         ]}
       />

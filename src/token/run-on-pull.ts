@@ -1,4 +1,4 @@
-// Does once what the app would do for a pull request. `assign` and the Action both end here.
+// Does all that is due on one pull request, once, as the app would. The command `assign` and the Action both call this.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandComment } from "../engine/commands/call.js";
@@ -6,7 +6,7 @@ import { runCommand } from "../engine/commands/run.js";
 import type { FileProblem } from "../engine/config-in-force.js";
 import { ensureReviewers, USUAL_WAITS } from "../engine/ensure-reviewers.js";
 import { listProblems } from "../engine/messages/config-check.js";
-import { statusOf } from "../github/client/client.js";
+import { fullName, statusOf } from "../github/client/client.js";
 import { patiently } from "../github/client/token-client.js";
 import { InputError } from "../history/input-error.js";
 import type { Login } from "../history/types.js";
@@ -20,23 +20,22 @@ import type { TokenFacts } from "./facts.js";
 import { notesAfter } from "./noted-state.js";
 import { versionOf } from "./notes.js";
 import { lookAtPull, type Past, type TokenPullContext } from "./pull-context.js";
-import { PlanOutdated, type Run, type Write } from "./pull-effects.js";
-import { fullName } from "./session.js";
+import { ReviewersChanged, type Run, type Write } from "./pull-effects.js";
 
-export interface ServeOptions extends Omit<Past, "upgradedAt"> {
+export interface RunOptions extends Omit<Past, "upgradedAt"> {
   isDry: boolean;
-  /** Carried out first, unless an earlier run has. */
+  /** A command to carry out first, unless an earlier run has already answered it. */
   command?: CommandComment;
 }
 
-export interface Served {
+export interface RunResult {
   number: number;
-  /** Nothing was written: `steps` is the plan. */
+  /** If this is true, nothing was written, and `steps` lists what would have been. */
   isDry: boolean;
   steps: Write[];
-  /** Those made now, in any mode. */
+  /** The people and teams that this run picked, whether or not the mode let it request them. */
   picks: { people: Login[]; teams: string[] };
-  /** Whole sentences on why there are no steps, if that is so. */
+  /** Sentences that say why there was nothing to do. They apply only if `steps` is empty. */
   idleReason: string;
 }
 
@@ -49,17 +48,18 @@ export class BrokenConfig extends InputError {
   }
 }
 
-const MAX_REPLANS = 3;
+const MAX_EXTRA_LOOKS = 3;
 const STANDS_DOWN =
   "The Reviewgraph app has commented there and looks after it. Use the app or the Action on a repository, not both.";
 
-export async function servePull(facts: TokenFacts, number: number, options: ServeOptions): Promise<Served> {
+/** Carries out the command, if there is one, and then the pull request's next actions. Returns what was done. */
+export async function runOnPull(facts: TokenFacts, number: number, options: RunOptions): Promise<RunResult> {
   const { repository, reporter, tokenName } = facts.session;
-  const run: Run = { isDry: options.isDry, replansLeft: MAX_REPLANS, steps: [], decisions: [] };
+  const run: Run = { isDry: options.isDry, looksLeft: MAX_EXTRA_LOOKS, steps: [], decisions: [] };
   const refusal = new WriteRefused(
     `${tokenName} may not write to the pull requests of ${fullName(repository)}, so nobody was requested.`,
   );
-  if (repository.archived) return served(number, run, OPERATOR, "The repository is archived.");
+  if (repository.archived) return resultOf(number, run, OPERATOR, "The repository is archived.");
   const directory = await facts.directory();
   if (!run.isDry && !directory.access) {
     throw new WriteRefused(
@@ -70,16 +70,16 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
 
   let { command } = options;
   let [isFirstLook, hasWaited] = [true, run.isDry];
-  const look = async (): Promise<Served | undefined> => {
+  const look = async (): Promise<RunResult | undefined> => {
     const stepsBefore = run.steps.length;
     const context = await lookAtPull(facts, number, run, options);
     const { pull, config, thread } = context;
     const notes = (await facts.notes()).pulls;
     if (context.isApps) {
       notes.set(number, { decisions: [], version: versionOf(pull), isApps: true });
-      return served(number, { ...run, decisions: [] }, OPERATOR, STANDS_DOWN);
+      return resultOf(number, { ...run, decisions: [] }, OPERATOR, STANDS_DOWN);
     }
-    // The reaction is the record that a command was answered. One that was deleted is withdrawn.
+    // The bot's reaction marks a command as answered. A command that was answered or deleted is not carried out.
     const isOpen = thread.some(({ id, hasOwnReaction }) => id === command?.commentId && !hasOwnReaction);
     if (isFirstLook && !isOpen) command = undefined;
     isFirstLook = false;
@@ -100,15 +100,16 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
     await context.comments.saveLog({ withHead: willRequestAgain });
     const audience = repositoryAudience(context, config, directory);
     if (!run.isDry) notes.set(number, notesAfter(context, config, audience, progress));
-    // A run that overlaps this one may have chosen the same person, or written over the header. Another look mends that.
+    // An overlapping run may have chosen the same person, or overwritten the header. Returning nothing makes this run
+    // look again, which mends both.
     const hasChanged = run.steps.slice(stepsBefore).some(({ kind }) => kind === "request" || kind === "remove");
-    if (hasChanged && !run.isDry && run.replansLeft-- > 0) return undefined;
-    return served(number, run, audience, idleReason(state, audience));
+    if (hasChanged && !run.isDry && run.looksLeft-- > 0) return undefined;
+    return resultOf(number, run, audience, idleReason(state, audience));
   };
   for (;;) {
-    // A look that fails is taken again whole, which finishes what it began and repeats nothing.
+    // After a failure, the whole look is repeated. It finishes what was begun, and makes no write twice.
     const result = await patiently(look, reporter.onLimit).catch((error: Error) => {
-      if (error instanceof PlanOutdated) return undefined;
+      if (error instanceof ReviewersChanged) return undefined;
       if (error instanceof InputError) throw error;
       if (statusOf(error) === 403) throw refusal;
       if (statusOf(error) === undefined && !("errors" in error) && error.name !== "TimeoutError") throw error;
@@ -119,8 +120,8 @@ export async function servePull(facts: TokenFacts, number: number, options: Serv
 }
 
 /**
- * Makes the context refuse to rank anyone if the config rules out people whom the token cannot name. What needs no
- * ranking, such as `help`, or finding that nothing is owed, still works.
+ * Makes ranking throw if the config rules people out through a team whose members the token cannot read. Anything that
+ * needs no ranking still works, such as `help` or finding that nothing is due.
  */
 async function guardExclusions(
   facts: TokenFacts,
@@ -144,15 +145,17 @@ async function guardExclusions(
       const message = (teams: string): string =>
         `Nobody was picked, since the config rules people out through ${teams}, whose members the token could not ` +
         `read. ${cause} The config can also list the people, under \`teams\`.`;
-      // Nobody sees the run that a comment starts.
+      // The error is also posted as a reply, because nobody reads the log of a run that a comment started.
       if (command) await context.effects.comment("unseen-team", message("a team"));
       throw new InputError(message(isDiscreet ? "a team" : unseen.join(", ")));
     },
   };
 }
 
-/** A workflow's log has the readers of the repository. */
-function served(number: number, run: Run, audience: Audience, reason: string): Served {
+/**
+ * Returns what a run did, redacted for `audience`, since anyone who can read the repository can read a workflow's log.
+ */
+function resultOf(number: number, run: Run, audience: Audience, reason: string): RunResult {
   const made = run.decisions.filter(({ completed }) => completed).map(({ decision }) => redact(decision, audience));
   const people = made.flatMap(({ picks }) => picks.map(({ login }) => login));
   const teams = made.flatMap(({ teamPicks }) => teamPicks);
@@ -167,8 +170,8 @@ function idleReason(state: ReviewState, audience: Audience): string {
   return describeWait(state, audience, (time) => new Date(time).toISOString().slice(0, 10)).why.join(" ");
 }
 
-/** One line for each step, without the comments' text. */
-export function describeServed({ number, isDry, steps, picks, idleReason: reason }: Served): string[] {
+/** Returns one line for each step, such as "Requested bob on #12.", without the text of comments. */
+export function describeRun({ number, isDry, steps, picks, idleReason: reason }: RunResult): string[] {
   const listed = (people: readonly Login[], teams: readonly string[] = []): string =>
     [...people, ...teams.map((slug) => `team ${slug}`)].join(", ");
   const lines = steps.map((step) => {
