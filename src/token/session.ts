@@ -117,6 +117,6 @@ export async function ask<Data>(
 
 /** Tells whether GitHub said, through GraphQL or REST, that the token lacks a permission or a scope. */
 export function lacksPermission(error: unknown): boolean {
-type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES"); =>   if ((error as { errors?: unknown }).errors) return isRefusal(error); => type === "FORBIDDEN" || type === "INSUFFICIENT_SCOPES");
+  if ((error as { errors?: unknown }).errors) return isRefusal(error);
   return statusOf(error) === 403 || statusOf(error) === 404;
 }

@@ -65,7 +65,9 @@ describe("the repository's page", () => {
     quick.review("bob");
     await world.settle();
     world.clock.now += 2 * DAY;
-    expect(await read(world)).toMatch(/no change in the wait.*Request mode.*1 of 32 still waiting.*over 2 days/);
+    expect(await read(world)).toMatch(
+      /any change in the wait is too small to tell.*Request mode.*1 of 32 still waiting.*over 2 days/,
+    );
   });
 
   it("does not credit shadow mode with a review that the bot really requested", async () => {

@@ -32,7 +32,7 @@ it.each([
   });
   const answer = await ask(world);
   expect(answer.picks).toEqual(picks);
-  expect(answer.text).toContain("GitHub would request the code owners");
+  expect(answer.text).toContain("GitHub itself would request these code owners");
   expect(world.pinged(await world.open()).sort()).toEqual(picks);
 });
 
