@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { InputError } from "../history/input-error.js";
 import { type Codeowners, MAX_CODEOWNERS_BYTES, notesOnCodeowners, parseCodeowners } from "../policy/codeowners.js";
 import { loadConfig, MAX_CONFIG_BYTES } from "../policy/config/load.js";
@@ -13,7 +13,8 @@ const LISTED_NOTES = 10;
 /** A file whose name holds `auto_assign` or `auto-assign` is read as auto-assign's. Throws with every problem. */
 export async function readConfigFile(path: string): Promise<Config> {
   const file = /auto[-_]assign/i.test(basename(path)) ? "autoAssign" : "repository";
-  const { config, problems, notes = [] } = loadConfig({ [file]: await readPastLimit(path, MAX_CONFIG_BYTES) });
+  const text = new TextDecoder().decode(await readPastLimit(path, MAX_CONFIG_BYTES));
+  const { config, problems, notes = [] } = loadConfig({ [file]: text });
   printNotes(path, notes);
   if (config) return config;
   const lines = problems.map(({ line, message }) => printable(`  ${path}, line ${line}: ${message}`));
@@ -23,7 +24,8 @@ export async function readConfigFile(path: string): Promise<Config> {
 }
 
 export async function readCodeownersFile(path: string): Promise<Codeowners> {
-  const codeowners = parseCodeowners(await readPastLimit(path, MAX_CODEOWNERS_BYTES));
+  // Unlike `TextDecoder`, `toString` keeps a byte-order mark, which `owners --write` must write back.
+  const codeowners = parseCodeowners((await readPastLimit(path, MAX_CODEOWNERS_BYTES)).toString());
   if (codeowners.refusal) throw new InputError(`${path}: ${codeowners.refusal}`);
   printNotes(path, notesOnCodeowners(codeowners));
   return codeowners;
@@ -39,11 +41,13 @@ function printNotes(path: string, notes: readonly LineProblem[]): void {
  * Reads a file up to a few bytes past `limit`, which lets the parser see that it is too long, even with a byte-order
  * mark.
  */
-async function readPastLimit(path: string, limit: number): Promise<string> {
+async function readPastLimit(path: string, limit: number): Promise<Buffer> {
   try {
-    return await text(createReadStream(path, { end: limit + 3 }));
+    return await buffer(createReadStream(path, { end: limit + 3 }));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EISDIR") throw new InputError(`${path} is a folder, not a file.`);
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EISDIR") throw new InputError(`${path} is a folder, not a file.`);
+    if (code === "ENOENT") throw new InputError(`There is no file ${path}.`);
     throw error;
   }
 }

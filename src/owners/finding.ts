@@ -6,7 +6,7 @@ export interface Finding {
   kind: FindingKind;
   /** The CODEOWNERS line, or null for a finding about a directory. */
   line: number | null;
-  /** The line's pattern as it is written, or a directory such as `src/billing/`. */
+  /** The line's pattern as it is written, or a directory such as `src/billing/`. The root is `/`. */
   path: string;
   /** The login or `org/team` that the finding is about, if it is about one. */
   owner: string | null;

@@ -58,17 +58,31 @@ export function deadLines(survey: Survey): Map<number, Finding> {
   }
   const isUnused = new Set(unused);
   const dead = survey.lines.filter((line) => takenBy.has(line.rule.line) || isUnused.has(line));
-  return new Map(dead.map((line) => [line.rule.line, deadLine(line, takenBy.get(line.rule.line))]));
+  const unmatched = dead.filter(({ rule }) => !takenBy.has(rule.line));
+  const inOtherCase = matchesIgnoringCase(unmatched, files);
+  return new Map(
+    dead.map((line) => [line.rule.line, deadLine(line, takenBy.get(line.rule.line), inOtherCase.get(line))]),
+  );
 }
 
-function deadLine(line: Line, takenBy: number | undefined): Finding {
+/** Returns a file for each of these lines whose pattern would match one, if letter case did not count. */
+function matchesIgnoringCase(lines: readonly Line[], files: readonly string[] = []): Map<Line, string> {
+  const patterns = new PatternList(lines.map(({ rule }) => rule.pattern.toLowerCase()));
+  const examples = new Map<Line, string>();
+  for (const file of lines.length > 0 ? files : []) {
+    for (const position of patterns.allMatches(file.toLowerCase())) examples.set(lines[position]!, file);
+  }
+  return examples;
+}
+
+function deadLine(line: Line, takenBy: number | undefined, inOtherCase: string | undefined): Finding {
   const about = { ...locationOf(line), owner: null, suggested: [], cost: 0 };
   return takenBy === undefined
     ? {
         kind: "no-files",
         ...about,
-        evidence: "The pattern matches no file in the repository.",
-        fix: "Delete the line, or correct the pattern if its files have moved.",
+        evidence: `The pattern matches no file in the repository.${inOtherCase ? ` It misses ${inOtherCase} only by letter case.` : ""}`,
+        fix: `Delete the line, or correct ${inOtherCase ? "its letter case" : "the pattern if its files have moved"}.`,
       }
     : {
         kind: "overridden",
@@ -90,8 +104,9 @@ function cannotReview(survey: Survey, line: Line): Finding[] {
   const successors = isOrphaned ? suggestOwners(survey, changes) : [];
   return blocked.map(({ name, obstacle, renamedTo }) => {
     const suggested = renamedTo ? [renamedTo] : successors;
-    const change =
-      suggested.length > 0 ? `Replace ${name} with ${asOwners(suggested)}` : `Remove ${name} from the line`;
+    // A pattern without owners would leave its files unowned, so the last owner is never just removed.
+    const removal = isOrphaned ? `Replace ${name} or delete the line` : `Remove ${name} from the line`;
+    const change = suggested.length > 0 ? `Replace ${name} with ${asOwners(suggested)}` : removal;
     const lacksWrite = obstacle === "read-only" || obstacle === "team-cannot-write";
     const effect = isOrphaned
       ? ` GitHub can ask no owner for these files, which had ${changeCount(changes.length)}.`

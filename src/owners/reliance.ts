@@ -14,6 +14,8 @@ type IsLost = (people: ReadonlySet<Login>) => boolean;
 
 /** The fewest changes for `--without` and a person's page, which also list directories too quiet for the audit. */
 const FEWEST_CHANGES_LOST = 3;
+/** The `path` of a finding about the repository's root. */
+const ROOT = "/";
 
 const isOnePerson: IsLost = (people) => people.size === 1;
 
@@ -38,7 +40,10 @@ export function lossesWithout(survey: Survey, leavers: readonly Login[]): Findin
   return [...directories, ...lostLines(survey, isLost, leavers)].sort(mostCostlyFirst);
 }
 
-/** Returns the directories for which `isLost` holds. Once a directory is listed, its subdirectories are not. */
+/**
+ * Returns the directories for which `isLost` holds. Once a directory is listed, its subdirectories are not. The root is
+ * listed only if no other is, as in a repository that keeps its code there.
+ */
 function lostDirectories(
   survey: Survey,
   isLost: IsLost,
@@ -49,6 +54,7 @@ function lostDirectories(
   const isHere = (login: Login): boolean => leavers.includes(login) || survey.roster.isHere(login);
   const visit = (area: Area): Finding[] => {
     const { changes } = area;
+    const path = area.path || ROOT;
     if (changes.length < fewestChanges) return [];
     const people = knowersIfLost(area.changes, isHere, isLost);
     if (!people) return area.children.flatMap(visit);
@@ -59,18 +65,24 @@ function lostDirectories(
       {
         kind: "one-person",
         line: null,
-        path: area.path,
+        path,
         owner: [...people][0]!,
         suggested,
         cost: changes.length,
         evidence: `${listed([...people])} wrote or reviewed ${known} of the year's ${changes.length} changes. Nobody else who is still here knows it.`,
         fix: suggested[0]
-          ? `Let ${suggested[0]}, who knows the code around it, learn it: add "${patternOfDirectory(area.path)}" to people.${suggested[0]}.learning in the config.`
+          ? `Let ${suggested[0]}, who knows the code around it, learn it: add "${learningPattern(path)}" to people.${suggested[0]}.learning in the config.`
           : "Find a second person to review it.",
       },
     ];
   };
-  return survey.areas.root.children.flatMap(visit);
+  const { root } = survey.areas;
+  const below = root.children.flatMap(visit);
+  return below.length > 0 ? below : visit({ ...root, children: [] });
+}
+
+function learningPattern(path: string): string {
+  return patternOfDirectory(path === ROOT ? "" : path);
 }
 
 /**
@@ -122,7 +134,7 @@ export function learningConfig(findings: readonly Finding[]): string {
   for (const { kind, path, suggested } of findings) {
     const [login] = suggested;
     if (kind !== "one-person" || login === undefined) continue;
-    paths.set(login, [...(paths.get(login) ?? []), JSON.stringify(patternOfDirectory(path))]);
+    paths.set(login, [...(paths.get(login) ?? []), JSON.stringify(learningPattern(path))]);
   }
   const entries = [...paths].map(([login, patterns]) => `  ${login}:\n    learning: [${patterns.join(", ")}]\n`);
   return entries.length > 0 ? `people:\n${entries.join("")}` : "";

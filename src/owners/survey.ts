@@ -1,4 +1,5 @@
 import { directoryOf, pathAndDirectories } from "../history/paths.js";
+import { nameKey } from "../history/people.js";
 import type { Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { Codeowners, CodeownersRule } from "../policy/codeowners.js";
@@ -50,7 +51,9 @@ export class Survey {
     this.directories = files && directoriesAbove(files);
     this.areas = new Areas(this.changes, (file) => this.isInPresentDirectory(file));
     for (const rule of codeowners?.rules ?? []) {
-      const owners = [...new Set(rule.owners)].map((written) => this.roster.owner(written));
+      // GitHub ignores letter case in names, so `@Ana @ana` is one owner.
+      const distinct = new Map(rule.owners.map((written) => [nameKey(written), written]));
+      const owners = Array.from(distinct.values(), (written) => this.roster.owner(written));
       const people = new Set(owners.flatMap((owner) => owner.people ?? []));
       this.byRule.set(rule, { rule, owners, people, changes: [] });
     }

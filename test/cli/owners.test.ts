@@ -8,6 +8,7 @@ import { DAY } from "../../src/history/time.js";
 import { loadConfig } from "../../src/policy/config/load.js";
 import { startStandIn } from "../../stand-in/index.js";
 import { CODEOWNERS, createMonorepo, monorepoHistory, PLANTED, summaryOf } from "../owners/monorepo.js";
+import { gitWith } from "../support/real-git.js";
 import { run, scratchFolder } from "./spawn.js";
 
 async function onGitHub(codeowners: string | null = CODEOWNERS) {
@@ -76,6 +77,27 @@ describe("on GitHub", () => {
     expect(read(".github/CODEOWNERS")).toMatch(/\/search\/ @sam @sue\r\n.*@ivy\r\n.*# Not pushed yet\r\n$/s);
   });
 
+  it("keeps the line for a directory that only the clone's branch has", async () => {
+    const { github, owners } = await onGitHub();
+    const git = gitWith(["api/v1/users.ts"]);
+    git("remote", "add", "origin", `${github.url}/acme/mono.git`);
+    git("update-ref", "refs/remotes/origin/main", "HEAD");
+    git.write("ledger/new.ts", "");
+    git.write("CODEOWNERS", "* @ana\n/ledger/ @pam\n/legacy/ @bob\n");
+    const path = join(git("rev-parse", "--show-toplevel").trim(), "CODEOWNERS");
+    await owners(["acme/mono", "--write", path], { PATH: process.env.PATH });
+    expect(readFileSync(path, "utf8")).toMatch(/^\* @ana.*\n\/ledger\/ @pam\n$/);
+  });
+
+  it("leaves a byte-order mark at the start, and changes nothing on a second run", async () => {
+    const { owners, read } = await onGitHub(`\uFEFF${CODEOWNERS.slice(CODEOWNERS.indexOf("/api/ "))}`);
+    await owners(["acme/mono", "--write", "CODEOWNERS"]);
+    const first = read("CODEOWNERS");
+    expect(first).toMatch(/^\uFEFF\/search\/ @sam @sue\n\n\/api\/ @acme\/backend\n/);
+    expect((await owners(["acme/mono", "--write", "CODEOWNERS"])).stdout).toContain("needed no change");
+    expect(read("CODEOWNERS")).toBe(first);
+  });
+
   it("covers a whole organisation", async () => {
     const { github, owners, json } = await onGitHub();
     const broken = { ".github/reviewgraph.yml": "cuont: 1" };
@@ -125,6 +147,7 @@ describe("on a history file", () => {
     writeFileSync(join(cwd, "owners.txt"), CODEOWNERS);
     return {
       end,
+      path: join(cwd, "owners.txt"),
       owners: (...words) => run(["owners", "mono.jsonl", "--codeowners", "owners.txt", ...words], { cwd }),
     };
   }
@@ -151,6 +174,14 @@ describe("on a history file", () => {
     const { owners, end } = await withFiles();
     const { findings } = JSON.parse((await owners("--json", "--to", formatDay(end - 250 * DAY))).stdout);
     expect(findings.map(({ kind }) => kind)).toEqual(["overridden"]);
+  });
+
+  it.each(["latin1", "utf16le"] as const)("refuses to correct a file in %s, and leaves it whole", async (encoding) => {
+    const { owners, path } = await withFiles();
+    const bytes = Buffer.from(`# René's list\n${CODEOWNERS}`, encoding);
+    writeFileSync(path, bytes);
+    expect((await owners("--write", "owners.txt")).stderr).toContain("error: Line 1 of CODEOWNERS is not UTF-8");
+    expect(readFileSync(path)).toEqual(bytes);
   });
 
   it("refuses to write over its inputs", async () => {

@@ -4,6 +4,7 @@ import { auditOwners } from "../../src/owners/audit.js";
 import { correctCodeowners } from "../../src/owners/correct.js";
 import { draftLines, draftText } from "../../src/owners/draft.js";
 import { mapKnowledge } from "../../src/owners/knowledge-map.js";
+import { learningConfig } from "../../src/owners/reliance.js";
 import { Survey } from "../../src/owners/survey.js";
 import { parseCodeowners, patternOfDirectory } from "../../src/policy/codeowners.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
@@ -126,7 +127,7 @@ it("never takes from a file an owner who can review, nor touches a comment or a 
         const survey = surveyOf(changes, lines.join(end) + end, { files: FILES });
         const before = survey.facts.codeowners!;
         const { findings } = auditOwners(survey);
-        const after = parseCodeowners(correctCodeowners(before, findings));
+        const after = parseCodeowners(correctCodeowners(survey, findings));
         expect(after.invalidLines).toEqual([]);
         for (const file of FILES) {
           const able = before.ownersOf(file).filter((owner) => owner !== "@gone");
@@ -145,6 +146,31 @@ it("never takes from a file an owner who can review, nor touches a comment or a 
     ),
     SEEDED,
   );
+});
+
+it("keeps an overridden line that applies again once a line without able owners is deleted", () => {
+  const text = "/c/ @dee\n/a/ @gone\n/a/b/ @bob\t@gone\t@cy\n/a/ @gone @Gone\n/c/ @cy\n";
+  const survey = surveyOf([], text, { files: FILES });
+  const { findings } = auditOwners(survey);
+  expect(findings.filter(({ line }) => line === 4)).toMatchObject([{ fix: "Replace Gone or delete the line." }]);
+  expect(correctCodeowners(survey, findings)).toBe("/a/b/ @bob\t@cy\n/c/ @cy\n");
+});
+
+it("says when a pattern misses its files only by letter case", () => {
+  const { findings } = auditOwners(surveyOf([], "/C/d/ @ana\n/none/ @ana", { files: FILES }));
+  expect(findings.map(({ kind, evidence }) => [kind, /misses (\S+)/.exec(evidence)?.[1]])).toEqual([
+    ["no-files", "c/d/y.md"],
+    ["no-files", undefined],
+  ]);
+});
+
+it("finds what rests on one person in a repository that keeps its code at the root", () => {
+  const changes = repeated(12, ["main.go"], "gone", "bob");
+  expect(found(changes)).toEqual(["one-person /"]);
+  const { findings } = auditOwners(surveyOf(changes), ["bob"]);
+  expect(findings).toMatchObject([{ path: "/", owner: "bob" }]);
+  expect(learningConfig([{ ...findings[0]!, suggested: ["cy"] }])).toContain('learning: ["*"]');
+  expect(found(repeated(12, ["main.go"], "ana", "bob"))).toEqual([]);
 });
 
 it("drafts at most 40 lines of at most three owners, however many directories have their own reviewers", () => {

@@ -1,20 +1,29 @@
 // Gathers the facts for `owners` from GitHub: from one repository, or from all that an organisation or user has.
 
+import { dirname } from "node:path";
 import { fullName } from "../../../github/client/client.js";
 import { orElse } from "../../../github/client/optional.js";
 import { patiently } from "../../../github/client/token-client.js";
 import { findLoginsByEmail } from "../../../github/people.js";
 import { listFiles } from "../../../github/tree.js";
 import { InputError } from "../../../history/input-error.js";
-import { withNamedPeople } from "../../../history/people.js";
+import { nameKey, withNamedPeople } from "../../../history/people.js";
 import { type Time, YEAR } from "../../../history/time.js";
 import type { OwnersFacts } from "../../../owners/survey.js";
 import { ownerEmailsIn } from "../../../owners/survey.js";
 import { namedPeople } from "../../../policy/config/team-names.js";
 import { type TeamsReader, TokenFacts } from "../../../token/facts.js";
 import type { Session } from "../../../token/session.js";
-import { activeRepositoriesOf, openRepository, readPulls, readRepositorySettings } from "../../github-source.js";
+import { Clone } from "../../clone.js";
+import {
+  activeRepositoriesOf,
+  NAME_IT,
+  openRepository,
+  readPulls,
+  readRepositorySettings,
+} from "../../github-source.js";
 import type { GivenSettings } from "../../source.js";
+import type { OwnersOptions } from "./options.js";
 
 export interface NamedFacts {
   /** OWNER/REPO, or the history file's name. */
@@ -23,9 +32,36 @@ export interface NamedFacts {
   notes: string[];
 }
 
-/** Reads the repository that `typed` names or, without it, this clone's repository. */
-export async function readRepository(typed: string | undefined, given: GivenSettings, to?: Time): Promise<NamedFacts> {
-  return readFacts(await openRepository(typed), given, to);
+/**
+ * Reads the repository that `typed` names or, without it, this clone's repository. `codeowners` is the path of the
+ * local file in `given`, if there is one.
+ */
+export async function readRepository(
+  typed: string | undefined,
+  given: GivenSettings,
+  { to, codeowners }: Pick<OwnersOptions, "to" | "codeowners">,
+): Promise<NamedFacts> {
+  const session = await openRepository(typed);
+  const source = await readFacts(session, given, to);
+  if (codeowners !== undefined)
+    source.facts.files &&= source.facts.files.concat(await unmergedFiles(session, codeowners));
+  return source;
+}
+
+/**
+ * Returns the files that have changed on the branch of the clone that holds `codeowners`. People add a directory and
+ * its line together, and that line would otherwise match no file. It returns none if the clone is of another repository
+ * or cannot be compared.
+ */
+async function unmergedFiles({ repository }: Session, codeowners: string): Promise<string[]> {
+  try {
+    const clone = await Clone.around(dirname(codeowners), NAME_IT);
+    const remote = clone.remotes.find(({ name }) => nameKey(name) === nameKey(repository.name));
+    return remote ? (await clone.changeAgainst(repository.defaultBranch, remote.alias)).files : [];
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 /** Yields the facts of each active repository in turn, or the reason why it could not be read. */

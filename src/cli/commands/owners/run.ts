@@ -34,7 +34,7 @@ export async function ownersCommand(typed: string | undefined, options: OwnersOp
   await checkOutputs({ "the --report file": report }, { "the --codeowners file": codeowners });
   const given = await readGivenSettings({ codeowners, config: options.config });
   const source = isOnGitHub(typed)
-    ? await (await import("./github.js")).readRepository(typed, given, options.to)
+    ? await (await import("./github.js")).readRepository(typed, given, { to: options.to, codeowners })
     : await readFileFacts(typed!, given, options.to);
 
   const survey = new Survey(source.facts);
@@ -150,7 +150,7 @@ function findLeaver(survey: Survey, key: string): Login {
 function fileToWrite(survey: Survey, { findings, without }: NamedAudit): string {
   const { codeowners } = survey.facts;
   if (codeowners?.refusal) throw new InputError(codeowners.refusal);
-  if (codeowners?.text.trim()) return correctCodeowners(codeowners, findings, { keepsOwners: without !== undefined });
+  if (codeowners?.text.trim()) return correctCodeowners(survey, findings, { keepsOwners: without !== undefined });
   const lines = draftLines(survey, without);
   if (lines.length > 0) return draftText(lines);
   throw new InputError("There is nothing to draft a file from: nobody who is still here reviewed in the year.");
