@@ -42,7 +42,7 @@ export function lossesWithout(survey: Survey, leavers: readonly Login[]): Findin
 
 /**
  * Returns the directories for which `isLost` holds. Once a directory is listed, its subdirectories are not. The root is
- * listed only if no other is, as in a repository that keeps its code there.
+ * listed only if no other is and its own files change enough, as in a repository that keeps its code there.
  */
 function lostDirectories(
   survey: Survey,
@@ -78,7 +78,8 @@ function lostDirectories(
   };
   const { root } = survey.areas;
   const below = root.children.flatMap(visit);
-  return below.length > 0 ? below : visit({ ...root, children: [] });
+  const atRoot = root.changes.filter(({ files }) => files.some((file) => survey.areas.of(file) === root));
+  return below.length > 0 || atRoot.length < fewestChanges ? below : visit({ ...root, children: [] });
 }
 
 function learningPattern(path: string): string {
