@@ -15,7 +15,7 @@ export interface OfflineOptions {
 export const RESEARCH_OPTIONS: string = "Research options:";
 
 export function addOfflineOptions(command: Command): Command {
-  const weights = new Option("--weights <file>", "weights for the blend, in place of the shipped ones");
+  const weights = new Option("--weights <file>", "weights for the default ranker, blend, in place of the shipped ones");
   return command
     .option("--config <file>", "a reviewgraph.yml to decide by, in place of the repository's")
     .option("--codeowners <file>", "a CODEOWNERS file, in place of the repository's")

@@ -13,7 +13,7 @@ export function addBacktestCommand(program: Command): void {
     .description("say whether the bot would have picked good reviewers in a repository's past")
     .addHelpText(
       "after",
-      "\nBy default it prints a verdict with a short summary. --protocol, --ranker and\n--predictions print a table of figures instead, and --json prints them as JSON.",
+      "\nBy default it prints a verdict with a short summary. --protocol, --ranker and\n--predictions print a table of figures instead, and --json prints that table as\nJSON. The table is the replay's, unless --protocol names another.",
     )
     .argument("[source]", "OWNER/REPO, OWNER for all its repositories, or a history file (default: this clone's)")
     .addOption(listOption("--ranker <names>", rankerHelp, rankerArgument))
@@ -23,9 +23,17 @@ export function addBacktestCommand(program: Command): void {
         "print one protocol's table: replay compares picks with who really reviewed; obeyed simulates that every pick reviews; paper is MIRRec's own",
       ).choices(PROTOCOLS),
     )
-    .option("--from <date>", "the first day to score (default: about a year before the end)", timeArgument)
-    .option("--to <date>", "the day after the last to score (default: the end of the history)", timeArgument)
-    .option("--predictions <file>", "write the first ranker's predictions as JSON Lines")
+    .option(
+      "--from <date>",
+      "score the pull requests opened from this day (default: the last year or so, and more in a quiet repository)",
+      timeArgument,
+    )
+    .option(
+      "--to <date>",
+      "score those opened before this day (default: all up to the end of the history)",
+      timeArgument,
+    )
+    .option("--predictions <file>", "write whom the first ranker picks for each pull request, as JSON Lines")
     .option("--report <file>", "write a verdict, and the settings to choose, as one HTML page")
     .action(async (source: string | undefined, options: BacktestOptions) => {
       const owner = ownerNamed(source);

@@ -15,7 +15,10 @@ export function addSuggestCommand(program: Command): void {
       "--files <paths...>",
       "the changed files, from the repository's root, or git's output in quotes (default: this branch's; required with a history file or --at)",
     )
-    .option("--author <login>", "who wrote it (default: the token's owner; required with a history file or --at)")
+    .option(
+      "--author <login>",
+      "who wrote it, and so is never picked (default: the token's owner; required with a history file or --at)",
+    )
     .option("--base <branch>", "its base branch (default: the repository's)")
     .option("--title <text>", "its title")
     .option("--labels <names...>", "its labels")
