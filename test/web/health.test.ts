@@ -27,6 +27,11 @@ describe("an error in the organisation's config", () => {
       const errors = await visitor.section(`/repos/${world.repository.fullName}`, "Config errors");
       const home = await visitor.section("/", world.owner);
       expect([errors !== undefined, home.includes("1 error")]).toEqual([!privateDefaults, !privateDefaults]);
+      const { number } = await world.open({ reviewers: ["bob"] });
+      for (const page of ["waiting", `pull/${number}?person=cy`, "reviewers?paths=a.ts"]) {
+        const html = await visitor.html(`/repos/${world.repository.fullName}/${page}`);
+        expect(/config is/.test(html), page).toBe(!privateDefaults);
+      }
     },
   );
 });

@@ -46,6 +46,12 @@ it("tells members who has left, and not outside collaborators", async () => {
   expect(await map("contractor")).toMatch(/^(?!.*left).*gone/);
 });
 
+it("marks the page of someone who has left", async () => {
+  const visitor = await signedIn(rig(), "ana");
+  const isMarked = async (login: string) => (await visitor.html(`/orgs/acme/people/${login}`)).includes("have left");
+  expect(await Promise.all(["gone", "sam", "idle"].map(isMarked))).toEqual([true, false, false]);
+});
+
 describe.skipIf(WITHOUT_BROWSER)("in a browser", () => {
   const newPage = useBrowser();
   async function open(path: string) {

@@ -210,6 +210,7 @@ it("keeps a private .github repository's config from an outside collaborator", a
     privateDefaults: true,
     defaults: {
       [CONFIG]: `exclude: [bob]
+skip: { labels: [embargo] }
 rules:
   - { paths: ["secret-project/**"], reviewers: [fay] }
   - { paths: ["*/a.ts"], reviewers: [ORG/takeover] }`,
@@ -223,13 +224,20 @@ rules:
     ...decisions,
     `${path}/pull/1?person=bob`,
     `${path}/reviewers?paths=secret-project/b.ts api/a.ts`,
+    `${path}/reviewers?paths=api/a.ts&labels=embargo`,
     path,
   ];
   const everything = async (login: string) => {
     const visitor = await signedInAt(world, login);
     return (await Promise.all(paths.map((page) => visitor.html(page)))).join();
   };
-  const SECRETS = [/secret-project\/\*\*/, /takeover/, /excluded in the config/, /regular reviewers average/];
+  const SECRETS = [
+    /secret-project\/\*\*/,
+    /takeover/,
+    /excluded in the config/,
+    /regular reviewers average/,
+    /the label embargo/,
+  ];
   const [outsider, insider] = [await everything("contractor"), await everything("ana")];
   expect(SECRETS.filter((secret) => secret.test(insider))).toEqual(SECRETS);
   expect(SECRETS.filter((secret) => secret.test(outsider))).toEqual([]);

@@ -5,7 +5,8 @@ import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { allTeams } from "../../policy/config/team-names.js";
 import { type Audience, audienceOf } from "../../policy/output/audience.js";
 import { type RedactedDecision, redact } from "../../policy/output/redact.js";
-import type { ReviewState } from "../../policy/review-state/types.js";
+import { describeLeftAlone } from "../../policy/output/state-wording.js";
+import type { LeftAlone, ReviewState } from "../../policy/review-state/types.js";
 import type { Decision } from "../../policy/types.js";
 import { findLastValidConfig, hasPrivateDefaults } from "../../store/configs.js";
 import { keepInvolved } from "../../store/dashboard/people.js";
@@ -43,6 +44,34 @@ export async function viewerAudience(
  */
 export function maySeeConfig({ owner, repository }: VisibleRepository, hasPrivateDefaults: boolean): boolean {
   return !hasPrivateDefaults || (owner.isMember && repository.private) || owner.repositories.some(holdsDefaults);
+}
+
+/**
+ * Tells whether the viewer may know that the config is broken, when the error may be in a private `.github` repository.
+ * Members may, even if they cannot read that file, so that they can get it fixed.
+ */
+export function mayKnowOfErrors(isMember: boolean, seesConfig: boolean): boolean {
+  return isMember || seesConfig;
+}
+
+/** Returns why the bot leaves a pull request alone, or undefined if the viewer may not know the reason. */
+export function visibleReason(
+  leftAlone: LeftAlone | undefined,
+  { readers, seesConfig }: Audience,
+): LeftAlone | undefined {
+  const isHidden = leftAlone?.kind === "broken-config" && !mayKnowOfErrors(readers === "members", seesConfig);
+  return isHidden ? undefined : leftAlone;
+}
+
+/** Returns the answer to a question about a pull request that the bot leaves alone, as far as the viewer may know it. */
+export async function whyNobodyIsAsked(
+  services: Services,
+  visible: VisibleRepository,
+  leftAlone: LeftAlone,
+): Promise<string> {
+  const audience = await viewerAudience(services, visible);
+  const reason = visibleReason(leftAlone, audience);
+  return `Nobody would be asked. ${reason ? describeLeftAlone(reason, audience) : "The bot is stopped in this repository."}`;
 }
 
 export async function redactForViewer(

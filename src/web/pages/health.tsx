@@ -13,7 +13,7 @@ import type { Owner } from "../auth/viewers.js";
 import { Badge, Empty, Meter, Records, Section } from "../components/blocks.js";
 import type { Markup } from "../components/document.js";
 import { counted, date, dateAndTime, duration } from "../components/format.js";
-import { maySeeConfig } from "./audience.js";
+import { mayKnowOfErrors, maySeeConfig } from "./audience.js";
 import { repositoryPath, type VisibleRepository } from "./page.js";
 
 const FAILURE_DAYS = 7;
@@ -79,12 +79,9 @@ export function Backfill({ repository: { syncedAt, syncStartedAt, syncReached } 
   );
 }
 
-/**
- * Returns the config errors that the viewer may see. Members are told that the organisation's file is broken even if
- * they cannot read it, so that they can get it fixed.
- */
+/** Returns the config errors that the viewer may see. */
 function visibleProblems(visible: VisibleRepository, { problems, hasPrivateDefaults }: ConfigState): Problems {
-  const seesInherited = visible.owner.isMember || maySeeConfig(visible, hasPrivateDefaults);
+  const seesInherited = mayKnowOfErrors(visible.owner.isMember, maySeeConfig(visible, hasPrivateDefaults));
   return problems.filter(({ inherited }) => seesInherited || !inherited);
 }
 

@@ -14,7 +14,7 @@ import type { Repository } from "../../store/repositories.js";
 import { listOpenPulls, type OpenPull } from "../../store/review-states.js";
 import type { Owner } from "../auth/viewers.js";
 import { dateAndTime } from "../components/format.js";
-import { viewerAudience } from "./audience.js";
+import { viewerAudience, visibleReason } from "./audience.js";
 
 export interface WaitingPull extends OpenPull {
   repository: Repository;
@@ -114,8 +114,9 @@ export async function withWords(
   }));
 }
 
-/** Explains a wait in sentences that name no secret team. With `only`, they are about that one reviewer. */
+/** Explains a wait in sentences that reveal no secret team or private config. With `only`, they are about that one reviewer. */
 export function wordsFor(state: ReviewState, audience: Audience, only?: Login): WaitInWords {
   const awaitedTeams = state.awaitedTeams.map((slug) => (audience.secretTeams.has(slugOf(slug)) ? "(secret)" : slug));
-  return describeWait({ ...state, awaitedTeams }, audience, dateAndTime, only);
+  const leftAlone = visibleReason(state.leftAlone, audience);
+  return describeWait({ ...state, awaitedTeams, leftAlone }, audience, dateAndTime, only);
 }

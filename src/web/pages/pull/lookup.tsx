@@ -11,7 +11,7 @@ import { redact } from "../../../policy/output/redact.js";
 import { describeEvidence } from "../../../policy/output/wording.js";
 import { Problem, Section } from "../../components/blocks.js";
 import type { Markup } from "../../components/document.js";
-import { viewerAudience } from "../audience.js";
+import { viewerAudience, whyNobodyIsAsked } from "../audience.js";
 import { htmlStyle } from "../candidates.js";
 import { sparingQuota } from "../notices.js";
 import type { VisibleRepository } from "../page.js";
@@ -58,7 +58,8 @@ export async function lookUp(
     const { installationId, id: repositoryId } = repository;
     const context = await readPullContext(services, { installationId, repositoryId, number });
     if (!context) return <Problem>GitHub no longer finds this pull request.</Problem>;
-    if (!context.config) return <Problem>Nobody can be ranked until the config is fixed.</Problem>;
+    if (!context.config)
+      return <Problem>{await whyNobodyIsAsked(services, visible, { kind: "broken-config" })}</Problem>;
     const { config } = context;
     const person = await considerPerson(context, config, login);
     const ranking = { ...NO_PICKS, ranker: config.ranker, candidates: [person] };

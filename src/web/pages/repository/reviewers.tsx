@@ -122,7 +122,7 @@ async function answerTo(
   visible: VisibleRepository,
   question: Question,
 ): Promise<Markup> {
-  const answer = await decideWhatIf(services, visible.repository, question);
+  const answer = await decideWhatIf(services, visible, question);
   if (typeof answer === "string") return <Problem>{answer}</Problem>;
   const { decision, paths, unknown, codeOwners, author } = answer;
   const ranking = {

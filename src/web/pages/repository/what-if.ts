@@ -13,15 +13,15 @@ import type { Time } from "../../../history/time.js";
 import type { Login, PullRequest } from "../../../history/types.js";
 import { likelyMeant } from "../../../policy/config/problems.js";
 import type { Config } from "../../../policy/config/schema.js";
-import { describeSkip } from "../../../policy/output/wording.js";
 import { subjectAtOpening } from "../../../policy/repository-context.js";
 import { skipReason } from "../../../policy/skip.js";
 import { readTypedChange, type TypedChange } from "../../../policy/typed-change.js";
 import type { Decision, Directory } from "../../../policy/types.js";
 import { Changes } from "../../../ranking/changes.js";
 import type { HistoryIndex } from "../../../ranking/history-index.js";
-import type { Repository } from "../../../store/repositories.js";
 import { whole } from "../../components/format.js";
+import { whyNobodyIsAsked } from "../audience.js";
+import type { VisibleRepository } from "../page.js";
 
 /** A change that has no pull request yet. `paths` and `author` are as they were typed. */
 export interface Question extends Pick<PullRequest, "title" | "labels" | "lines"> {
@@ -49,10 +49,11 @@ const NEWCOMER = "newcomer";
  */
 export async function decideWhatIf(
   services: Services,
-  repository: Repository,
+  visible: VisibleRepository,
   question: Question,
 ): Promise<WhatIf | string> {
   const { database, clock } = services;
+  const { repository } = visible;
   const { client } = await services.github.asInstallation(repository.installationId);
   const [{ index }, configFiles, codeownersFile, directory] = await Promise.all([
     services.graphs.current(repository.id),
@@ -66,7 +67,7 @@ export async function decideWhatIf(
   if (typeof author !== "string") return author.problem;
   if (!configFiles) return "GitHub no longer finds this repository.";
   const inForce = (await configInForce(database.sql, repository.id, configFiles)).config;
-  if (!inForce) return "Nobody would be asked, because the config is broken, and there is no earlier one to use.";
+  if (!inForce) return whyNobodyIsAsked(services, visible, { kind: "broken-config" });
 
   // The answer ignores `mode`. If no labels were typed it also ignores `skip.unlessLabels`, since one could be added.
   const unlessLabels = question.labels ? inForce.skip.unlessLabels : [];
@@ -79,7 +80,7 @@ export async function decideWhatIf(
     ...{ laterFiles: [], commits: [], reviews: [], comments: [], reviewComments: [] },
   };
   const skip = skipReason(config, pull, false, directory);
-  if (skip) return `Nobody would be asked, because ${describeSkip(skip)}.`;
+  if (skip) return whyNobodyIsAsked(services, visible, { kind: "skipped", skip });
 
   const facts = new AppFacts(services, client, repository, codeownersFile);
   const people = await facts.people(pull);
