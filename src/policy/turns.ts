@@ -78,7 +78,7 @@ function turnOf(pull: PullWithTimeline, login: Login): Turn {
   const isOpen = pull.requested?.includes(login) ?? (request && !request.removedAt && askedAt !== lastReview?.at);
   if (isOpen && askedAt >= (lastReview?.at ?? askedAt)) return turn("requested", askedAt);
   if (verdict === "approved") return turn("approved", lastVerdict!.at);
-  if (request?.removedAt !== undefined && request.removedAt >= (lastVerdict?.at ?? 0))
+  if (request?.removedAt !== undefined && request.removedAt >= lastVerdictAt(pull, login))
     return turn(request.removedBy === login ? "declined" : "removed", request.removedAt);
   // GitHub drops a request without a trace when its reviewer loses access, or deletes their only comment.
   if (!lastReview) return turn("requested", askedAt);
@@ -93,6 +93,16 @@ function turnOf(pull: PullWithTimeline, login: Login): Turn {
   if (dismissal?.previousState === "approved" && (lastReview === lastVerdict || lastReview.at < dismissal.at))
     return turn("dismissed", dismissal.at);
   return turn("commented", Math.max(lastReview.at, dismissal?.at ?? 0));
+}
+
+/**
+ * Returns when this person last gave a verdict, or 0 if they never have. GitHub's times are whole seconds. A review
+ * clears an open request, so if the request was removed in the same second, the verdict is placed at that second's end.
+ */
+export function lastVerdictAt({ reviews, requests }: PullWithTimeline, login: Login): Time {
+  const at = reviews.findLast(({ by, state }) => by === login && state !== "commented")?.at ?? 0;
+  const request = requests?.findLast(({ reviewer }) => reviewer === login);
+  return request?.removedAt === at && request.at < at ? at + 999 : at;
 }
 
 /** Returns when the author first answered a review, by pushing or by asking its reviewer again. */

@@ -121,6 +121,18 @@ describe("a later round of review", () => {
     expect(pulls.map(asked)).toEqual([["bob"], ["bob"]]);
   });
 
+  it("follows a change request that comes in the second in which its reviewer was replaced", async () => {
+    const { open, say, wait, asked, clock } = await scene();
+    const pull = await open();
+    const replacedAt = clock.now;
+    await say(pull, "ana", `${GO} reroll`);
+    clock.now = replacedAt;
+    pull.review("bob", "changes_requested");
+    expect(await wait(HOUR)).toEqual([]);
+    pull.push({ files: ["api/a.ts"] });
+    expect([await wait(5 * HOUR), asked(pull)]).toEqual([[], ["bob", "cy", "bob"]]);
+  });
+
   it("chases nobody while it is the author's turn", async () => {
     const { open, wait, asked } = await scene({ config: `${BEST}remindAfterWorkingDays: 1` });
     const pull = await open();

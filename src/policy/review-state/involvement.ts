@@ -11,7 +11,15 @@ import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
 import { NameResolver } from "../name-resolver.js";
 import { coversEveryRequirement } from "../reviewer-set.js";
-import { anyPushesAfter, isReviewersTurn, lastWorkOn, type Turn, type TurnStatus, turnsOn } from "../turns.js";
+import {
+  anyPushesAfter,
+  isReviewersTurn,
+  lastVerdictAt,
+  lastWorkOn,
+  type Turn,
+  type TurnStatus,
+  turnsOn,
+} from "../turns.js";
 import type { Involvement, Situation } from "../types.js";
 import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
 
@@ -156,12 +164,11 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
   const chosenBy = isPick && !isChosenByHand ? "bot" : wasAsked ? "somebody" : "nobody";
 
   const replacement = replacementsIn(decisions).find((each) => each.login === login);
-  const verdictAt = reviews.findLast(({ state }) => state !== "commented")?.at ?? 0;
   const isRequested = turn.status === "requested" && pull.requested.includes(login);
   if (
     replacement &&
     turn.status !== "approved" &&
-    replacement.madeAt >= Math.max(verdictAt, requests.at(-1)?.at ?? 0)
+    replacement.madeAt >= Math.max(lastVerdictAt(pull, login), requests.at(-1)?.at ?? 0)
   ) {
     const { reason, stays, madeAt: since } = replacement;
     if (reason === "declined" && (stays || !isRequested)) return { ...turn, chosenBy, status: "declined", since };
