@@ -90,8 +90,8 @@ function rankAndPick(input: DecisionInput): {
     ownerLines: ownerLinesOf(codeowners, situation.pull.files),
     eligibility: candidatePool.eligibility,
   });
-  // A learner comes on top of the count, which a rule may have raised for this pull request.
-  const withCount = { ...config, count: reviewerSet.configuredCount };
+  // A learner comes on top of the count, which a rule or the branch's rules may have raised for this pull request.
+  const withCount = { ...config, count: reviewerSet.count };
   const chooser = new Chooser({ index, query, config: withCount, situation: asPrompted, candidatePool });
   const picking = {
     config,

@@ -32,11 +32,9 @@ export class ReviewerSet {
   readonly approvers: LoginSet;
   /** The requirements that only certain people can meet. The config's rules come first. */
   readonly requirements: readonly Requirement[];
-  /** The config's `count`, or a higher one from a rule that applies here. */
-  readonly configuredCount: number;
   /**
-   * How many reviewers the bot wants in all: `configuredCount`, or more if the branch's rules demand more approvals. It
-   * is 0 if `configuredCount` is.
+   * How many reviewers the bot wants in all: the config's `count`, or more if a rule that applies or the branch's rules
+   * ask for more. The branch's rules do not raise a count of 0.
    */
   readonly count: number;
   /** How many approvals the pull request needs in all. That is at least one, even with `count: 0`. */
@@ -58,8 +56,8 @@ export class ReviewerSet {
     const { pull, reviewers, branchRules, goal } = situation;
     this.rules = applyingRules(config, pull, resolver, reviewers.prompter);
     const byRules = ruleRequirements(this.rules, resolver);
-    this.configuredCount = wantedCount(config, this.rules);
-    const byTeams = teamRequirements(source, byRules.teams, this.configuredCount);
+    const configuredCount = wantedCount(config, this.rules);
+    const byTeams = teamRequirements(source, byRules.teams, configuredCount);
     this.requirements = [...byRules.requirements, ...byTeams];
     this.wholeTeams = byRules.teams;
     this.countedTeams = countedTeams(byTeams);
@@ -70,8 +68,8 @@ export class ReviewerSet {
     this.approvers = loginSetOf(approvers.filter(isValid));
     // However many have approved, the last push can still lack its approval.
     this.demanded = Math.max(1, branchRules?.approvals ?? 0, reviewers.outdated ? this.approvers.size + 1 : 0);
-    this.approvalsNeeded = Math.max(this.configuredCount, this.demanded);
-    this.count = this.configuredCount > 0 ? this.approvalsNeeded : 0;
+    this.approvalsNeeded = Math.max(configuredCount, this.demanded);
+    this.count = configuredCount > 0 ? this.approvalsNeeded : 0;
     // A command asks for more reviewers, so for a command the people who were removed do not count.
     const removed = goal.kind === "command" ? [] : reviewers.removed.filter((login) => !approvers.includes(login));
     this.takenOff = loginSetOf(removed.filter((login) => !reviewers.requested.includes(login)));
@@ -80,6 +78,15 @@ export class ReviewerSet {
       !reviewers.released?.includes(login) &&
       (this.canApprove(login) || !approvers.includes(login));
     this.people = loginSetOf([...reviewers.requested, ...reviewersOn(pull), ...removed].filter(counts));
+    // A learner comes on top of the count, so they fill no gap in it. They count once they have approved, or if a rule
+    // or team of theirs has nobody else on the review.
+    for (const { login, basis } of reviewers.earlierPicks ?? [])
+      if (
+        basis.kind === "learner" &&
+        !this.approvers.has(nameKey(login)) &&
+        !this.shortWithout(login).some((each) => each.isFilled)
+      )
+        this.people.delete(nameKey(login));
   }
 
   /**
@@ -164,7 +171,7 @@ export class ReviewerSet {
 
   /** Whether the pull request still lacks an approval that this person could give. */
   needsReviewFrom(login: Login): boolean {
-    if (this.basisOf(login)?.kind === "learner" || !this.isReviewer(login)) return false;
+    if ((this.basisOf(login)?.kind === "learner" && !this.has(login)) || !this.isReviewer(login)) return false;
     return !this.isApproved || this.requirementsOf(login).some((requirement) => !this.isMet(requirement));
   }
 

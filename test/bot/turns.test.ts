@@ -417,6 +417,35 @@ describe("when everybody with history declines", () => {
   });
 });
 
+describe("a learner", () => {
+  // Only bob knows the file, so a learner joins.
+  const history = [...changes(["api/a.ts"], { bob: 12 }), ...changes(["web/a.ts"], { cy: 12, dee: 8, fay: 6 })];
+  const config = `${ONE}learner: true\n`;
+
+  it("joins on top of the approvals that the branch's rules demand", async () => {
+    const { open } = await scene({ config, history, before: (repository) => repository.protect({ approvals: 2 }) });
+    expect((await open()).requested).toEqual(["bob", "cy", "dee"]);
+  });
+
+  it("does not fill the count when a rule raises it, or when a person's choice steps down", async () => {
+    const { open, settle } = await scene({ config: `${config}rules: [{ labels: [risk], count: 2 }]`, history });
+    const [raised, deserted] = [await open(), await open({ labels: ["risk"], reviewers: ["fay"] })];
+    expect([raised.requested.length, deserted.requested.length]).toEqual([2, 3]);
+    raised.label("risk");
+    deserted.removeOwnRequest("fay");
+    await settle();
+    expect([raised.requested.length, deserted.requested.length]).toEqual([3, 3]);
+  });
+
+  it("is waited for once a rule needs them", async () => {
+    const rule = "remindAfterWorkingDays: 1\nrules: [{ labels: [web], reviewers: [cy] }]";
+    const { open, wait, asked } = await scene({ config: config + rule, history });
+    const pull = await open();
+    pull.label("web").review("bob");
+    expect([await wait(2 * DAY), asked(pull)]).toEqual([["cy"], ["bob", "cy"]]);
+  });
+});
+
 describe("the waiting page", () => {
   it("counts an old draft's wait from when it was marked ready", async () => {
     const { open, wait, waiting, clock } = await scene({ config: `${ONE}pool: [ana]` });
