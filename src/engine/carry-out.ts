@@ -3,6 +3,7 @@
 
 import type { Reviewers } from "../github/review-requests.js";
 import type { Login } from "../history/types.js";
+import { isAgent } from "../policy/authors.js";
 import type { Config } from "../policy/config/schema.js";
 import { decide } from "../policy/decide.js";
 import { hasEnoughExtras } from "../policy/eligibility.js";
@@ -64,7 +65,7 @@ export async function carryOutAction(
   if (isReminder(goal)) {
     const decision = emptyDecision(config.ranker);
     const record = earlier ?? (await log.save({ trigger, mode, goal, madeAt: context.clock(), decision }));
-    await effects.comment(trigger, reminderComment(goal, context.pull, config));
+    await effects.comment(trigger, reminderComment(goal, await authorOn(context, config)));
     await log.complete(record);
     return { record, waitsFor: [] };
   }
@@ -132,6 +133,13 @@ export async function subjectOn(
   const { pull, facts, clock } = context;
   const input = { pull, config, people: await facts.people(pull), decisions, now: clock() };
   return subjectOf(pull, involvementIn(input, mode));
+}
+
+/** Returns who counts as the pull request's author: whoever prompted the agent that opened it, or else its opener. */
+export async function authorOn(context: PullContext, config: Config): Promise<Login> {
+  const { author } = context.pull;
+  // Reading the facts can cost quota, and only an agent's pull request needs them.
+  return isAgent(config, author) ? ((await subjectOn(context, config, [])).reviewers.prompter ?? author) : author;
 }
 
 /**

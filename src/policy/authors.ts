@@ -57,7 +57,7 @@ export function firstRequestedByAuthor({ author, requests }: PullRequest): Login
 
 /**
  * Returns whoever prompted the agent that opened this pull request. It is undefined if the author is no agent, or has
- * requested nobody. This goes by requests alone, so it works for a history file. `prompterOf` knows more.
+ * requested nobody. This goes by requests alone, so it works for a history file. The review state knows more.
  */
 export function requestedPrompter(config: Pick<Config, "agents">, pull: PullRequest): Login | undefined {
   return isAgent(config, pull.author) ? firstRequestedByAuthor(pull) : undefined;

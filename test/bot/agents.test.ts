@@ -66,6 +66,19 @@ it("does not take a code owner for the prompter, though GitHub asks them in the 
   expect((await say(pull, "ana", "/reviewgraph why bob")).reply).toContain("is the author");
 });
 
+it("keeps the prompter when a code owner, whom GitHub asked first, has reviewed", async () => {
+  const config = `${ONE}${AGENTS}remindAfterWorkingDays: 1`;
+  const { repository, settle, say, catchUp, clock } = await scene({ config, files: { CODEOWNERS: "/api/ @Cy" } });
+  const pull = repository.openPull({ author: "acme-agent[bot]", files: ["api/a.ts"] }).request("bob");
+  await settle();
+  pull.review("cy");
+  await settle();
+  clock.now += 2 * DAY;
+  await catchUp();
+  expect(pull.appComments).toEqual([]);
+  expect((await say(pull, "ana", "/reviewgraph why bob")).reply).toContain("is the author");
+});
+
 it("does not take a prompter who leaves their agent's requests unanswered to be gone", async () => {
   const { open, clock } = await scene({
     config: `count: 1\n${AGENTS}`,

@@ -6,7 +6,7 @@ import type { Config } from "../../policy/config/schema.js";
 import { describeReplacement } from "../../policy/output/follow-up-wording.js";
 import { redact } from "../../policy/output/redact.js";
 import { type LoggedDecision, pickCount, replacedIn } from "../../policy/review-state/decision-log.js";
-import { involvedPeopleIn } from "../../policy/review-state/involvement.js";
+import { involvedPeopleIn, withOwnerLines } from "../../policy/review-state/involvement.js";
 import { skipReason } from "../../policy/skip.js";
 import { isReviewersTurn } from "../../policy/turns.js";
 import type { Goal } from "../../policy/types.js";
@@ -59,13 +59,9 @@ async function goalOf(call: Call, config: Config, change: Change, decisions: Log
   const { pull, facts, repository } = context;
   const { closedAt, requested } = pull;
   const own = pull.accounts.find(({ id }) => id === call.person.id)?.login ?? call.person.login;
-  const { participants } = involvedPeopleIn({
-    pull,
-    config,
-    people: await facts.people(pull),
-    decisions,
-    now: context.clock(),
-  });
+  const { participants } = involvedPeopleIn(
+    withOwnerLines({ pull, config, people: await facts.people(pull), decisions, now: context.clock() }),
+  );
   const caller = participants.find(({ login }) => login === own);
   const isReviewer = !isAuthor && caller !== undefined;
   if (change.kind === "decline" || (change.kind === "reroll" && change.people.length === 0 && isReviewer)) {

@@ -13,7 +13,7 @@ import { DEFAULT_CONFIG } from "../../policy/config/schema.js";
 import { namedPeople } from "../../policy/config/team-names.js";
 import { NameResolver } from "../../policy/name-resolver.js";
 import { commandTeam } from "../../policy/picking/candidate-pool.js";
-import { prompterOf } from "../../policy/review-state/involvement.js";
+import { authorOn } from "../carry-out.js";
 import {
   addressedTo,
   helpReply,
@@ -55,7 +55,7 @@ export async function runCommand(
 
   const trigger = triggerOf(comment);
   const isWriter = (await readPermission(client, repository, person)) === "write";
-  const author = prompterOf(pull, config ?? DEFAULT_CONFIG) ?? pull.author;
+  const author = await authorOn(context, config ?? DEFAULT_CONFIG);
   const isAuthor = pull.accounts.some(({ id, login }) => id === person.id && login === author);
   const answer = await carryOut({ ...comment, context, trigger, isWriter, isAuthor }, saveAbsence);
   await react(client, repository, commentId, answer.refused ? "confused" : "+1");

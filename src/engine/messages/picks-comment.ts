@@ -6,6 +6,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isPerson } from "../../history/people.js";
 import type { PullSnapshot, RepositoryFacts } from "../../history/snapshot.js";
+import type { Login } from "../../history/types.js";
 import type { Config } from "../../policy/config/schema.js";
 import type { Audience } from "../../policy/output/audience.js";
 import { describeReplacement } from "../../policy/output/follow-up-wording.js";
@@ -25,7 +26,6 @@ import {
   replacedIn,
   unmetRequirementsIn,
 } from "../../policy/review-state/decision-log.js";
-import { prompterOf } from "../../policy/review-state/involvement.js";
 import { approversOn } from "../../policy/turns.js";
 import type { Reminder } from "../../policy/types.js";
 import { COMMAND } from "../syntax/parse.js";
@@ -126,12 +126,11 @@ function reasonsFor({ login, basis }: RedactedPick, decision: RedactedDecision, 
  * Returns the only text in which the bot mentions anyone. It goes into a new comment, since a mention that an edit adds
  * may notify nobody.
  */
-export function reminderComment({ kind, people }: Reminder, pull: PullSnapshot, config: Config): string {
+export function reminderComment({ kind, people }: Reminder, author: Login): string {
   if (kind === "remind") {
     const mentions = people.map((login) => `@${login}`).join(" ");
     return `${mentions}: this is waiting for your review. If you cannot take it, ${code(`${COMMAND} decline`)} asks someone else.`;
   }
-  const author = prompterOf(pull, config) ?? pull.author;
   const names = new Intl.ListFormat("en-GB").format(people.map((login) => code(login)));
   const reroll = code(`${COMMAND} reroll ${people.join(" ")}`);
   const texts = {

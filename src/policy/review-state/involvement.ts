@@ -10,6 +10,8 @@ import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
 import { NameResolver } from "../name-resolver.js";
+import { ownerNamed } from "../repository-context.js";
+import { type OwnerLines, ownerLinesOf } from "../requirements.js";
 import { coversEveryRequirement } from "../reviewer-set.js";
 import {
   anyPushesAfter,
@@ -30,6 +32,7 @@ export interface InvolvementInput {
   pull: PullSnapshot;
   config: Config;
   people: Omit<PeopleFacts, "codeowners">;
+  ownerLines: OwnerLines;
   /** The bot's completed decisions on this pull request, oldest first. */
   decisions: readonly DecisionRecord[];
   now: Time;
@@ -62,9 +65,16 @@ export interface InvolvedPeople {
  * Returns who is involved, for a decision in this mode. In `suggest` mode the people who were suggested count as
  * requested, or the bot would suggest others each time.
  */
-export function involvementIn(input: InvolvementInput, mode?: DecisionMode): Involvement {
-  const { reviewers } = involvedPeopleIn(input);
+export function involvementIn(input: LiveInput, mode?: DecisionMode): Involvement {
+  const { reviewers } = involvedPeopleIn(withOwnerLines(input));
   return mode === "suggest" ? withSuggestions(reviewers, input.decisions) : reviewers;
+}
+
+/** The input of a caller that has the CODEOWNERS file. A stored state has only the lines that matter. */
+type LiveInput = Omit<InvolvementInput, "ownerLines"> & { people: PeopleFacts };
+
+export function withOwnerLines(input: LiveInput): InvolvementInput {
+  return { ...input, ownerLines: ownerLinesOf(input.people.codeowners, input.pull.files) };
 }
 
 export function withSuggestions(reviewers: Involvement, decisions: readonly DecisionRecord[]): Involvement {
@@ -81,8 +91,8 @@ export function withSuggestions(reviewers: Involvement, decisions: readonly Deci
  */
 export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
   const { pull, config, people, decisions, now } = input;
-  const listed = listedOn(input);
   const resolver = new NameResolver(config, people.directory);
+  const listed = listedOn(input, resolver);
   const standing = { at: now, goal: { kind: "refill" as const }, pull, reviewers: listed, absences: people.absences };
   const eligibility = new Eligibility(config, standing, resolver);
   const participants = turnsOn(pull)
@@ -128,7 +138,8 @@ export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
  * Returns the parts of `Involvement` that GitHub and the decisions list directly. The caller adds those that depend on
  * turns.
  */
-function listedOn({ pull, config, people, decisions }: InvolvementInput): Involvement {
+function listedOn(input: InvolvementInput, resolver: NameResolver): Involvement {
+  const { pull, config, people, decisions } = input;
   const gone = pull.teamRequests.filter(({ slug }) => !pull.requestedTeams.includes(slug));
   const candidates = decisions.flatMap(({ mode, decision }) => (mode === "request" ? decision.candidates : []));
   return {
@@ -145,7 +156,7 @@ function listedOn({ pull, config, people, decisions }: InvolvementInput): Involv
     earlierPicks: standingPicks(decisions),
     mayRegainAccess: people.mayRegainAccess,
     assignees: pull.assignees,
-    prompter: prompterOf(pull, config),
+    prompter: prompterOf(input, resolver),
     coAuthors: coAuthorsOf(config, pull),
     stackedOn: pull.stackedOn,
   };
@@ -220,16 +231,21 @@ export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull"
 /**
  * Returns whoever prompted the coding agent that opened this pull request, or undefined if there is none or no sign of
  * who. An agent assigns its prompter, and requests them when it is done. GitHub's requests to code owners bear the
- * agent's name too, so those are the weakest sign.
+ * agent's name too, so those are the weakest sign. GitHub marks them only while they are open, so CODEOWNERS is read
+ * as well. Otherwise an owner would turn into the prompter by reviewing.
  */
-export function prompterOf(pull: PullSnapshot, config: Pick<Config, "agents">): Login | undefined {
+function prompterOf({ pull, config, people, ownerLines }: InvolvementInput, resolver: NameResolver): Login | undefined {
   const { author, requests, assignees, codeOwnerRequests } = pull;
   if (!isAgent(config, author)) return undefined;
   const byAgent = requests.filter(({ by }) => by === author).map(({ reviewer }) => reviewer);
+  const owners = [
+    ...codeOwnerRequests.people,
+    ...ownerLines.flat().map((name) => ownerNamed(name, resolver, people.directory)),
+  ];
   const isAsked = (login: Login): boolean => requests.some(({ reviewer }) => reviewer === login);
   return (
     byAgent.find((login) => assignees.includes(login)) ??
-    byAgent.find((login) => !codeOwnerRequests.people.includes(login)) ??
+    byAgent.find((login) => !owners.includes(login)) ??
     assignees.find((login) => isPerson(login) && login !== author && !isAsked(login)) ??
     byAgent[0]
   );

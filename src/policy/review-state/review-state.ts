@@ -11,7 +11,7 @@ import { DAY, HOUR, type Time } from "../../history/time.js";
 import { isByBot } from "../authors.js";
 import { isUrgent } from "../conditions.js";
 import { type Config, DEFAULT_CONFIG } from "../config/schema.js";
-import type { OwnerLines, Requirement } from "../requirements.js";
+import type { Requirement } from "../requirements.js";
 import { coversEveryRequirement, ReviewerSet } from "../reviewer-set.js";
 import { skipReason } from "../skip.js";
 import { authorsTurnEndedAt } from "../turns.js";
@@ -32,7 +32,6 @@ export const PROMPT_WITHIN: number = HOUR;
 export interface ReviewStateInput extends Omit<InvolvementInput, "config"> {
   /** Missing while the config is broken and there is no earlier one. */
   config: Config | undefined;
-  ownerLines: OwnerLines;
   /** When the app or the Action came to this repository. */
   installedAt: Time;
   /**
