@@ -4,6 +4,8 @@ import type { PullCommit } from "../history/snapshot.js";
 import type { Commit, Login, PullRequest } from "../history/types.js";
 import type { Config } from "./config/schema.js";
 
+export type Agents = Pick<Config, "agents">;
+
 const COPILOT = "copilot-swe-agent";
 
 /**
@@ -38,7 +40,7 @@ export function authorKey(name: string): string {
 }
 
 /** Whether this account is a well-known coding agent, or one that the config lists under `agents`. */
-export function isAgent({ agents }: Pick<Config, "agents">, login: Login): boolean {
+export function isAgent({ agents }: Agents, login: Login): boolean {
   const key = authorKey(login);
   // A person can have the login `claude`, so a well-known name counts only for an app.
   const isAutomated = isApp(asAppLogin(login)) || key === COPILOT;
@@ -59,7 +61,7 @@ export function firstRequestedByAuthor({ author, requests }: PullRequest): Login
  * Returns whoever prompted the agent that opened this pull request. It is undefined if the author is no agent, or has
  * requested nobody. This goes by requests alone, so it works for a history file. The review state knows more.
  */
-export function requestedPrompter(config: Pick<Config, "agents">, pull: PullRequest): Login | undefined {
+export function requestedPrompter(config: Agents, pull: PullRequest): Login | undefined {
   return isAgent(config, pull.author) ? firstRequestedByAuthor(pull) : undefined;
 }
 

@@ -5,8 +5,7 @@ import { DAY, MINUTE, type Time } from "../history/time.js";
 import type { Login, PullRequest } from "../history/types.js";
 import type { IndexView } from "../ranking/history-index.js";
 import { OrderedLists } from "../ranking/ordered-lists.js";
-import { firstRequestedByAuthor, isAgent } from "./authors.js";
-import type { Config } from "./config/schema.js";
+import { type Agents, firstRequestedByAuthor, isAgent } from "./authors.js";
 import { isReviewersTurn, turnsOn } from "./turns.js";
 
 /** A review stops counting as open once no person has done anything on its pull request for this long. */
@@ -58,8 +57,6 @@ function awaitedOn(pull: PullRequest): Login[] {
   if (turns.some(({ status }) => status === "changes-requested")) return [];
   return turns.filter(({ status }) => isReviewersTurn(status)).map(({ login }) => login);
 }
-
-type Agents = Pick<Config, "agents">;
 
 interface LoadEntry {
   time: Time;

@@ -5,6 +5,7 @@ import { GHOST, isPersonIn } from "../history/people.js";
 import type { PullCommit, PullSnapshot, SourcedReview, TimelineEvent } from "../history/snapshot.js";
 import type { Time } from "../history/time.js";
 import type { Activity, Login, PullRequest, Review, ReviewRequest } from "../history/types.js";
+import { type Agents, isAgent } from "./authors.js";
 
 export type TurnStatus =
   /** They were asked, and have not reviewed since. */
@@ -59,13 +60,13 @@ export function approversOn({ reviews }: Pick<PullRequest, "reviews">): Login[] 
 }
 
 /** Returns a turn for everyone who was asked or has reviewed, in the order in which they came to the pull request. */
-export function turnsOn(pull: PullWithTimeline): Turn[] {
+export function turnsOn(pull: PullWithTimeline, config: Agents = { agents: [] }): Turn[] {
   const asked = (pull.requests ?? []).map(({ reviewer }) => reviewer);
   const everyone = new Set([...asked, ...(pull.requested ?? []), ...reviewersOn(pull)]);
-  return Array.from(everyone, (login) => turnOf(pull, login));
+  return Array.from(everyone, (login) => turnOf(pull, login, config));
 }
 
-function turnOf(pull: PullWithTimeline, login: Login): Turn {
+function turnOf(pull: PullWithTimeline, login: Login, config: Agents): Turn {
   const request = pull.requests?.findLast(({ reviewer }) => reviewer === login);
   const reviews = pull.reviews.filter(({ by }) => by === login);
   const [lastReview, lastVerdict] = [reviews.at(-1), reviews.findLast(({ state }) => state !== "commented")];
@@ -86,7 +87,7 @@ function turnOf(pull: PullWithTimeline, login: Login): Turn {
   if (verdict === "changes_requested") {
     // A further full review, with or without a verdict, hands the turn back to the author. A reply does not.
     const latest = reviews.findLast(({ isReply, state }) => state !== "commented" || isReply === false)!;
-    const respondedAt = responseTo(pull, latest);
+    const respondedAt = responseTo(pull, latest, config);
     return respondedAt === undefined ? turn("changes-requested", latest.at) : turn("addressed", respondedAt);
   }
   const dismissal = dismissalOf(pull, lastVerdict);
@@ -106,9 +107,9 @@ export function lastVerdictAt({ reviews, requests }: PullWithTimeline, login: Lo
 }
 
 /** Returns when the author first answered a review, by pushing or by asking its reviewer again. */
-function responseTo(pull: PullWithTimeline, review: PastReview): Time | undefined {
+function responseTo(pull: PullWithTimeline, review: PastReview, config: Agents): Time | undefined {
   const askedAgain = pull.requests?.find(({ reviewer, at }) => reviewer === review.by && at > review.at)?.at;
-  const responses = [...pushesAfter(pull, review), ...(askedAgain === undefined ? [] : [askedAgain])];
+  const responses = [...pushesAfter(pull, review, config), ...(askedAgain === undefined ? [] : [askedAgain])];
   return responses.length > 0 ? Math.min(...responses) : undefined;
 }
 
@@ -116,12 +117,12 @@ function responseTo(pull: PullWithTimeline, review: PastReview): Time | undefine
  * Returns when the last change request by one of these people stopped waiting for the author, or 0 if none did. The
  * author answers it, somebody dismisses it, or its reviewer approves after all.
  */
-export function authorsTurnEndedAt(pull: PullWithTimeline, reviewers: readonly Login[]): Time {
+export function authorsTurnEndedAt(pull: PullWithTimeline, reviewers: readonly Login[], config: Agents): Time {
   const ends = pull.reviews.flatMap((review) => {
     const dismissal = dismissalOf(pull, review);
     if ((dismissal?.previousState ?? review.state) !== "changes_requested" || !reviewers.includes(review.by)) return [];
     const next = pull.reviews.find(({ by, at, state }) => by === review.by && at > review.at && state !== "commented");
-    const end = Math.min(responseTo(pull, review) ?? Infinity, dismissal?.at ?? Infinity, next?.at ?? Infinity);
+    const end = Math.min(responseTo(pull, review, config) ?? Infinity, dismissal?.at ?? Infinity, next?.at ?? Infinity);
     return end < Infinity ? end : [];
   });
   return Math.max(0, ...ends);
@@ -138,11 +139,12 @@ export function lastWorkOn({ branchCommits }: PullSnapshot): PullCommit | undefi
 
 /**
  * Returns the times at which new work reached the branch after a review. "Update branch" is not new work, and nor is a
- * commit by the reviewer or by a bot other than the author. A commit's time can be earlier than its push.
+ * commit by the reviewer, or by a bot that is neither the author nor a coding agent. A commit's time can be earlier than
+ * its push.
  */
-export function pushesAfter(pull: PullWithTimeline, review: PastReview): Time[] {
+export function pushesAfter(pull: PullWithTimeline, review: PastReview, config: Agents): Time[] {
   const isAuthors = (by: Login): boolean =>
-    by === pull.author || by === GHOST || (by !== review.by && isPersonIn(pull, by));
+    by === pull.author || by === GHOST || (by !== review.by && (isPersonIn(pull, by) || isAgent(config, by)));
   return anyPushesAfter(pull, review).flatMap(({ by, at }) => (isAuthors(by) ? at : []));
 }
 

@@ -89,6 +89,22 @@ it("does not take a prompter who leaves their agent's requests unanswered to be 
   expect((await open()).requested).toEqual(["bob"]);
 });
 
+it.each([
+  ["claude[bot]", ["bob", "bob"]],
+  ["acme-agent[bot]", ["bob", "bob"]],
+  ["formatter[bot]", ["bob"]],
+])("takes a push by %s for ana's answer to a change request only if it is an agent", async (by, expected) => {
+  const { open, settle, catchUp, pinged, clock } = await scene({ config: ONE + AGENTS });
+  const pull = await open();
+  pull.review("bob", "changes_requested");
+  await settle();
+  pull.push({ by, files: ["api/a.ts"] });
+  await settle();
+  clock.now += 5 * HOUR;
+  await catchUp();
+  expect(pinged(pull)).toEqual(expected);
+});
+
 describe("a burst from an agent", () => {
   // Bob and Cy know the file, and Dee reviews regularly elsewhere. Fay once reviewed something else.
   const history = [...changes(["api/a.ts"], { bob: 12, cy: 10 }), ...changes(["web/a.ts"], { dee: 12, fay: 1 })];

@@ -95,7 +95,7 @@ export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
   const listed = listedOn(input, resolver);
   const standing = { at: now, goal: { kind: "refill" as const }, pull, reviewers: listed, absences: people.absences };
   const eligibility = new Eligibility(config, standing, resolver);
-  const participants = turnsOn(pull)
+  const participants = turnsOn(pull, config)
     .map((turn) => withDecisions(turn, input, listed))
     .filter(({ login, chosenBy }) => {
       const exclusion = eligibility.standingExclusionOf(login);

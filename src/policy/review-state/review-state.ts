@@ -66,7 +66,7 @@ export function reviewState(given: ReviewStateInput): { state: ReviewState; obse
   const isOver = pull.closedAt !== undefined || pull.inMergeQueue;
   // Nobody is silent while it is the author's turn, so every wait starts afresh when that ends.
   const logins = involved.participants.map(({ login }) => login);
-  const waitsFrom = Math.max(readyAt, authorsTurnEndedAt(pull, logins), observations.handedBackAt ?? 0);
+  const waitsFrom = Math.max(readyAt, authorsTurnEndedAt(pull, logins, config), observations.handedBackAt ?? 0);
   const reviewers = followReviewers({
     ...input,
     ...involved,

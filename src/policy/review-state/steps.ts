@@ -132,7 +132,7 @@ function timeToRequestAgain({ login }: Reviewer, input: StepInput): Time | undef
   const latestFull = reviews.findLastIndex(({ state, isReply }) => state !== "commented" || isReply === false);
   const unanswered = reviews.slice(Math.max(0, latestFull)).filter(({ at }) => at >= askedAt);
   const isDismissed = status === "dismissed" && since >= askedAt;
-  const isDue = unanswered.some((review) => isDismissed || pushesAfter(pull, review).length > 0);
+  const isDue = unanswered.some((review) => isDismissed || pushesAfter(pull, review, config).length > 0);
   if (!isDue) return undefined;
   const quietAt = Math.max(pushedAt, status === "dismissed" ? since : 0) + config.requestAgainAfterHours * HOUR;
   const at = eligibility.absences.absenceAt(login, Math.max(now, quietAt))?.to ?? quietAt;
