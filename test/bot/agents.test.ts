@@ -210,6 +210,16 @@ describe("an urgent change", () => {
     expect(["bob", "cy"]).toContain((await open({ labels: ["hotfix"] })).requested[0]);
   });
 
+  it("does not wait for a reviewer who is away for a day, as other changes do", async () => {
+    const absence = "absences: [{ who: bob, from: 2026-06-02, until: 2026-06-02 }]";
+    const { open, catchUp, clock } = await scene({ config: ONE + URGENT + absence });
+    const pulls = [await open(), await open({ labels: ["hotfix"] })];
+    clock.now += DAY;
+    pulls.push(await open({ labels: ["hotfix"], reviewers: ["bob"] }));
+    await catchUp();
+    expect(pulls.map(({ requested }) => requested)).toEqual([["bob"], ["cy"], ["bob", "cy"]]);
+  });
+
   it("heads the list of waiting pull requests", async () => {
     const stage = await scene({ config: ONE + URGENT });
     await stage.open({ title: "Old and slow" });

@@ -6,6 +6,7 @@ import type { PullSnapshot } from "../../history/snapshot.js";
 import type { Time } from "../../history/time.js";
 import type { Activity, Login, PullRequest } from "../../history/types.js";
 import { coAuthorsOf, isAgent } from "../authors.js";
+import { isUrgent } from "../conditions.js";
 import type { Config } from "../config/schema.js";
 import { Eligibility } from "../eligibility.js";
 import type { PeopleFacts } from "../facts.js";
@@ -25,7 +26,10 @@ import {
 import type { Involvement, Situation } from "../types.js";
 import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
 
-/** The bot does not replace someone who is away for at most this many more of their working days. */
+/**
+ * The bot does not replace someone who is away for at most this many more of their working days, unless the pull request
+ * is urgent.
+ */
 export const SHORT_ABSENCE_DAYS: number = 2;
 
 export interface InvolvementInput {
@@ -107,12 +111,13 @@ export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
   const isAuthorsTurn = pull.draft || participants.some(({ status }) => status === "changes-requested");
   // While the author has work to do nobody is waiting, and someone who is away may be back in time.
   const isSettling = isAuthorsTurn && decisions.length > 0;
+  const bearableAbsence = isUrgent(config, pull) ? 0 : SHORT_ABSENCE_DAYS;
   for (const participant of isSettling ? [] : participants.filter(({ status }) => isReviewersTurn(status))) {
     const { login, chosenBy } = participant;
     const exclusion = people.mayRegainAccess?.includes(login) ? undefined : eligibility.standingExclusionOf(login);
     if (exclusion === "no-access" || (exclusion === "read-only" && chosenBy === "bot"))
       participant.obstacle = "no-access";
-    else if (eligibility.absences.workingDaysLeftAway(login, now) > SHORT_ABSENCE_DAYS) participant.obstacle = "away";
+    else if (eligibility.absences.workingDaysLeftAway(login, now) > bearableAbsence) participant.obstacle = "away";
   }
 
   const loginsOf = (test: (participant: InvolvedPerson) => unknown): Login[] =>
