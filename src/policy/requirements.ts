@@ -79,9 +79,14 @@ export function teamRequirements(
   wholeTeams: readonly Team[],
   wantedCount: number,
 ): Requirement[] {
-  const { situation, resolver, ownerLines } = source;
+  const { config, situation, resolver, ownerLines } = source;
   const { pull, directory, branchRules } = situation;
-  const { requestedTeams, answeredTeams = [], codeOwnerTeams = requestedTeams } = situation.reviewers;
+  const {
+    requestedTeams,
+    answeredTeams = [],
+    codeOwnerTeams = requestedTeams,
+    earlierTeamPicks = [],
+  } = situation.reviewers;
   const teamOf = (slug: string): Team => resolver.team(slug) ?? { slug, members: [], secret: false, canWrite: false };
   const requirement = (teams: Team[], others: readonly Login[], isDemanded: boolean, count = 1): Requirement => ({
     members: loginSetOf([...teams.flatMap(({ members }) => members), ...others]),
@@ -109,22 +114,31 @@ export function teamRequirements(
     return applies ? [requirement([teamOf(slug)], [], true, approvals)] : [];
   });
 
+  // The bot's own request to a team is no reason to pick a member. It needs nobody once its rule has stopped applying,
+  // but a rule that was deleted from the config changes nothing, or one edit could add a reviewer everywhere.
+  const isOwn = (slug: string): boolean => earlierTeamPicks.includes(slug);
+  const isInRules = (slug: string): boolean =>
+    config.rules.some(({ reviewers }) => reviewers.some((name) => namesTeam(name, slug)));
+  const isOutOfUse = (slug: string): boolean => isOwn(slug) && isInRules(slug) && !wholeTeams.includes(teamOf(slug));
   const covered = new Set([...byLine, ...byBranch].flatMap(({ teams }) => teams.map(({ slug }) => slugOf(slug))));
   const alone = [...requestedTeams, ...answeredTeams.filter((slug) => resolver.team(slug))]
-    .filter((slug) => !covered.has(slugOf(slug)) && !isFormerOwner(slug, source))
-    .map((slug) => requirement([teamOf(slug)], [], false));
+    .filter((slug) => !covered.has(slugOf(slug)) && !isFormerOwner(slug, source) && !isOutOfUse(slug))
+    .map((slug) => ({ ...requirement([teamOf(slug)], [], false), ...(isOwn(slug) && { isFilled: false }) }));
   // Whoever meets a line of one team also meets the lines that offer it as an alternative.
   return [...byBranch, ...alone, ...byLine].sort((first, second) => first.teams.length - second.teams.length);
 }
 
 /** Whether GitHub asked a team as the owner of files that have since left the pull request, as after a retarget. */
 export function isFormerOwner(slug: string, { situation, resolver, ownerLines }: RequirementSource): boolean {
-  const isIt = (name: string): boolean => isTeamName(name) && slugOf(name) === nameKey(slug);
   return (
     situation.reviewers.codeOwnerTeams?.includes(slug) === true &&
     resolver.team(slug) !== undefined &&
-    !ownerLines.some((names) => names.some(isIt))
+    !ownerLines.some((names) => names.some((name) => namesTeam(name, slug)))
   );
+}
+
+function namesTeam(name: string, slug: string): boolean {
+  return isTeamName(name) && slugOf(name) === nameKey(slug);
 }
 
 export function teamBasis({ slug, secret }: Team): PickBasis {

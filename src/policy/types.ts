@@ -63,6 +63,8 @@ export interface Involvement {
   refused: readonly Login[];
   /** The bot's picks that it has not replaced since, each with the reason for it. */
   earlierPicks?: readonly ReviewerPick[];
+  /** The teams that the bot requested for a rule with `requestTeams`, unless a person has requested them since. */
+  earlierTeamPicks?: readonly string[];
   /** Those whom a person, GitHub or another bot requested. The bot removes such a request only when told to. */
   chosenByOthers?: readonly Login[];
   /** Those who lack access just now, but may have it back before the next sweep. */

@@ -394,6 +394,20 @@ it("withdraws its own unanswered request when a retarget takes the rule's file a
   expect(pulls.map(people)).toEqual([["bob"], ["fay"]]);
 });
 
+it("picks no member of a team that it requested itself, when the team's rule stops applying or is deleted", async () => {
+  const { open, wait, repository } = await scene({
+    config: `${ONE}rules: [{ labels: [db], reviewers: ["@ORG/Data"], requestTeams: true }]`,
+    teams: { data: { members: ["fay"] } },
+  });
+  const pulls = [await open({ labels: ["db"] }), await open({ labels: ["db"] })];
+  pulls[0].unlabel("db");
+  await wait(MINUTE);
+  expect(pulls.map(people)).toEqual([["bob"], []]);
+  repository.push({ by: "ana", files: { [CONFIG]: ONE } });
+  await wait(HOUR);
+  expect(pulls.map(people)).toEqual([["bob"], []]);
+});
+
 describe("when everybody with history declines", () => {
   const declineAll = async ({ open, settle }) => {
     const pull = await open();

@@ -146,7 +146,8 @@ export function involvedPeopleIn(input: InvolvementInput): InvolvedPeople {
 function listedOn(input: InvolvementInput, resolver: NameResolver): Involvement {
   const { pull, config, people, decisions } = input;
   const gone = pull.teamRequests.filter(({ slug }) => !pull.requestedTeams.includes(slug));
-  const candidates = decisions.flatMap(({ mode, decision }) => (mode === "request" ? decision.candidates : []));
+  const requesting = decisions.flatMap(({ mode, decision }) => (mode === "request" ? decision : []));
+  const candidates = requesting.flatMap((decision) => decision.candidates);
   return {
     requested: pull.requested,
     requestedTeams: pull.requestedTeams,
@@ -159,6 +160,9 @@ function listedOn(input: InvolvementInput, resolver: NameResolver): Involvement 
     ],
     refused: candidates.filter(({ exclusion }) => exclusion === "refused").map(({ login }) => login),
     earlierPicks: standingPicks(decisions),
+    earlierTeamPicks: requesting
+      .flatMap(({ teamPicks }) => teamPicks)
+      .filter((slug) => pull.teamRequests.findLast((request) => request.slug === slug)?.automatic),
     mayRegainAccess: people.mayRegainAccess,
     assignees: pull.assignees,
     prompter: prompterOf(input, resolver),
