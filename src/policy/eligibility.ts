@@ -95,7 +95,8 @@ export class Eligibility {
     if (busy?.has(login)) return "busy";
     // A limit of 0 is how a config says "never", which holds for an urgent change too.
     if ((this.isUrgent ? 0 : (workloads?.get(login)?.openReviews ?? 0)) >= this.limitOf(login)) return "at-limit";
-    return goal.isExtra && hasEnoughExtras(workloads?.get(login)) ? "enough-today" : undefined;
+    const isExtra = goal.isExtra === "unless-limited" ? this.limitOf(login) === Infinity : goal.isExtra;
+    return isExtra && hasEnoughExtras(workloads?.get(login)) ? "enough-today" : undefined;
   }
 
   /** Returns the most open reviews that someone may have, which is Infinity if the config sets no limit. */

@@ -97,8 +97,12 @@ export type Goal = {
   /**
    * Set for an extra request: one that takes over from another reviewer, or a catch-up, which is made late. One person
    * gets at most `EXTRA_REQUESTS_A_DAY` of them.
+   *
+   * It is `unless-limited` for a person's pull request that was waiting on `limits`, and then someone who has a limit can
+   * be asked beyond that number. Otherwise a bot's backlog could use up their extra requests, and its new pull requests
+   * would take every reviewer who comes free.
    */
-  isExtra?: boolean;
+  isExtra?: boolean | "unless-limited";
 } /** The first decision on a pull request: skip rules apply, and each requirement gets its people. */ & (
   | { kind: "fill" }
   /**

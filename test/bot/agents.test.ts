@@ -152,6 +152,21 @@ describe("a burst from an agent", () => {
     expect(pinged(newer)).toEqual(["fay"]);
   }, 120_000);
 
+  it("does not keep a person's declined review from the next reviewer who comes free", async () => {
+    const { open, say, settle } = await scene({ config: `${ONE}pool: [bob, cy]\nlimits: { default: 1 }` });
+    const persons = await open();
+    const pulls = [];
+    for (let count = 0; count < 7; count++) pulls.push(await open({ author: "claude[bot]", reviewers: ["ana"] }));
+    const cyApproves = async () => {
+      pulls.find((pull) => pull.requested.includes("cy")).review("cy");
+      await settle();
+    };
+    for (let count = 0; count < 5; count++) await cyApproves();
+    await say(persons, "bob", "/reviewgraph decline");
+    await cyApproves();
+    expect(persons.requested).toEqual(["cy"]);
+  }, 120_000);
+
   it("is served in order when someone comes back: urgent changes, then people's, then bots'", async () => {
     const { open, say, pinged, settle, catchUp } = await scene({
       config: `${ONE}${AGENTS}${URGENT}pool: [bob]\nlimits: { default: 1 }`,

@@ -423,11 +423,53 @@ describe("when everybody with history declines", () => {
     expect(pull.requested).toEqual([expect.stringMatching(/^writer/)]);
   });
 
+  it("a writer is asked though someone with history has a limit of 0", async () => {
+    const config = `${ONE}limits: { people: { cy: 0, dee: 0, fay: 0 } }`;
+    const { open, say } = await scene({ config, people: [...WRITERS, "gus"] });
+    const pull = await open();
+    await say(pull, "bob", `${GO} decline`);
+    expect(pull.requested).toEqual(["gus"]);
+  });
+
   it("and nobody else can be asked, ana is told once", async () => {
     const stage = await scene();
     const pull = await declineAll(stage);
     expect([pull.requested, await stage.wait(HOUR), await stage.wait(DAY)]).toEqual([[], ["ana"], []]);
     expect(saidOn(pull)).toMatch(/nobody/i);
+  });
+});
+
+describe("pull requests that wait on limits", () => {
+  it("do not all go to whoever comes free while it is their author's turn", async () => {
+    const { open, openMany, settle } = await scene({ config: `${BEST}pool: [bob, cy]\nlimits: { people: { cy: 1 } }` });
+    const [first, pulls] = [await open(), await openMany(3)];
+    for (const pull of pulls) pull.review("bob", "changes_requested");
+    await settle();
+    first.review("cy");
+    await settle();
+    expect(pulls.map(people)).toEqual([[], [], []]);
+    for (const pull of pulls) {
+      pull.push({ files: ["api/a.ts"] });
+      await settle();
+    }
+    expect(pulls.map(people)).toEqual([["cy"], [], []]);
+  });
+
+  it.each([
+    [
+      "has no limit",
+      "pool: [bob, cy]\nlimits: { people: { cy: 0 } }\nabsences: [{ who: bob, until: 2026-06-01 }]",
+      false,
+    ],
+    ["is below their limit", "pool: [bob, cy]\nlimits: { default: 9, people: { cy: 0 } }", true],
+  ])("give someone who %s five a day, though another is at theirs", async (_, config, isDown) => {
+    const { openMany, wait, github } = await scene({ config: ONE + config });
+    if (isDown) github.webhooks.drop({ rate: 1 });
+    const pulls = await openMany(7);
+    github.webhooks.clear();
+    await wait(DAY);
+    await wait(HOUR);
+    expect(pulls.flatMap(people)).toEqual(times(5, () => "bob"));
   });
 });
 

@@ -190,12 +190,13 @@ function addAnyone(picking: Picking): Login | undefined {
  * waits for them, and goes to no stranger unless a person asks for that by command.
  */
 function awaitsInsiders({ situation, candidatePool, chooser }: Picking): boolean {
-  if (situation.goal.kind === "command") return false;
-  return Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login).some(
-    (login) =>
-      isOverload(candidatePool.exclusionOf(login)) &&
-      candidatePool.eligibility.limitOf(login) > 0 &&
-      !chooser.isStranger(login),
+  return situation.goal.kind !== "command" && overloadedIn(candidatePool).some((login) => !chooser.isStranger(login));
+}
+
+/** Returns the candidates who have too much to do just now. Someone with a limit of 0 never comes free, and is left out. */
+function overloadedIn(candidatePool: CandidatePool): Login[] {
+  return Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login).filter(
+    (login) => isOverload(candidatePool.exclusionOf(login)) && candidatePool.eligibility.limitOf(login) > 0,
   );
 }
 
@@ -216,9 +217,7 @@ function addRelated(picking: Picking, choices: Login[], basisOf?: (login: Login)
 function addAnyWriter(picking: Picking): Login | undefined {
   const { situation, candidatePool, reviewerSet } = picking;
   const isDeserted = situation.reviewers.released?.length && reviewerSet.people.size === 0;
-  if (!isDeserted || candidatePool.pool) return undefined;
-  const known = Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login);
-  if (known.some((login) => isOverload(candidatePool.exclusionOf(login)))) return undefined;
+  if (!isDeserted || candidatePool.pool || overloadedIn(candidatePool).length > 0) return undefined;
   const writers = loginSetOf(situation.directory.access?.keys() ?? []);
   return addBest(picking, candidatePool.choices(writers), () => ({ kind: "rank" }));
 }

@@ -1,12 +1,16 @@
 // Turns a review state into the actions that are due now, and says which pull request goes first.
 
 import type { Time } from "../../history/time.js";
-import type { Goal } from "../types.js";
+import { isOverload } from "../eligibility.js";
+import type { Goal, UnmetRequirement } from "../types.js";
 import type { Action } from "./decision-log.js";
 import { PROMPT_WITHIN } from "./review-state.js";
 import type { ReviewState, Step } from "./types.js";
 
 export type NextAction = Omit<Action, "trigger">;
+
+/** A requirement or a reviewer, with why the bot's last attempt for it found nobody, if it did not. */
+type Attempt = { vacancy?: UnmetRequirement };
 
 const BEFORE_SEARCH: Step["kind"][] = ["replace"];
 const AFTER_SEARCH: Step["kind"][] = ["request-again", "blocked", "nobody-left", "remind", "escalate"];
@@ -14,26 +18,35 @@ const AFTER_SEARCH: Step["kind"][] = ["request-again", "blocked", "nobody-left",
 /** Returns what the bot should do now, most pressing first. Each changes the state, so ask again after doing one. */
 export function nextActions(state: ReviewState, now: Time): NextAction[] {
   const { reviewers, requirements, search, isPrompt, isUrgent, isByBot } = state;
-  const due = reviewers.flatMap(({ login, steps }) =>
-    steps.filter(({ at }) => at <= now).map((step) => ({ login, ...step })),
-  );
+  // A request that is made during the author's turn does not count towards `limits`, so whoever came free would get
+  // every such pull request at once. Those that wait for a free reviewer therefore wait for their author first.
+  const isAuthorsTurn = reviewers.some(({ status }) => status === "changes-requested");
+  const isHeldBack = ({ vacancy }: Attempt): boolean =>
+    isAuthorsTurn && (vacancy?.exclusions.some(isOverload) ?? false);
+  const asExtra = (attempts: readonly Attempt[]): Pick<Goal, "isExtra"> => {
+    const exclusions = attempts.flatMap(({ vacancy }) => vacancy?.exclusions ?? []);
+    const waitedOnLimits = !isByBot && exclusions.includes("at-limit") && !exclusions.includes("enough-today");
+    return isUrgent ? {} : { isExtra: waitedOnLimits ? "unless-limited" : true };
+  };
   const actionsFor = (kind: Step["kind"]): NextAction[] => {
     const goals = new Map<string, Goal & { people: string[] }>();
-    for (const { login, at, ...step } of due.filter((each) => each.kind === kind)) {
-      const isExtra = kind === "replace" || (kind === "request-again" && now - at >= PROMPT_WITHIN);
-      const key = JSON.stringify(step);
-      if (!goals.has(key)) goals.set(key, { ...step, people: [], ...(isExtra && !isUrgent && { isExtra }) });
-      goals.get(key)!.people.push(login);
+    for (const reviewer of reviewers) {
+      if (kind === "replace" && isHeldBack(reviewer)) continue;
+      for (const { at, ...step } of reviewer.steps.filter((each) => each.kind === kind && each.at <= now)) {
+        const isExtra = kind === "replace" || (kind === "request-again" && now - at >= PROMPT_WITHIN);
+        const key = JSON.stringify(step);
+        if (!goals.has(key)) goals.set(key, { ...step, people: [], ...(isExtra && asExtra([reviewer])) });
+        goals.get(key)!.people.push(reviewer.login);
+      }
     }
     return Array.from(goals.values(), (goal) => ({ mode: "request", goal }));
   };
-  // A person's pull request that waited on `limits` is no extra request. Otherwise a bot's backlog could use up the
-  // day's extra requests, and its new pull requests would then take every reviewer who comes free.
-  const waitedOnLimits = !isByBot && requirements.some(({ vacancy }) => vacancy?.exclusions.includes("at-limit"));
-  const isExtra = search?.mode === "request" && !isPrompt && !isUrgent && !waitedOnLimits;
+  const short = requirements.filter(({ isShort }) => isShort);
+  const isSearchDue = search && !(short.length > 0 && short.every(isHeldBack));
+  const isCatchUp = search?.mode === "request" && !isPrompt;
   return [
     ...BEFORE_SEARCH.flatMap(actionsFor),
-    ...(search ? [{ mode: search.mode, goal: { kind: search.kind, ...(isExtra && { isExtra }) } }] : []),
+    ...(isSearchDue ? [{ mode: search.mode, goal: { kind: search.kind, ...(isCatchUp && asExtra(short)) } }] : []),
     ...AFTER_SEARCH.flatMap(actionsFor),
   ];
 }
