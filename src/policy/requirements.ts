@@ -71,8 +71,8 @@ export function ruleRequirements(
 
 /**
  * Returns a requirement for each CODEOWNERS line, each team that the branch's rules name, and each other requested
- * team. Those with the fewest teams come first. The bot picks no member for the `wholeTeams`, which rules request as
- * teams, and none at all if `wantedCount` is 0.
+ * team. Those with the fewest teams come first. The `wholeTeams`, which rules request as teams, get a member only once
+ * GitHub has cleared their request. No other requirement gets one if `wantedCount` is 0.
  */
 export function teamRequirements(
   source: RequirementSource,
@@ -88,6 +88,10 @@ export function teamRequirements(
     earlierTeamPicks = [],
   } = situation.reviewers;
   const teamOf = (slug: string): Team => resolver.team(slug) ?? { slug, members: [], secret: false, canWrite: false };
+  const isOwn = (slug: string): boolean => earlierTeamPicks.includes(slug);
+  const isWhole = (team: Team): boolean => wholeTeams.includes(team) || isOwn(team.slug);
+  // A member's mere remark clears a team's request, and the team is never requested twice, so a member takes over.
+  const isAnswered = ({ slug }: Team): boolean => answeredTeams.includes(slug);
   const requirement = (teams: Team[], others: readonly Login[], isDemanded: boolean, count = 1): Requirement => ({
     members: loginSetOf([...teams.flatMap(({ members }) => members), ...others]),
     count,
@@ -95,9 +99,9 @@ export function teamRequirements(
     teams,
     // A team whose members cannot be read counts as a reviewer, but the bot cannot choose among them.
     isFilled:
-      wantedCount > 0 &&
+      (wantedCount > 0 || teams.some(isWhole)) &&
       (isDemanded || teams.length > 0) &&
-      teams.every((team) => resolver.team(team.slug) && !wholeTeams.includes(team)),
+      teams.every((team) => resolver.team(team.slug) && (!isWhole(team) || isAnswered(team))),
   });
 
   const asOwners = new Set([...codeOwnerTeams, ...answeredTeams].map(slugOf));
@@ -114,16 +118,15 @@ export function teamRequirements(
     return applies ? [requirement([teamOf(slug)], [], true, approvals)] : [];
   });
 
-  // The bot's own request to a team is no reason to pick a member. It needs nobody once its rule has stopped applying,
-  // but a rule that was deleted from the config changes nothing, or one edit could add a reviewer everywhere.
-  const isOwn = (slug: string): boolean => earlierTeamPicks.includes(slug);
+  // A team that the bot requested needs nobody once its rule has stopped applying. A rule that was deleted from the
+  // config changes nothing, or one edit could add a reviewer to every open pull request.
   const isInRules = (slug: string): boolean =>
     config.rules.some(({ reviewers }) => reviewers.some((name) => namesTeam(name, slug)));
   const isOutOfUse = (slug: string): boolean => isOwn(slug) && isInRules(slug) && !wholeTeams.includes(teamOf(slug));
   const covered = new Set([...byLine, ...byBranch].flatMap(({ teams }) => teams.map(({ slug }) => slugOf(slug))));
   const alone = [...requestedTeams, ...answeredTeams.filter((slug) => resolver.team(slug))]
     .filter((slug) => !covered.has(slugOf(slug)) && !isFormerOwner(slug, source) && !isOutOfUse(slug))
-    .map((slug) => ({ ...requirement([teamOf(slug)], [], false), ...(isOwn(slug) && { isFilled: false }) }));
+    .map((slug) => requirement([teamOf(slug)], [], false));
   // Whoever meets a line of one team also meets the lines that offer it as an alternative.
   return [...byBranch, ...alone, ...byLine].sort((first, second) => first.teams.length - second.teams.length);
 }

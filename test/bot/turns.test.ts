@@ -172,6 +172,18 @@ describe("a comment", () => {
     expect(people(pull)).toHaveLength(1);
   });
 
+  it.each([0, 1])("that clears a whole team's request leaves a member to review, with count: %i", async (count) => {
+    const { open, wait, asked, owner } = await scene({
+      config: `${BEST}count: ${count}\nrules: [{ paths: [api/], reviewers: [ORG/data], requestTeams: true }]`,
+      teams: { data: { members: ["dee", "fay"] } },
+    });
+    const pulls = [await open(), await open()];
+    pulls[0].inlineComment("fay", "A typo.");
+    pulls[1].review("fay");
+    await wait(HOUR);
+    expect(pulls.map(asked)).toEqual([[`${owner}/data`, "fay"], [`${owner}/data`]]);
+  });
+
   it.each([
     ["in the conversation", (pull) => pull.comment("bob", "I will look later.")],
     ["as a review", (pull) => pull.review("bob", "commented", "I will look later.")],
