@@ -177,15 +177,18 @@ export class ReviewerSet {
 
   /**
    * Whether this person can leave without a substitute. The bot's own pick always needs one, unless somebody else has
-   * asked another reviewer since, or the pick's rule or team no longer applies.
+   * asked another reviewer since, someone has reviewed unasked, or the pick's rule or team no longer applies.
    */
   isCoveredWithout(login: Login): boolean {
-    const requests = this.source.situation.pull.requests ?? [];
+    const { pull, reviewers } = this.source.situation;
+    const requests = pull.requests ?? [];
     const theirs = requests.findLastIndex(({ reviewer }) => reviewer === login);
     const isReplacedByOthers = requests
       .slice(theirs + 1)
       .some(({ by, reviewer }) => !isBot(by) || (!this.basisOf(reviewer) && this.has(reviewer)));
-    if (this.basisOf(login) && !isReplacedByOthers && !this.isPickedInVain(login)) return false;
+    const asked = loginSetOf([...requests.map(({ reviewer }) => reviewer), ...reviewers.requested]);
+    const hasVolunteer = [...reviewersOn(pull)].some((other) => this.has(other) && !asked.has(nameKey(other)));
+    if (this.basisOf(login) && !isReplacedByOthers && !hasVolunteer && !this.isPickedInVain(login)) return false;
     const others = this.people.size - Number(this.has(login));
     return others >= this.count && this.shortWithout(login).length === 0;
   }

@@ -240,6 +240,15 @@ describe("a person's choice who cannot answer", () => {
   });
 });
 
+it("asks no substitute for its pick if someone who reviewed unasked makes up the count", async () => {
+  const { open, say, wait, asked } = await scene({ config: BEST });
+  const pull = await open();
+  pull.review("fay");
+  await say(pull, "bob", `${GO} away for 2 weeks`);
+  await wait(HOUR);
+  expect([pull.requested, asked(pull)]).toEqual([["cy"], ["bob", "cy"]]);
+});
+
 describe("a short absence", () => {
   it("over the weekend stops new requests, and moves none of bob's nine", async () => {
     const { open, openMany, say, wait, clock } = await scene();
