@@ -162,9 +162,9 @@ describe("commands", () => {
     const usual = await open();
     expect(await whyNot(usual, "cy")).toContain("ranks below `bob`");
     expect(await whyNot(usual, "gus")).toContain("nothing in the history");
-    expect(await whyNot(await open({ reviewers: ["dee"] }), "bob")).toContain("filled already, by `dee`");
+    expect(await whyNot(await open({ reviewers: ["dee"] }), "bob")).toContain("had enough reviewers: `dee`");
     expect(await whyNot(await open({ labels: ["db"] }), "bob")).toContain(
-      "went to `fay` (picked by the rule for the label",
+      "the bot picked `fay` (picked by the rule for the label",
     );
     await say(usual, "bob", `${GO} away`);
     const without = await open();
