@@ -121,11 +121,16 @@ describe("a later round of review", () => {
     expect(pulls.map(asked)).toEqual([["bob"], ["bob"]]);
   });
 
-  it("follows a change request that comes in the second in which its reviewer was replaced", async () => {
-    const { open, say, wait, asked, clock } = await scene();
+  it.each([
+    ["was requested", () => {}],
+    ["had commented", (pull) => pull.review("bob", "commented", "Hm.")],
+  ])("follows a change request in the second in which bob, who %s, was replaced", async (_, before) => {
+    const { open, say, settle, wait, asked, clock } = await scene();
     const pull = await open();
+    before(pull);
+    await settle();
     const replacedAt = clock.now;
-    await say(pull, "ana", `${GO} reroll`);
+    await say(pull, "ana", `${GO} reroll bob`);
     clock.now = replacedAt;
     pull.review("bob", "changes_requested");
     expect(await wait(HOUR)).toEqual([]);

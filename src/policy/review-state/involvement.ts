@@ -24,7 +24,13 @@ import {
   turnsOn,
 } from "../turns.js";
 import type { Involvement, Situation } from "../types.js";
-import { type DecisionMode, type DecisionRecord, replacementsIn, standingPicks } from "./decision-log.js";
+import {
+  type DecisionMode,
+  type DecisionRecord,
+  type PastReplacement,
+  replacementsIn,
+  standingPicks,
+} from "./decision-log.js";
 
 /**
  * The bot does not replace someone who is away for at most this many more of their working days, unless the pull request
@@ -185,11 +191,7 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
 
   const replacement = replacementsIn(decisions).find((each) => each.login === login);
   const isRequested = turn.status === "requested" && pull.requested.includes(login);
-  if (
-    replacement &&
-    turn.status !== "approved" &&
-    replacement.madeAt >= Math.max(lastVerdictAt(pull, login), requests.at(-1)?.at ?? 0)
-  ) {
+  if (replacement && !isOvertaken(replacement, turn, pull)) {
     const { reason, stays, madeAt: since } = replacement;
     if (reason === "declined" && (stays || !isRequested)) return { ...turn, chosenBy, status: "declined", since };
     if (!stays && !isRequested) return { ...turn, chosenBy, status: "replaced", since };
@@ -198,6 +200,17 @@ function withDecisions(turn: Turn, { pull, decisions }: InvolvementInput, listed
   const isOff = turn.status === "removed" || turn.status === "declined";
   const isEarly = requests.every(({ automatic }) => !automatic) && turn.since < (firstDecision?.madeAt ?? Infinity);
   return { ...turn, chosenBy, status: isOff && isEarly ? "withdrawn" : turn.status };
+}
+
+/** Whether the reviewer has approved, or was asked or gave a verdict after the bot set out to replace them. */
+function isOvertaken({ reason, madeAt }: PastReplacement, { login, status, since }: Turn, pull: PullSnapshot): boolean {
+  const verdictAt = lastVerdictAt(pull, login);
+  const requestedAt = pull.requests.findLast(({ reviewer }) => reviewer === login)?.at ?? 0;
+  if (status === "approved" || Math.max(verdictAt, requestedAt) > madeAt) return true;
+  // Unless they decline, the bot replaces people only during their own turn. So a verdict in the same second came later
+  // if it was not their turn again by then.
+  const wasTheirTurn = status !== "changes-requested" && !(isReviewersTurn(status) && since > madeAt);
+  return madeAt - verdictAt < 1_000 && reason !== "declined" && !wasTheirTurn;
 }
 
 /**
