@@ -367,6 +367,17 @@ describe("after a weekend", () => {
     expect(pulls.map(people)).toEqual(times(3, () => ["bob"]));
   });
 
+  it("in which the app was down, a decline does not replace someone who has reviewed since", async () => {
+    const { open, wait, asked, github, clock } = await scene();
+    const pull = await open();
+    github.webhooks.hold();
+    const comment = pull.comment("bob", `${GO} decline`);
+    clock.now += HOUR;
+    pull.review("bob", "changes_requested");
+    github.webhooks.release();
+    expect([await wait(HOUR), comment.reactions, asked(pull)]).toEqual([[], ["+1"], ["bob"]]);
+  });
+
   it("in which the config was broken, Friday's pull requests get their reviewer", async () => {
     const { openMany, wait, repository, clock } = await scene({ config: "count: [" });
     clock.now = FRIDAY;

@@ -8,7 +8,7 @@ import { redact } from "../../policy/output/redact.js";
 import { type LoggedDecision, pickCount, replacedIn } from "../../policy/review-state/decision-log.js";
 import { involvedPeopleIn, withOwnerLines } from "../../policy/review-state/involvement.js";
 import { skipReason } from "../../policy/skip.js";
-import { isReviewersTurn } from "../../policy/turns.js";
+import { isReviewersTurn, lastVerdictAt } from "../../policy/turns.js";
 import type { Goal } from "../../policy/types.js";
 import { audienceOn, carryOutAction, decisionsOn } from "../carry-out.js";
 import { styleFor } from "../messages/markdown.js";
@@ -38,8 +38,11 @@ export async function changeReviewers(call: Call, config: Config, change: Change
       decisions.filter(({ completed }) => completed),
     ));
   if (typeof goal === "string") return refusal(goal);
-  // A command can arrive days late. Whoever deleted it meanwhile has withdrawn it, or written it again.
-  if (!begun && !(await commentExists(context.client, context.repository, commentId))) return {};
+  // A command can arrive days late. Whoever deleted it meanwhile has withdrawn it, or written it again, and whoever gave
+  // a verdict after declining has taken the review after all.
+  const isDecline = goal.kind === "replace" && goal.reason === "declined";
+  const isOvertaken = isDecline && goal.people.some((login) => lastVerdictAt(context.pull, login) > call.at);
+  if (!begun && (isOvertaken || !(await commentExists(context.client, context.repository, commentId)))) return {};
 
   const { record } = await carryOutAction(context, config, { trigger, goal, mode: "request" });
   const audience = await audienceOn(context, config);
