@@ -22,7 +22,7 @@ export interface WaitingRow {
 }
 
 const EXTRAS_A_DAY = 5;
-const SAYS_WHY = /Nobody (else )?can be asked|Nobody was asked|allows no more|nobody else to ask/;
+const SAYS_WHY = /Nobody (else )?can be asked|Nobody was asked|allows no more|as approvals arrive|nobody else to ask/;
 const PRIVATE_REASONS = /\baway\b|lost access|busy|at their limit|today's limit/;
 
 function must(condition: unknown, complaint: string): asserts condition {
