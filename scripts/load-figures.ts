@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { program } from "commander";
 import { mean } from "simple-statistics";
 import { measure } from "../src/backtest/metrics.js";
+import { ObeyedWorld } from "../src/backtest/obeyed-world.js";
 import { OBEYED_FIGURES, type ObeyedFigures } from "../src/backtest/result.js";
 import { runBacktest } from "../src/backtest/run-backtest.js";
 import { runObeyed } from "../src/backtest/run-obeyed.js";
@@ -37,11 +38,13 @@ program
   .argument("<history-folder>", "holds NAME.jsonl.gz for each history, and spans.json with each team's span")
   .argument("[names...]", "only these teams")
   .option("--terms", "print what is lost without each term of the formula")
+  .option("--counts", "print the figures with one reviewer for each pull request, and with two")
   .parse();
 const [folder, ...only] = program.args as [string, ...string[]];
 const spans: Record<string, [string, string]> = JSON.parse(await readFile(join(folder, "spans.json"), "utf8"));
 const names = only.length > 0 ? only : Object.keys(spans);
-await (program.opts().terms ? printTerms() : printTeams());
+const { terms, counts } = program.opts();
+await (terms ? printTerms() : counts ? printCounts() : printTeams());
 
 async function trialOf(name: string): Promise<Trial> {
   const [from, to] = spans[name]!;
@@ -115,10 +118,28 @@ async function printTerms(): Promise<void> {
   const rows = VARIANTS.map(([label, constants, values]) => {
     const usual = { ...constants };
     Object.assign(constants, values);
-    const means = meansOf(trials.map((trial) => runObeyed(trial).rankers[0]!.figures));
+    const means = meansOver(trials);
     Object.assign(constants, usual);
     console.error(JSON.stringify([label, ...means]));
     return [label, ...means];
   });
-  printTable(["Formula", ...OBEYED_FIGURES], rows);
+  printTable(["Formula", ...OBEYED_FIGURES, "pickHit"], rows);
+}
+
+async function printCounts(): Promise<void> {
+  const trials = await Promise.all(names.map(trialOf));
+  const rows = [1, 2].map((count) => [`\`count: ${count}\``, ...meansOver(trials, count)]);
+  printTable(["Config", ...OBEYED_FIGURES, "pickHit"], rows);
+}
+
+/** Returns the bot's figures and then its pickHit. A `count` replaces the number that each pull request really had. */
+function meansOver(trials: readonly Trial[], count?: number): number[] {
+  const figures = trials.map((trial) => {
+    const world = new ObeyedWorld(trial.pulls, trial.span);
+    for (const simulated of world.simulated) if (count && simulated.wanted > 0) simulated.wanted = count;
+    return runObeyed(trial, world).rankers[0]!.figures;
+  });
+  const config = { ...DEFAULT_CONFIG, ...(count && { count }) };
+  const replays = trials.map((trial) => runBacktest({ ...trial, config, protocol: "replay" }).rankers[0]!);
+  return [...meansOf(figures), mean(replays.map(({ overall }) => overall.pickHit))];
 }

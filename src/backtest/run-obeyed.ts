@@ -23,9 +23,8 @@ export function canObey({ pulls, span }: Pick<Trial, "pulls" | "span">): boolean
   return new ObeyedWorld(pulls, span).simulated.some(({ wanted }) => wanted > 0);
 }
 
-export function runObeyed(trial: Trial): ObeyedResult {
-  const { pulls, span, contestants, onProgress } = trial;
-  const world = new ObeyedWorld(pulls, span);
+export function runObeyed(trial: Trial, world: ObeyedWorld = new ObeyedWorld(trial.pulls, trial.span)): ObeyedResult {
+  const { span, contestants, onProgress } = trial;
   const judged = (picks: Picks[]): ObeyedResult["real"] => ({ figures: world.measure(picks), picks });
   const real = judged(world.picksBy(realChoice));
   if (real.picks.length === 0) {

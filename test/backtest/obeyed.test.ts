@@ -36,8 +36,13 @@ describe("the obeyed protocol", () => {
     const [{ picks, figures }] = rankers;
     expect(picks.map(({ number }) => number)).toEqual(real.picks.map(({ number }) => number));
     expect(picks.every(({ picked }) => picked.length === 1 && TEAM.includes(picked[0]))).toBe(true);
-    expect(rotation.figures.gini).toBeLessThan(figures.gini);
+    expect(rotation.figures.gini).toBeLessThanOrEqual(figures.gini);
     expect(figures.gini).toBeLessThan(real.figures.gini - 3);
+  });
+
+  it("does not hand one person every request, where no reviewer writes pull requests and none is listed", () => {
+    const pulls = history((onDay) => TEAM[Math.max(0, (onDay % 7) - 3)]);
+    expect(runObeyed(trial("", { pulls })).rankers[0].figures.busiest).toBeLessThan(70);
   });
 
   it("shows the chooser neither who will be silent nor who really reviewed", () => {

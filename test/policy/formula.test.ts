@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { DAY } from "../../src/history/time.js";
 import { parseCodeowners } from "../../src/policy/codeowners.js";
 import { workloadOf } from "../../src/policy/load.js";
+import { botRequests } from "../../src/policy/offline-world.js";
 import { describeReason } from "../../src/policy/output/pick-reason.js";
 import { decisionOf, NOW, picked, pull, team } from "./builders.js";
 
@@ -49,9 +50,19 @@ it("picks as the example in docs/guide/policy.md says", () => {
     workloads: mapValues({ Bob: 13, cy: 6, dee: 2 }, asked),
   };
   expect(picked(facts)).toEqual(["cy", "dee"]);
-  // By the example's table, Bob and cy are level at a `spreadLoad` of 0.13 ÷ 0.325, which is 0.4.
-  expect(picked({ ...facts, yaml: "spreadLoad: 0.39" })[0]).toBe("Bob");
-  expect(picked({ ...facts, yaml: "spreadLoad: 0.41" })[0]).toBe("cy");
+  // By the example's table, Bob and cy are level at a `spreadLoad` of 0.103 ÷ 0.358, which is 0.29.
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.28" })[0]).toBe("Bob");
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.3" })[0]).toBe("cy");
+});
+
+it("puts a likely reviewer beside an unlikely one, and spreads the load beside a likely one", () => {
+  const facts = {
+    history: reviewed(1, 9, ["api/a.ts"], PEOPLE),
+    scores: { Bob: 50, cy: 40, dee: 9, eve: 1 },
+    workloads: mapValues({ Bob: 12, cy: 12, dee: 8, eve: 10 }, asked),
+  };
+  expect(picked({ ...facts, reviewers: { requested: ["Bob"] } })).toEqual(["dee"]);
+  expect(picked({ ...facts, reviewers: { requested: ["eve"] } })).toEqual(["Bob"]);
 });
 
 describe("the formula has no cliffs", () => {
@@ -96,6 +107,32 @@ describe("an unanswered request", () => {
     ["was made today", { requests: [{ ...request, at: daysAgo(0.5) }] }],
   ])("is not one that %s", (_, facts) => {
     expect(pickAfter(facts)).toEqual(["Bob"]);
+  });
+});
+
+describe("a reviewer who writes nothing, and last answered the bot five months ago,", () => {
+  const forBot = (first, count, days, reviewer) =>
+    reviewed(first, count, ["api/a.ts"], [], { createdAt: daysAgo(days), closedAt: daysAgo(days - 2) }).map((each) => ({
+      ...each,
+      requests: botRequests(each, [reviewer]),
+      reviews: [{ by: reviewer, at: daysAgo(days - 1), state: "approved" }],
+    }));
+  const pickAfter = (...later) => {
+    const history = [...forBot(1, 30, 150, "cy"), ...forBot(31, 30, 10, "Bob"), ...forBot(61, 30, 10, "dee")];
+    const workloads = { Bob: asked(20), dee: asked(20) };
+    return picked({ history: [...history, ...later], scores: { Bob: 60, dee: 35, cy: 5 }, workloads });
+  };
+
+  it("is asked again", () => {
+    expect(pickAfter()).toEqual(["Bob", "cy"]);
+  });
+
+  it.each([
+    ["still stands", {}],
+    ["was withdrawn", { removedAt: daysAgo(95) }],
+  ])("fades as usual after a later request that %s", (_, facts) => {
+    const requests = [{ by: "reviewgraph[bot]", reviewer: "cy", at: daysAgo(100), ...facts }];
+    expect(pickAfter(pull(95, { createdAt: daysAgo(100), requests }))).toEqual(["Bob", "dee"]);
   });
 });
 

@@ -12,7 +12,7 @@ import { type Knowers, knowersFrom } from "./file-knowledge.js";
 /** The constants of `coverage`. docs/methods/load.md says how they were settled. */
 export const COVERAGE: Record<"knowingAtAll" | "directoryWeight", number> = {
   /** Knowing a file at all is worth this much. The rest goes by a person's changes to it, against the best person's. */
-  knowingAtAll: 0.9,
+  knowingAtAll: 0.95,
   /** A file that is known only by its directory, such as a new one, counts as this part of a file. */
   directoryWeight: 0.25,
 };

@@ -3,7 +3,7 @@
 import { isPerson, nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
-import { type LoginSet as Group, isTeamName, NameResolver } from "../name-resolver.js";
+import { isTeamName, type LoginSet, NameResolver } from "../name-resolver.js";
 import type { Factor, PickBasis, PickReason } from "../types.js";
 import { areaOf, ChangedFiles } from "./changed-files.js";
 import { chooseLearner, type Learner } from "./learners.js";
@@ -48,7 +48,7 @@ export class Chooser {
    * Returns the best of `choices`, which are best ranked first, to add to `reviewing`. It returns somebody unless all of
    * them are reviewing already. Call it once for each reviewer who is added.
    */
-  best(choices: readonly Login[], reviewing: Group): Login | undefined {
+  best(choices: readonly Login[], reviewing: LoginSet): Login | undefined {
     const left = choices.filter((login) => !reviewing.has(nameKey(login)));
     if (left.length === 0) return undefined;
     const { people, leftOut } = shortlist(this.setting, left);
@@ -119,7 +119,7 @@ export class Chooser {
   }
 
   /** Returns someone to add beside `reviewing` so that they learn, if the config asks for one here. */
-  learner(choices: readonly Login[], reviewing: Group): Learner | undefined {
+  learner(choices: readonly Login[], reviewing: LoginSet): Learner | undefined {
     const learner = chooseLearner(this.setting, choices, reviewing);
     // They may have been passed over a moment ago.
     if (learner) this.verdicts.delete(learner.login);
@@ -153,7 +153,7 @@ export class Chooser {
     return this.meanRequests;
   }
 
-  private noteCover(login: Login, reviewing: Group): void {
+  private noteCover(login: Login, reviewing: LoginSet): void {
     const isReviewing = (other: Login): boolean => reviewing.has(nameKey(other));
     const files = this.setting.changedFiles.knownTo((other) => other === login || isReviewing(other));
     const file = files.find(({ knowers }) => ![...knowers.keys()].some(isReviewing));

@@ -1,17 +1,18 @@
 // The formula that says how good a choice each person is as the next reviewer:
 //
-//   presence × (0.15 + √coverage + 0.35 × √rank)
-//     + spreadLoad × (0.6 × regular × idle² + 0.16 × (1 − load²) − 0.4 × justAsked × √nextRank)
+//   √presence × (0.25 + √coverage + 0.3 × need × √rank)
+//     + spreadLoad × (0.6 × regular × idle + 0.17 × (1 − load²) − 0.2 × justAsked × √nextRank)
 //     − 0.15 × offWork
 //
 // docs/guide/policy.md explains it with an example. `scripts/load-figures.ts` measures a change to it.
+import { sum } from "simple-statistics";
 import { nameKey } from "../../history/people.js";
 import { HOUR } from "../../history/time.js";
 import type { Login } from "../../history/types.js";
 import type { Query } from "../../ranking/ranker.js";
 import type { Config } from "../config/schema.js";
 import { NO_WORKLOAD, type Workload } from "../load.js";
-import type { LoginSet as Group, NameResolver } from "../name-resolver.js";
+import type { LoginSet, NameResolver } from "../name-resolver.js";
 import type { Situation } from "../types.js";
 import { timeUntilAtWork } from "../working-time.js";
 import type { CandidatePool } from "./candidate-pool.js";
@@ -21,22 +22,22 @@ import type { Participant, Participants } from "./participants.js";
 /** What each term is worth, on a scale where being the person who knows all the files best is worth 1. */
 export const WEIGHTS: Record<"base" | "coverage" | "rank" | "idle" | "busy" | "turn" | "hours", number> = {
   /** For being present at all. */
-  base: 0.15,
+  base: 0.25,
   coverage: 1,
   /** For being the ranker's favourite. */
-  rank: 0.35,
+  rank: 0.3,
   /** A bonus for a regular reviewer who gets no requests. It falls to zero at the mean load. */
   idle: 0.6,
   /** The cost of carrying the mean load. Twice that load costs four times as much. */
-  busy: 0.16,
+  busy: 0.17,
   /** The cost of having been asked minutes ago, if the next in turn is ranked as well as the best. */
-  turn: 0.4,
+  turn: 0.2,
   /** The cost of starting work `LONGEST_WAIT` or more after the earliest candidate. */
   hours: 0.15,
 };
 const LONGEST_WAIT = 8 * HOUR;
 /** Everyone starts with this many requests, or the first request of a quiet month would look like a flood. */
-const STARTING_REQUESTS = 2;
+const STARTING_REQUESTS = 3;
 
 /** What one decision knows of the pull request and the people. */
 export interface Setting {
@@ -48,14 +49,14 @@ export interface Setting {
   participants: Participants;
   changedFiles: ChangedFiles;
   /** The people whom the config lists as reviewers. They are regular reviewers, whatever the history says. */
-  listed: Group;
+  listed: LoginSet;
 }
 
 /** A person's merit is the sum of these parts. `activity` holds all that presence adds or takes away. */
 export type Merit = Record<"rank" | "knowledge" | "activity" | "load" | "turn" | "hours", number>;
 
 /** Returns the merit of each of `people` as the next reviewer beside `reviewing`, in the same order. */
-export function weigh(setting: Setting, people: readonly Login[], reviewing: Group): Map<Login, Merit> {
+export function weigh(setting: Setting, people: readonly Login[], reviewing: LoginSet): Map<Login, Merit> {
   const { config, situation, candidatePool, resolver, changedFiles } = setting;
   // The reviewers count too, so that presence and load mean the same for the first pick and the second.
   const reviewers = Array.from(reviewing, (key) => candidatePool.candidate(key).login);
@@ -63,29 +64,33 @@ export function weigh(setting: Setting, people: readonly Login[], reviewing: Gro
   const presences = presenceOf(setting, everyone);
   const regulars = regularityOf(setting, everyone);
   const meanLoad = weightedMean(regulars, (login) => loadForShare(setting, login));
-  const ranks = relativeToBest(people, (login) => candidatePool.candidate(login).score);
+  const scoreOf = (login: Login): number => candidatePool.candidate(login).score;
+  const ranks = relativeToBest(people, scoreOf);
+  // Rank counts for more beside reviewers whom the ranker did not expect, and for less beside its favourite.
+  const allScores = sum(everyone.map(scoreOf));
+  const need = (reviewers.length + 1) * (allScores > 0 ? sum(people.map(scoreOf)) / allScores : 1);
   const coverages = changedFiles.coverageGains(new Set(everyone), (login) => reviewing.has(nameKey(login)));
   // These two are measured from the best placed, so that a rush or a weekend counts against nobody.
   const justAsked = aboveLeast(people.map((login) => loadOf(setting, login).freshRequests));
   const waits = aboveLeast(people.map((login) => timeUntilAtWork(situation.at, resolver.settingsOf(login))));
   // A turn is given up only as far as someone who was not just asked ranks as well.
-  const nextInTurn = Math.sqrt(Math.max(...people.map((login, seat) => ranks.get(login)! * (1 - justAsked[seat]!))));
+  const nextRank = people.reduce((best, login, seat) => Math.max(best, ranks.get(login)! * (1 - justAsked[seat]!)), 0);
 
   return new Map(
     people.map((login, position) => {
-      const rank = WEIGHTS.rank * Math.sqrt(ranks.get(login)!);
+      const rank = WEIGHTS.rank * need * Math.sqrt(ranks.get(login)!);
       const knowledge = WEIGHTS.coverage * Math.sqrt(coverages.get(login) ?? 0);
       const load = (loadForShare(setting, login) + STARTING_REQUESTS) / (meanLoad + STARTING_REQUESTS);
-      const idle = regulars.get(login)! * Math.max(0, 1 - load) ** 2;
+      const idle = regulars.get(login)! * Math.max(0, 1 - load);
       // The further a configured share is from 1, the more firmly it is held to.
       const { share = 1 } = resolver.settingsOf(login);
       const firmness = config.spreadLoad * Math.max(share, 1 / share) ** 2;
       const merit = {
         rank,
         knowledge,
-        activity: presences.get(login)! * (WEIGHTS.base + knowledge + rank) - knowledge - rank,
+        activity: Math.sqrt(presences.get(login)!) * (WEIGHTS.base + knowledge + rank) - knowledge - rank,
         load: firmness * (WEIGHTS.idle * idle + WEIGHTS.busy * (1 - load ** 2)),
-        turn: -config.spreadLoad * WEIGHTS.turn * Math.min(1, justAsked[position]!) * nextInTurn,
+        turn: -config.spreadLoad * WEIGHTS.turn * Math.min(1, justAsked[position]!) * Math.sqrt(nextRank),
         hours: -WEIGHTS.hours * Math.min(1, waits[position]! / LONGEST_WAIT),
       };
       return [login, merit];
@@ -100,7 +105,7 @@ export function presenceOf(setting: Setting, people: readonly Login[]): Map<Logi
 
 /** Returns how far each person is one of the regular reviewers, over whom load is spread, from 0 to 1. */
 export function regularityOf(setting: Setting, people: readonly Login[]): Map<Login, number> {
-  return standingOf(setting, people, ({ attendance, regularity }) => attendance * regularity);
+  return standingOf(setting, people, ({ regularity }) => regularity);
 }
 
 /** People whom the config lists stand as high as the best. Unanswered requests count against everyone. */
@@ -125,14 +130,19 @@ export function loadForShare(setting: Setting, login: Login): number {
   return loadOf(setting, login).fadedRequests / (setting.resolver.settingsOf(login).share ?? 1);
 }
 
-/** Returns 0 if there are no people. */
+/**
+ * Returns 0 if there are no people. Nobody weighs more than all the others together, or someone who gets every request
+ * would be the only regular reviewer, and so would always look average.
+ */
 export function weightedMean(weights: ReadonlyMap<Login, number>, measure: (login: Login) => number): number {
-  let [sum, total] = [0, 0];
+  const all = sum([...weights.values()]);
+  let [weighted, total] = [0, 0];
   for (const [login, weight] of weights) {
-    sum += weight * measure(login);
-    total += weight;
+    const capped = weight < all ? Math.min(weight, all - weight) : weight;
+    weighted += capped * measure(login);
+    total += capped;
   }
-  return total > 0 ? sum / total : 0;
+  return total > 0 ? weighted / total : 0;
 }
 
 /** The best person gets 1, so that a quiet repository counts against nobody. If all have 0, all get 1. */

@@ -17,7 +17,7 @@ export const ACTIVITY: Record<"halfLife" | "unansweredFactor" | "answerWithin" |
   /** A request counts as unanswered once it is this old. */
   answerWithin: DAY,
   /** Someone with this much recent work is half a regular reviewer. Writing counts, so newcomers are brought in. */
-  halfRegularAt: 14,
+  halfRegularAt: 22,
 };
 /** Someone who has only ever reviewed here because a bot asked does not work here until they have done so this often. */
 const SUBSTITUTE_REVIEWS = 10;
@@ -30,7 +30,7 @@ export interface Participant {
   attendance: number;
   /** From 0 to 1. It is 1 unless they have left requests unanswered since they were last seen. */
   responsiveness: number;
-  /** From 0 to 1: how far working here is a habit of theirs. */
+  /** From 0 to 1: how far they are one of the regular reviewers. */
   regularity: number;
 }
 
@@ -56,7 +56,7 @@ export class Participants {
     const { pull, at, context } = this.query;
     const fade = (time: Time): number => Math.exp((-Math.LN2 * Math.max(0, at - time)) / ACTIVITY.halfLife);
     let [work, substituted, unanswered, lastSeen] = [0, 0, 0, -Infinity];
-    let worksHere = false;
+    let [worksHere, wasAskedSince] = [false, false];
     // Their latest commit to these files counts as one pull request, which matters where the history is short.
     for (const commit of context.pathCommits ?? []) {
       if (commit.by !== login || commit.at >= at) continue;
@@ -68,8 +68,9 @@ export class Participants {
     for (let position = events.length - 1; position >= 0 && events[position]!.time > at - YEAR; position--) {
       const { kind, time, number, firstAskedBy } = events[position]!;
       if (number === pull.number) continue;
-      if (kind === "was-asked") {
-        const isOverdue = time > lastSeen && time < at - ACTIVITY.answerWithin;
+      if (kind === "was-asked" || kind === "was-excused") {
+        if (time > lastSeen) wasAskedSince = true;
+        const isOverdue = kind === "was-asked" && time > lastSeen && time < at - ACTIVITY.answerWithin;
         if (isOverdue && !(firstAskedBy && isAgent(this.config, firstAskedBy))) unanswered++;
         continue;
       }
@@ -78,17 +79,23 @@ export class Participants {
       work += fade(time);
       if (kind !== "reviewed-for-bot" || ++substituted >= SUBSTITUTE_REVIEWS) worksHere = true;
     }
+    // Once a bot chooses the reviewers, whoever is not asked is idle by the bot's doing. So they stay as regular as they
+    // were, or a reviewer who writes no pull requests would fade out of the rotation for good.
+    const botSince = this.log.botRequests.get(ANYONE)[0]?.time ?? at;
+    const pause = wasAskedSince ? 1 : fade(Math.max(lastSeen, botSince, at - YEAR));
+    const habit = work / pause;
+    const around = ((fade(lastSeen) / pause) * habit) / (habit + 1);
     return {
       worksHere,
       attendance: (fade(lastSeen) * work) / (work + 1),
       responsiveness: ACTIVITY.unansweredFactor ** unanswered,
-      regularity: work ** 2 / (work ** 2 + ACTIVITY.halfRegularAt ** 2),
+      regularity: (around * habit ** 2) / (habit ** 2 + ACTIVITY.halfRegularAt ** 2),
     };
   }
 }
 
 /** In this order at equal times, so that a request comes before its answer. */
-const KINDS = ["was-asked", "wrote", "reviewed", "reviewed-for-bot", "commented"] as const;
+const KINDS = ["was-asked", "was-excused", "wrote", "reviewed", "reviewed-for-bot", "commented"] as const;
 
 interface Work {
   kind: (typeof KINDS)[number];
@@ -99,17 +106,29 @@ interface Work {
   firstAskedBy?: Login;
 }
 
+const ANYONE = "";
+
 const inOrder = (first: Work, second: Work): number =>
   first.time - second.time || KINDS.indexOf(first.kind) - KINDS.indexOf(second.kind) || first.number - second.number;
 
 /** When each person wrote a pull request, and when they last reviewed, commented on, or were asked to review each. */
 export class WorkLog implements IndexView {
   readonly byPerson: OrderedLists<Work> = new OrderedLists(inOrder);
+  /** The requests that a bot made on other people's pull requests, all under the key `ANYONE`. */
+  readonly botRequests: OrderedLists<Work> = new OrderedLists(inOrder);
 
   apply(pull: PullRequest, previous: PullRequest | undefined): void {
     for (const work of previous ? workOn(previous) : []) this.byPerson.remove(work.login, work);
     for (const work of workOn(pull)) this.byPerson.add(work.login, work);
+    for (const work of previous ? askedByBot(previous) : []) this.botRequests.remove(ANYONE, work);
+    for (const work of askedByBot(pull)) this.botRequests.add(ANYONE, work);
   }
+}
+
+/** Returns the first request that a bot made on a pull request that is not its own, if there is one. */
+function askedByBot({ number, author, requests = [] }: PullRequest): Work[] {
+  const request = requests.find(({ by }) => by !== author && isBot(by));
+  return request ? [{ kind: "was-asked", login: request.reviewer, time: request.at, number }] : [];
 }
 
 function workOn(pull: PullRequest): Work[] {
@@ -128,7 +147,8 @@ function workOn(pull: PullRequest): Work[] {
   for (const { by, at } of pull.reviewComments) add("commented", by, at);
   for (const { reviewer, at, removedAt } of requests) {
     // A request needs no answer if it was withdrawn, or if the pull request closed before an answer was due.
-    if (removedAt === undefined && closedAt - at >= ACTIVITY.answerWithin) add("was-asked", reviewer, at);
+    const needsAnswer = removedAt === undefined && closedAt - at >= ACTIVITY.answerWithin;
+    add(needsAnswer ? "was-asked" : "was-excused", reviewer, at);
   }
   const first = firstRequestedByAuthor(pull);
   for (const work of works) if (work.kind === "was-asked" && work.login === first) work.firstAskedBy = author;

@@ -74,8 +74,7 @@ export function soonestAtWork(setting: Setting, people: readonly Login[]): Set<L
 /** Returns a test for strangers: people who neither know nor own a changed file, and do not review here regularly. */
 export function strangerTest(setting: Setting): (login: Login) => boolean {
   const { query, situation, candidatePool, participants, changedFiles, listed } = setting;
-  const regularityOf = (login: Login): number =>
-    participants.get(login).attendance * participants.get(login).regularity;
+  const regularityOf = (login: Login): number => participants.get(login).regularity;
   const everyone = Array.from(candidatePool.everyone(), (key) => candidatePool.candidate(key).login).filter(
     (login) => !candidatePool.eligibility.standingExclusionOf(login),
   );
