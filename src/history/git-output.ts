@@ -20,11 +20,16 @@ interface GitEntry {
   from?: string;
   /** The number of lines added and deleted, if the output says. */
   lines?: number;
+  /** Set for a file that `git status` shows as modified or deleted. Its path starts wherever git was run. */
+  isRelative?: boolean;
 }
 
 export const ASK_GIT: string = "Use the output of `git diff --name-status main...` instead, with your own base branch.";
 
 const COMMAND = /^(?:.{0,200}[$%>#❯] )?git (?:status|diff|show|log)\b/;
+const COMMIT = /^commit [\da-f]{7,64}\b/;
+/** The lines with which `git show` describes a commit. Its message is indented. */
+const ABOUT_COMMIT = /^(?:commit [\da-f]{7}|(?:Merge|Author|Commit)?(?:Date)?: | {4})/;
 const PATCH_HEADER = /^diff --(?:git|cc|combined) (.+)/;
 /**
  * Recognises plain `git status`. Its hints, such as (use "git add"), are matched by shape, since git translates them.
@@ -34,6 +39,7 @@ const LONG_STATUS =
 /** Git indents with a tab, which a terminal's copy turns into spaces. A label such as "modified:" may follow. */
 const LONG_STATUS_ENTRY = /^(?:\t| {4,})(?![ (])(?:[\p{L} ]{1,40}[:：] +)?(.+)/u;
 const LABELLED = /^\s*(?:modified|new file|deleted|renamed|copied|typechange|both (?:modified|added)): +(\S.*)/;
+const MODIFIED_OR_DELETED = /^\s*(?:modified:|deleted:|[MD]{1,2} )/;
 const SUBMODULE_STATE = / \((?:new commits|modified content|untracked content)[a-z, ]*\)$/;
 /** A line of `git status -s`. A paste can lose the space before its first line. */
 const SHORT_STATUS = /^(?:[MTADRCU?][ MTADRCU?]| ?[MTADRC]) (\S.*)/;
@@ -49,18 +55,35 @@ const NOT_A_CHANGE = /^(?:##|!!) /;
  */
 export function readGitOutput(pasted: readonly string[], known: KnownPaths): GitOutput {
   const lines = pasted.filter((line) => line.trim() !== "" && !COMMAND.test(line));
-  const output = lines.some((line) => PATCH_HEADER.test(line))
-    ? readPatch(lines)
-    : lines.some((line) => LONG_STATUS.test(line))
-      ? readLongStatus(lines)
-      : readListing(lines, known);
-  if (output.entries.some(({ to }) => to.startsWith("../") || to === "./")) {
-    throw new InputError(`Git ran in a subdirectory, so these paths do not start at the repository's root. ${ASK_GIT}`);
+  const patchStart = lines.findIndex((line) => PATCH_HEADER.test(line));
+  const head = withoutCommits(patchStart < 0 ? lines : lines.slice(0, patchStart));
+  // `git status -v` ends with a patch, which has only the staged files.
+  const output = head.some((line) => LONG_STATUS.test(line))
+    ? readLongStatus(head)
+    : patchStart < 0
+      ? readListing(head, known)
+      : readPatch(lines);
+  if (isFromSubdirectory(output.entries, known)) {
+    throw new InputError(
+      `These paths do not start at the repository's root, so git seems to have run in a subdirectory. ${ASK_GIT}`,
+    );
   }
   if (pasted.some((line) => line.trim() !== "") && output.entries.length + output.typed.length === 0) {
     throw new InputError(`That output of git names no changed file. ${ASK_GIT}`);
   }
   return output;
+}
+
+function withoutCommits(lines: readonly string[]): readonly string[] {
+  return lines.some((line) => COMMIT.test(line)) ? lines.filter((line) => !ABOUT_COMMIT.test(line)) : lines;
+}
+
+/** Whether a path leaves the directory, or the history knows none of the files but has one of them further down. */
+function isFromSubdirectory(entries: readonly GitEntry[], known: KnownPaths): boolean {
+  if (entries.some(({ to }) => to.startsWith("../") || to === "./")) return true;
+  const relative = entries.find(({ isRelative }) => isRelative);
+  if (!relative || entries.some(({ from, to }) => known.has(from ?? to))) return false;
+  return [...known.keys()].some((path) => path.endsWith(`/${relative.to}`));
 }
 
 /** Each line inside a hunk starts with a sign or a space, so a file's contents are never taken for a header. */
@@ -94,7 +117,7 @@ function readLongStatus(status: readonly string[]): GitOutput {
   const ignored = status.findIndex((line) => line.startsWith("Ignored files:"));
   const entries = status.slice(0, ignored < 0 ? undefined : ignored).flatMap((line) => {
     const [, names] = LABELLED.exec(line) ?? LONG_STATUS_ENTRY.exec(line) ?? [];
-    return names ? statusEntry(names) : [];
+    return names ? statusEntry(line, names) : [];
   });
   return { entries, typed: [] };
 }
@@ -113,10 +136,10 @@ function readListing(listing: readonly string[], known: KnownPaths): GitOutput {
     else if (numstat)
       output.entries.push({ ...statEntry(numstat[3]!), lines: Number(numstat[1]) + Number(numstat[2]) || 0 });
     else if (nameStatus) output.entries.push(nameStatusEntry(nameStatus[1]!, /^[RC]/.test(line)));
-    else if (status) output.entries.push(statusEntry(status[1]!));
+    else if (status) output.entries.push(statusEntry(line, status[1]!));
     else output.typed.push(line);
   }
-  // `git show --stat` also prints the commit's message, and `--summary` the files' modes.
+  // After the total, `--summary` prints the files' modes.
   return listing.some((line) => STAT_TOTAL.test(line)) ? { ...output, typed: [] } : output;
 }
 
@@ -127,15 +150,16 @@ function nameStatusEntry(names: string, hasTwo: boolean): GitEntry {
   return entryOf([names.slice(0, gap).trimEnd(), names.slice(gap + 1)]);
 }
 
-function statusEntry(names: string): GitEntry {
-  return entryOf(names.trimEnd().replace(SUBMODULE_STATE, "").split(" -> "));
+function statusEntry(line: string, names: string): GitEntry {
+  const entry = entryOf(names.trimEnd().replace(SUBMODULE_STATE, "").split(" -> "));
+  return { ...entry, isRelative: MODIFIED_OR_DELETED.test(line) };
 }
 
 /** A rename is written as "old.ts => new.ts", or as "src/{old => new}/a.ts". */
 function statEntry(names: string): GitEntry {
   const [before, after] = names.split(" => ");
   const [open, close] = [before!.lastIndexOf("{"), after?.indexOf("}") ?? -1];
-  if (open < 0 || close < 0) return entryOf(names.replace(/ \((?:new|gone)(?: [+-][lx])?\)$/, "").split(" => "));
+  if (open < 0 || close < 0) return entryOf(names.replace(/ \((?:new|gone|mode)(?: [+-][lx])?\)$/, "").split(" => "));
   const middles = [before!.slice(open + 1), after!.slice(0, close)];
   return entryOf(
     middles.map((middle) => (before!.slice(0, open) + middle + after!.slice(close + 1)).replace("//", "/")),

@@ -34,6 +34,7 @@ it.each([
   ["status", undefined],
   ["-c advice.statusHints=false -c color.ui=always status", undefined],
   ["status -sb", undefined],
+  ["status -v", undefined],
   ["diff HEAD --name-status", undefined],
   ["diff HEAD", 7],
   ["diff HEAD --color --no-prefix", 7],
@@ -49,6 +50,25 @@ it.each([
     expect([paths.toSorted(), new Set(renames), rest]).toEqual([CHANGED, new Set(RENAMES), { lines }]);
     if (lines) expect(fileLines).toContainEqual({ path: "bin/run", lines: 2 });
   }
+});
+
+it.each(["--name-only", "--name-status", "--stat", "--compact-summary", "--patch"])("reads git show %s", (form) => {
+  const git = gitWith(["a.ts", "run.sh"]);
+  git.write("a.ts", "more");
+  git("add", ".");
+  git("update-index", "--chmod=+x", "run.sh");
+  git("-c", "user.name=Ana", "-c", "user.email=ana@example.com", "commit", "-qm", "Mend b.ts\n\nmodified: c.ts");
+  expect(read(git("show", "--format=fuller", form)).paths).toEqual(["a.ts", "run.sh"]);
+});
+
+it.each(["--long", "-sb"])("refuses git status %s from a subdirectory, but not a new file of a known name", (form) => {
+  const git = gitWith(["api/a.ts"]);
+  git.write("api/a.ts", "more");
+  expect(() => read(git("-C", "api", "status", form))).toThrow(/subdirectory/);
+  git("checkout", "-q", ".");
+  git.write("a.ts", "new");
+  git("add", ".");
+  expect(read(git("status", form)).paths).toEqual(["a.ts"]);
 });
 
 it("counts untracked files, but not ignored ones", () => {
