@@ -12,7 +12,7 @@ const REASONS: Record<Replacement["reason"], string> = {
   away: "was away",
   "no-access": "lost access",
   silent: "did not answer in time",
-  unneeded: "was asked for something that this pull request no longer changes",
+  unneeded: "was asked for a rule or team that no longer applies",
   unavailable: "was not available",
 };
 
@@ -25,7 +25,7 @@ const OBSTACLES: Partial<Record<Exclusion, string>> = {
   away: "away",
   busy: "marked as busy",
   "at-limit": "at their limit of open reviews",
-  "enough-today": "at today's limit of reviews taken over or assigned late",
+  "enough-today": "at today's limit of extra requests",
   removed: "already taken off this pull request",
   refused: "refused by GitHub",
   unavailable: "not available here now",

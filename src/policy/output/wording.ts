@@ -89,7 +89,7 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   away: "is away",
   busy: "is marked as busy on GitHub",
   "at-limit": "is at their limit of open reviews",
-  "enough-today": "is at today's limit of reviews taken over or assigned late",
+  "enough-today": "is at today's limit of extra requests, such as hand-overs",
   removed: "was taken off this pull request",
   refused: "could not be requested on GitHub",
   "already-requested": "is already requested",
