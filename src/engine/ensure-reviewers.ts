@@ -66,9 +66,9 @@ const NOBODY: PeopleFacts = { directory: { teams: [] } };
 export async function ensureReviewers(context: PullContext, config: Config, options: EnsureOptions): Promise<Progress> {
   const { waits, isHistoryPartial, leavesCatchUps } = options;
   const decisions = await finishInterrupted(context, config);
-  const evaluate = (people: PeopleFacts = NOBODY): ReturnType<typeof reviewState> => {
+  const evaluate = (known?: PeopleFacts): ReturnType<typeof reviewState> => {
     const { pull, clock } = context;
-    const ownerLines = ownerLinesOf(people.codeowners, pull.files);
+    const [people, ownerLines] = known ? [known, ownerLinesOf(known.codeowners, pull.files)] : [NOBODY];
     return reviewState({ ...options, pull, config, people, ownerLines, decisions, now: clock() });
   };
   // Many events need no facts to tell that there is nothing to do, and reading them can cost quota.

@@ -32,7 +32,8 @@ export interface RequirementSource {
   config: Config;
   situation: Pick<Situation, "pull" | "reviewers" | "directory" | "branchRules">;
   resolver: NameResolver;
-  ownerLines: OwnerLines;
+  /** Missing if CODEOWNERS has not been read for this pull request, as when the bot leaves it alone. */
+  ownerLines?: OwnerLines;
 }
 
 export function ownerLinesOf(codeowners: Codeowners | undefined, files: readonly string[]): OwnerLines {
@@ -79,7 +80,7 @@ export function teamRequirements(
   wholeTeams: readonly Team[],
   wantedCount: number,
 ): Requirement[] {
-  const { config, situation, resolver, ownerLines } = source;
+  const { config, situation, resolver, ownerLines = [] } = source;
   const { pull, directory, branchRules } = situation;
   const {
     requestedTeams,
@@ -136,7 +137,7 @@ export function isFormerOwner(slug: string, { situation, resolver, ownerLines }:
   return (
     situation.reviewers.codeOwnerTeams?.includes(slug) === true &&
     resolver.team(slug) !== undefined &&
-    !ownerLines.some((names) => names.some((name) => namesTeam(name, slug)))
+    ownerLines?.some((names) => names.some((name) => namesTeam(name, slug))) === false
   );
 }
 

@@ -24,7 +24,7 @@ export interface StateNotes {
    * What is known only from reading this one pull request, as a sync does not. `diff` is the `diffOf` that it holds
    * for.
    */
-  reading?: { diff: string; ownerLines: OwnerLines; branchRules?: BranchRules; stackBase?: string };
+  reading?: { diff: string; ownerLines?: OwnerLines; branchRules?: BranchRules; stackBase?: string };
   /**
    * Set if the last job left next actions undone. They are tried again once `StoredStates.signatureOf` gives another
    * signature, or one of the people in `waitsFor` is available.

@@ -32,7 +32,7 @@ export async function notedInput(
     ...{ config, installedAt, upgradedAt, observations },
     pull: { ...pull, ...reading?.fields },
     people: { directory, branchRules: reading?.branchRules ?? (await facts.knownBranchRules(pull)) },
-    ownerLines: reading?.ownerLines ?? [],
+    ownerLines: reading?.ownerLines,
     decisions: recall(pull, decisions),
     now: facts.clock(),
   };

@@ -105,7 +105,6 @@ export async function lookAtPull(facts: TokenFacts, number: number, run: Run, gi
     decisions,
     now: clock(),
     people: { directory: { teams: [] } },
-    ownerLines: [],
   };
   // The command `assign` passes 0 for `installedAt`, so it can have acted here without a record only if comments are
   // off.

@@ -142,6 +142,12 @@ it("lists what waits for the team, for a member, or for an approval that nobody 
   expect(await rowsAt(world, "/teams/fast", "Open reviews")).toEqual(["bob away | 1"]);
 });
 
+it("lists what waits for a code owner team, also where the bot leaves the pull request alone", async () => {
+  const world = await twoTeams({ files: { CODEOWNERS: "/db/ @ORG/fast" } });
+  await world.open({ title: "Owned", files: ["db/a.sql"] });
+  expect(await rowsAt(world, "/teams/fast", "Waiting for a reviewer")).toEqual([expect.stringMatching(/^Owned/)]);
+});
+
 it("still shows the organisation's page while GitHub will not list the teams", async () => {
   const world = await twoTeams();
   const visitor = await signedInAt(world);

@@ -20,7 +20,7 @@ export async function notesAfter(
   const notes: StateNotes = { observations, decisions: abridgeDecisions(decisions), reading: earlier.reading };
   // The engine did not read the code owners. An empty `diff` makes a sweep ask for them once they are needed.
   if (!people)
-    return { ...notes, reading: { ownerLines: [], ...earlier.reading, diff: "", stackBase: pull.stackBase } };
+    return { ...notes, reading: { branchRules: earlier.reading?.branchRules, diff: "", stackBase: pull.stackBase } };
   // E-mail addresses become logins, since we store none. People without access are dropped, as they may have been
   // erased.
   const { emails, access } = people.directory;

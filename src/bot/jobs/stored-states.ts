@@ -129,7 +129,7 @@ export class StoredStates {
       people,
       now,
       decisions: notes.decisions!,
-      ownerLines: notes.reading?.ownerLines ?? [],
+      ownerLines: notes.reading?.ownerLines,
       observations: notes.observations,
       installedAt: repository.installedAt,
       upgradedAt: repository.upgradedAt ?? now,

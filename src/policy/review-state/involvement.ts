@@ -42,7 +42,8 @@ export interface InvolvementInput {
   pull: PullSnapshot;
   config: Config;
   people: Omit<PeopleFacts, "codeowners">;
-  ownerLines: OwnerLines;
+  /** Missing if CODEOWNERS has not been read. */
+  ownerLines?: OwnerLines;
   /** The bot's completed decisions on this pull request, oldest first. */
   decisions: readonly DecisionRecord[];
   now: Time;
@@ -256,7 +257,10 @@ export function withPrompterAsAuthor({ pull, reviewers }: Pick<Situation, "pull"
  * agent's name too, so those are the weakest sign. GitHub marks them only while they are open, so CODEOWNERS is read
  * as well. Otherwise an owner would turn into the prompter by reviewing.
  */
-function prompterOf({ pull, config, people, ownerLines }: InvolvementInput, resolver: NameResolver): Login | undefined {
+function prompterOf(
+  { pull, config, people, ownerLines = [] }: InvolvementInput,
+  resolver: NameResolver,
+): Login | undefined {
   const { author, requests, assignees, codeOwnerRequests } = pull;
   if (!isAgent(config, author)) return undefined;
   const byAgent = requests.filter(({ by }) => by === author).map(({ reviewer }) => reviewer);
