@@ -1,5 +1,3 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { program } from "commander";
 import { mean } from "simple-statistics";
 import { measure } from "../src/backtest/metrics.js";
@@ -13,11 +11,14 @@ import { DEFAULT_CONFIG } from "../src/policy/config/schema.js";
 import { COVERAGE } from "../src/policy/picking/changed-files.js";
 import { WEIGHTS } from "../src/policy/picking/merit.js";
 import { ACTIVITY } from "../src/policy/picking/participants.js";
-import { heldOutWeights, historyPath } from "./blend/histories.js";
+import { TRAINING_HISTORIES } from "../src/training/blend/training-histories.js";
+import { heldOutWeights, historyPath, PROJECTS, scoredSpan } from "./blend/histories.js";
 import { printTable } from "./blend/markdown.js";
 
-/** The formula's constants were settled on these teams. Keep the others out of any tuning, so that they stay a test. */
+/** The formula's constants were settled on these teams. Keep `PROJECTS` out of any tuning, so that they stay a test. */
 const SETTLED_ON = ["bmcweb", "comm", "fdio-vpp", "gitlab-runner", "meta-rocksdb", "onap-cps"];
+
+const TEAMS = TRAINING_HISTORIES.map(({ name }) => name).filter((name) => !PROJECTS.includes(name));
 
 /** Each row of `--terms`: the constants to change, and the values that switch one term off. */
 const VARIANTS: [label: string, constants: object, values: object][] = [
@@ -35,22 +36,21 @@ const VARIANTS: [label: string, constants: object, values: object][] = [
 
 program
   .description("Print the tables of docs/methods/load.md.")
-  .argument("<history-folder>", "holds NAME.jsonl.gz for each history, and spans.json with each team's span")
+  .argument("<history-folder>", "holds NAME.jsonl.gz for each history")
   .argument("[names...]", "only these teams")
+  .option("--projects", "measure the six open-source projects instead of the teams")
   .option("--terms", "print what is lost without each term of the formula")
   .option("--counts", "print the figures with one reviewer for each pull request, and with two")
   .parse();
 const [folder, ...only] = program.args as [string, ...string[]];
-const spans: Record<string, [string, string]> = JSON.parse(await readFile(join(folder, "spans.json"), "utf8"));
-const names = only.length > 0 ? only : Object.keys(spans);
-const { terms, counts } = program.opts();
+const { projects, terms, counts } = program.opts();
+const names = only.length > 0 ? only : projects ? PROJECTS : TEAMS.toSorted();
 await (terms ? printTerms() : counts ? printCounts() : printTeams());
 
 async function trialOf(name: string): Promise<Trial> {
-  const [from, to] = spans[name]!;
   return {
     pulls: await readRawHistory(historyPath(folder, name)),
-    span: { from: Date.parse(from), to: Date.parse(to) },
+    span: scoredSpan(name),
     contestants: [{ label: "blend", ranker: "blend" }],
     config: DEFAULT_CONFIG,
     weights: await heldOutWeights(name),
@@ -91,7 +91,7 @@ async function printTeams(): Promise<void> {
     return [[label, ...meansOf(group.map((team) => team[chooser])), pickHit]];
   };
   const settled = teams.filter(({ name }) => SETTLED_ON.includes(name));
-  const untouched = teams.filter((team) => !settled.includes(team));
+  const others = teams.filter(({ name }) => TEAMS.includes(name) && !SETTLED_ON.includes(name));
   printTable(
     ["Chosen by", ...OBEYED_FIGURES, "pickHit"],
     [
@@ -100,8 +100,8 @@ async function printTeams(): Promise<void> {
       ...rows("**Reviewgraph**", teams, "bot"),
       ...rows("The six settling teams: themselves", settled, "real"),
       ...rows("The six settling teams: Reviewgraph", settled, "bot"),
-      ...rows("The six untouched teams: themselves", untouched, "real"),
-      ...rows("The six untouched teams: Reviewgraph", untouched, "bot"),
+      ...rows("The other six: themselves", others, "real"),
+      ...rows("The other six: Reviewgraph", others, "bot"),
     ],
   );
   console.log(`The two best ranked have a pickHit of ${mean(teams.map((team) => team.bestRankedHit)).toFixed(1)}.\n`);

@@ -16,8 +16,11 @@ export function historyPath(folder: string, name: string): string {
 /** The projects on which the MIRRec paper reports. */
 export const MIRREC_NAMES: string[] = ["bitcoin", "django", "electron", "react", "scala"];
 
+/** The open-source projects among the histories. The others are teams, which are closer to the product's users. */
+export const PROJECTS: string[] = [...MIRREC_NAMES, "secp256k1"];
+
 const OTHER_SPANS: Record<string, [from: string, to: string]> = {
-  ...Object.fromEntries([...MIRREC_NAMES, "secp256k1"].map((name) => [name, ["2019-06-01", "2021-12-01"]])),
+  ...Object.fromEntries(PROJECTS.map((name) => [name, ["2019-06-01", "2021-12-01"]])),
   comm: ["2023-10-01", "2025-10-01"],
   "meta-velox": ["2024-04-01", "2026-04-01"],
   spdk: ["2019-01-01", "2020-07-01"],

@@ -8,7 +8,7 @@ import type { Span } from "../../src/history/time.js";
 import type { PullRequest } from "../../src/history/types.js";
 import { DEFAULT_CONFIG } from "../../src/policy/config/schema.js";
 import { TRAINING_HISTORIES } from "../../src/training/blend/training-histories.js";
-import { heldOutWeights, historyPath, MIRREC_NAMES, scoredSpan } from "./histories.js";
+import { heldOutWeights, historyPath, MIRREC_NAMES, PROJECTS, scoredSpan } from "./histories.js";
 import { printTable } from "./markdown.js";
 
 const RANKERS = ["blend", "hypergraph", "most-active"] as const;
@@ -55,7 +55,7 @@ async function printComparison(
       `${average(ranker, "top1").toFixed(1)} / ${average(ranker, "top3").toFixed(1)}`;
     return [label, ...RANKERS.map((_, ranker) => accuracy(ranker)), average(0, "calibrationError").toFixed(3)];
   };
-  const teams = [...measured.keys()].filter((name) => !MIRREC_NAMES.includes(name) && name !== "secp256k1").sort();
+  const teams = [...measured.keys()].filter((name) => !PROJECTS.includes(name)).sort();
   printTable(
     ["Repository", ...RANKERS.map((ranker) => `\`${ranker}\``), "Calibration error"],
     [

@@ -50,9 +50,9 @@ it("picks as the example in docs/guide/policy.md says", () => {
     workloads: mapValues({ Bob: 13, cy: 6, dee: 2 }, asked),
   };
   expect(picked(facts)).toEqual(["cy", "dee"]);
-  // By the example's table, Bob and cy are level at a `spreadLoad` of 0.103 ÷ 0.358, which is 0.29.
-  expect(picked({ ...facts, yaml: "spreadLoad: 0.28" })[0]).toBe("Bob");
-  expect(picked({ ...facts, yaml: "spreadLoad: 0.3" })[0]).toBe("cy");
+  // By the example's table, Bob and cy are level at a `spreadLoad` of 0.103 ÷ 0.323, which is 0.32.
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.31" })[0]).toBe("Bob");
+  expect(picked({ ...facts, yaml: "spreadLoad: 0.33" })[0]).toBe("cy");
 });
 
 it("puts a likely reviewer beside an unlikely one, and spreads the load beside a likely one", () => {

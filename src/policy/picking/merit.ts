@@ -1,7 +1,7 @@
 // The formula that says how good a choice each person is as the next reviewer:
 //
 //   √presence × (0.25 + √coverage + 0.3 × need × √rank)
-//     + spreadLoad × (0.6 × regular × idle + 0.17 × (1 − load²) − 0.2 × justAsked × √nextRank)
+//     + spreadLoad × (0.6 × regular × idle + 0.15 × (1 − load²) − 0.2 × justAsked × √nextRank)
 //     − 0.15 × offWork
 //
 // docs/guide/policy.md explains it with an example. `scripts/load-figures.ts` measures a change to it.
@@ -29,7 +29,7 @@ export const WEIGHTS: Record<"base" | "coverage" | "rank" | "idle" | "busy" | "t
   /** A bonus for a regular reviewer who gets no requests. It falls to zero at the mean load. */
   idle: 0.6,
   /** The cost of carrying the mean load. Twice that load costs four times as much. */
-  busy: 0.17,
+  busy: 0.15,
   /** The cost of having been asked minutes ago, if the next in turn is ranked as well as the best. */
   turn: 0.2,
   /** The cost of starting work `LONGEST_WAIT` or more after the earliest candidate. */
