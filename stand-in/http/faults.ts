@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Frequency, seededRandom, trigger } from "../state/chance.js";
+import type { Json } from "../state/model.js";
 import { errorReply, type Reply } from "./reply.js";
 
 export interface FaultRule extends Frequency {
@@ -11,6 +12,8 @@ export interface FaultRule extends Frequency {
   method?: string;
   /** Only calls made for the installation on this account. */
   account?: string;
+  /** Only calls whose body passes this test. It tells GraphQL queries apart, since they share one route. */
+  body?(body: Json): boolean;
 }
 
 export interface Hold {
@@ -20,7 +23,7 @@ export interface Hold {
 }
 
 type Phase = "before" | "after";
-type Target = { route: string; account?: string };
+type Target = { route: string; account?: string; body: Json };
 
 /** Scripted misbehaviour of the API. */
 export class Faults {
@@ -144,6 +147,7 @@ export class Faults {
       (typeof wanted === "string" ? call.route.includes(wanted) : wanted.test(call.route)) &&
       call.route.startsWith(method) &&
       (account === undefined || account === call.account) &&
+      (rule.body?.(call.body) ?? true) &&
       strikes();
     this.#rules.push({ phase, applies, act });
   }

@@ -47,7 +47,7 @@ describe("the backfill", () => {
     const { owner, repository } = uninstalled(110);
     const ancient = pastPulls(3, clock.now - 2 * YEAR).map((pull) => ({ ...pull, number: 1_000 + pull.number }));
     github.importHistory(repository, ancient);
-    const secondPage = github.faults.hold({ route: "graphql", account: owner, skip: 2 });
+    const secondPage = github.faults.hold({ account: owner, body: ({ variables }) => Boolean(variables?.cursor) });
     github.install(owner);
     await secondPage.reached;
     expect((await storedPulls(sql, repository.id)).map(({ number }) => number)).toEqual(

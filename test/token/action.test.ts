@@ -258,7 +258,8 @@ describe("a scheduled run", () => {
 
   it.each(["", "comment: false"])("replaces a silent pick once, and one who stepped down, with %j", async (config) => {
     const { open, action, clock, pinged } = await startScene({ config: `${ONE}replaceAfterWorkingDays: 1\n${config}` });
-    clock.lag = 9 * DAY;
+    // Whatever the weekday, a request this old is too stale to be replaced for silence.
+    clock.lag = 11 * DAY;
     const pull = open();
     await action(pullEvent(pull));
     clock.lag = 8 * DAY;
