@@ -40,10 +40,14 @@ describe("the obeyed protocol", () => {
     expect(figures.gini).toBeLessThan(real.figures.gini - 3);
   });
 
-  it("does not hand one person every request, where no reviewer writes pull requests and none is listed", () => {
-    const pulls = history((onDay) => TEAM[Math.max(0, (onDay % 7) - 3)]);
-    expect(runObeyed(trial("", { pulls })).rankers[0].figures.busiest).toBeLessThan(70);
-  });
+  it.each([2, 4, 5, 7, 11])(
+    "adds nothing to a lead who had %i turns to each other's one, where none writes",
+    (turns) => {
+      const pulls = history((onDay) => TEAM[Math.max(0, (onDay % (turns + 3)) - turns + 1)]);
+      const { rankers, real } = runObeyed(trial("", { pulls }));
+      expect(rankers[0].figures.busiest).toBeLessThan(real.figures.busiest + 2);
+    },
+  );
 
   it("shows the chooser neither who will be silent nor who really reviewed", () => {
     const picksUntil = (lastDay, reviewerOn) =>

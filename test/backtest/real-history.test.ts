@@ -49,9 +49,9 @@ describe.skipIf(!existsSync(HISTORIES))("on real history", () => {
 
   // These are rows of docs/methods/load.md. A small change alters every later pick, so each figure has some room.
   it.each([
-    ["bmcweb", { expertise: 94.8, strangers: 3.9, silent: 6.6, gini: 42.4, busiest: 22.3 }],
+    ["bmcweb", { expertise: 94.4, strangers: 4.0, silent: 6.5, gini: 44.1, busiest: 22.4 }],
     ["khan-perseus", { expertise: 88.7, strangers: 2.8, silent: 1.4, gini: 29.9, busiest: 15.7 }],
-    ["odl-netconf", { expertise: 93.7, strangers: 3.7, silent: 3.2, gini: 26.4, busiest: 23.1 }],
+    ["odl-netconf", { expertise: 93.7, strangers: 3.7, silent: 3.4, gini: 26.6, busiest: 23.2 }],
   ])("keeps the published figures for %s, when it obeys a default installation", { timeout: 120_000 }, (name, said) => {
     const weights = foldWeightsPath(TRAINING_HISTORIES.find((history) => history.name === name).fold);
     const [got] = backtest(name, "2024-07-01", "2026-07-01", "--weights", weights, "--protocol", "obeyed");

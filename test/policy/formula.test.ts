@@ -124,7 +124,7 @@ describe("a reviewer who writes nothing, and last answered the bot five months a
   };
 
   it("is asked again", () => {
-    expect(pickAfter()).toEqual(["Bob", "cy"]);
+    expect(pickAfter()).toEqual(["cy", "Bob"]);
   });
 
   it.each([

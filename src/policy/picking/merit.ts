@@ -131,14 +131,15 @@ export function loadForShare(setting: Setting, login: Login): number {
 }
 
 /**
- * Returns 0 if there are no people. Nobody weighs more than all the others together, or someone who gets every request
- * would be the only regular reviewer, and so would always look average.
+ * Returns 0 if there are no people. The heaviest person weighs no more than the next, or than half of the others together.
+ * Without that cap, someone who gets every request would be the only regular reviewer, and would always look average.
  */
 export function weightedMean(weights: ReadonlyMap<Login, number>, measure: (login: Login) => number): number {
-  const all = sum([...weights.values()]);
+  const [, ...others] = [...weights.values()].sort((first, second) => second - first);
+  const cap = Math.max(others[0] ?? 0, sum(others) / 2) || Infinity;
   let [weighted, total] = [0, 0];
   for (const [login, weight] of weights) {
-    const capped = weight < all ? Math.min(weight, all - weight) : weight;
+    const capped = Math.min(weight, cap);
     weighted += capped * measure(login);
     total += capped;
   }

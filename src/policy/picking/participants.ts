@@ -56,13 +56,13 @@ export class Participants {
     const { pull, at, context } = this.query;
     const fade = (time: Time): number => Math.exp((-Math.LN2 * Math.max(0, at - time)) / ACTIVITY.halfLife);
     let [work, substituted, unanswered, lastSeen] = [0, 0, 0, -Infinity];
-    let [worksHere, wasAskedSince] = [false, false];
+    let [worksHere, writes, wasAskedSince] = [false, false, false];
     // Their latest commit to these files counts as one pull request, which matters where the history is short.
     for (const commit of context.pathCommits ?? []) {
       if (commit.by !== login || commit.at >= at) continue;
       work = Math.max(work, fade(commit.at));
       lastSeen = Math.max(lastSeen, commit.at);
-      worksHere = true;
+      worksHere = writes = true;
     }
     const events = this.log.byPerson.get(login);
     for (let position = events.length - 1; position >= 0 && events[position]!.time > at - YEAR; position--) {
@@ -77,17 +77,19 @@ export class Participants {
       if (time > lastSeen) lastSeen = time;
       if (kind === "commented") continue;
       work += fade(time);
+      if (kind === "wrote") writes = true;
       if (kind !== "reviewed-for-bot" || ++substituted >= SUBSTITUTE_REVIEWS) worksHere = true;
     }
     // Once a bot chooses the reviewers, whoever is not asked is idle by the bot's doing. So they stay as regular as they
-    // were, or a reviewer who writes no pull requests would fade out of the rotation for good.
+    // were, or they would fade out of the rotation for good.
     const botSince = this.log.botRequests.get(ANYONE)[0]?.time ?? at;
     const pause = wasAskedSince ? 1 : fade(Math.max(lastSeen, botSince, at - YEAR));
     const habit = work / pause;
     const around = ((fade(lastSeen) / pause) * habit) / (habit + 1);
     return {
       worksHere,
-      attendance: (fade(lastSeen) * work) / (work + 1),
+      // An author who goes quiet may have left. Someone who only reviews has no reason to be seen until they are asked.
+      attendance: writes ? (fade(lastSeen) * work) / (work + 1) : around,
       responsiveness: ACTIVITY.unansweredFactor ** unanswered,
       regularity: (around * habit ** 2) / (habit ** 2 + ACTIVITY.halfRegularAt ** 2),
     };
