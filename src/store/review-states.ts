@@ -63,17 +63,27 @@ export async function saveOpenPulls(sql: Sql, repositoryId: number, pulls: reado
     sql,
     open.map(({ accounts, ...pull }) => ({ number: pull.number, pull: { ...pull, accounts: [] }, accounts })),
   );
+  const closed = pulls.filter((pull) => !open.includes(pull)).map(({ number }) => number);
+  if (closed.length > 0) await deleteStateRows(sql, repositoryId, closed);
+  if (open.length === 0) return;
   await sql(
-    `with forgotten as (delete from review_states where repository_id = $1 and number = any($3)),
-       ended as (delete from open_reviews where repository_id = $1 and number = any($3))
-     insert into review_states as stored (repository_id, number, pull, accounts)
+    `insert into review_states as stored (repository_id, number, pull, accounts)
      select distinct on (number) $1::bigint, number, pull, accounts from json_populate_recordset(null::review_states, $2)
      on conflict (repository_id, number) do update set pull = excluded.pull, revision = stored.revision + 1,
        accounts = case when stored.notes::text = '{}' then excluded.accounts else (
          select coalesce(json_agg(distinct account), '[]')
          from jsonb_array_elements(stored.accounts::jsonb || excluded.accounts::jsonb) account
        ) end`,
-    [repositoryId, toJson(rows), pulls.filter((pull) => !open.includes(pull)).map(({ number }) => number)],
+    [repositoryId, toJson(rows)],
+  );
+}
+
+/** Stops following these pull requests, so that they leave the waiting lists and count towards nobody's `limits`. */
+export async function deleteStateRows(sql: Sql, repositoryId: number, numbers: readonly number[]): Promise<void> {
+  await sql(
+    `with forgotten as (delete from review_states where repository_id = $1 and number = any($2))
+     delete from open_reviews where repository_id = $1 and number = any($2)`,
+    [repositoryId, numbers],
   );
 }
 

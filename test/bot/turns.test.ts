@@ -138,6 +138,16 @@ describe("a later round of review", () => {
     expect([await wait(5 * HOUR), asked(pull)]).toEqual([[], ["bob", "cy", "bob"]]);
   });
 
+  it("stops following a pull request that GitHub has deleted", async () => {
+    const { open, wait, repository, github } = await scene({ config: `${ONE}remindAfterWorkingDays: 1` });
+    const spam = await open();
+    repository.state.pulls.delete(spam.number);
+    await wait(2 * DAY);
+    const before = github.calls.length;
+    await wait(HOUR);
+    expect(github.calls.slice(before).filter(({ body }) => body.variables?.number === spam.number)).toEqual([]);
+  });
+
   it("chases nobody while it is the author's turn", async () => {
     const { open, wait, asked } = await scene({ config: `${BEST}remindAfterWorkingDays: 1` });
     const pull = await open();

@@ -15,6 +15,7 @@ import {
 import { knownFilesIn, saveSnapshots } from "../../store/history/save-snapshots.js";
 import { saveTakesOneReviewer } from "../../store/one-reviewer.js";
 import type { Repository } from "../../store/repositories.js";
+import { deleteStateRows } from "../../store/review-states.js";
 import { configInForce } from "../caches/config-in-force.js";
 import { AppFacts } from "../facts.js";
 import type { Services } from "../services.js";
@@ -49,6 +50,8 @@ async function readIn(
   const reading = await readPull(client, repository, number, {
     knownFiles: knownFilesIn(services.database.sql, repositoryId),
   });
+  // No event announces that GitHub has deleted a pull request, as it does with spam. Every sweep would read it again.
+  if (!reading) await deleteStateRows(services.database.sql, repositoryId, [number]);
   if (!reading || reading === "moved") return reading;
   const inForce = await configInForce(services.database.sql, repositoryId, reading.configFiles);
   const named = inForce.config ? namedPeople(inForce.config) : [];
