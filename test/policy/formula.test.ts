@@ -136,6 +136,17 @@ describe("a reviewer who writes nothing, and last answered the bot five months a
   });
 });
 
+it("sends a rule's idle reviewer nothing that the rule does not match", () => {
+  const facts = {
+    yaml: "rules: [{ paths: [auth/], reviewers: [eve] }]",
+    history: reviewed(1, 9, ["api/a.ts"], ["Bob", "cy"]),
+    scores: { Bob: 60, cy: 40, eve: 0 },
+    workloads: mapValues({ Bob: 20, cy: 20 }, asked),
+  };
+  expect(picked(facts)).toEqual(["Bob", "cy"]);
+  expect(picked({ ...facts, change: { files: ["auth/a.ts"] } })).toContain("eve");
+});
+
 describe("in a monorepo", () => {
   // Bob, cy and dee look after billing and are busy. Eve and fay look after search and are idle.
   const billing = ["Bob", "cy", "dee"];

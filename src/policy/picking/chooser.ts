@@ -4,6 +4,7 @@ import { isPerson, nameKey } from "../../history/people.js";
 import type { Login } from "../../history/types.js";
 import type { HistoryIndex } from "../../ranking/history-index.js";
 import { isTeamName, type LoginSet, NameResolver } from "../name-resolver.js";
+import { applyingRules } from "../rules.js";
 import type { Factor, PickBasis, PickReason } from "../types.js";
 import { areaOf, ChangedFiles } from "./changed-files.js";
 import { chooseLearner, type Learner } from "./learners.js";
@@ -33,8 +34,10 @@ export class Chooser {
   constructor(input: ChooserInput) {
     const { index, query, config, situation } = input;
     const resolver = new NameResolver(config, situation.directory);
+    // A rule lists its reviewers only where it applies, or spreading the load would send them unrelated pull requests.
+    const applying = applyingRules(config, situation.pull, resolver, situation.reviewers.prompter);
     // A GitHub team in a rule may be the whole organisation, so its members are not listed.
-    const inRules = config.rules.flatMap((rule) => rule.reviewers).filter((name) => !isTeamName(name));
+    const inRules = applying.flatMap(({ rule }) => rule.reviewers).filter((name) => !isTeamName(name));
     this.setting = {
       ...input,
       resolver,
