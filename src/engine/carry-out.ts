@@ -164,6 +164,10 @@ async function pickAndRequest(
   let record = earlier;
   let kept = earlier && keepOnly(earlier.decision, automaticRequests(context.pull, madeAt));
   let latest: Decision | undefined;
+  // If every pick had landed, the picking is over. Whoever has left since is replaced by an action of their own, so
+  // filling their place here too would ask two people for it.
+  if (earlier && pickCount(kept) > 0 && pickCount(kept) === pickCount(earlier.decision))
+    return { record: earlier, waitsFor: [] };
 
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const goal = remainingGoal(action.goal, kept);

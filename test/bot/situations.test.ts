@@ -260,6 +260,19 @@ describe("when GitHub misbehaves", () => {
     expect(copy.body).toContain("Mine");
   });
 
+  it("asks one substitute for a pick who leaves before a decision that was cut off is finished", async () => {
+    const { repository, github, settle, pinged } = await scene();
+    const comment = { route: "issues/{issue_number}/comments", method: "POST" };
+    const held = github.faults.hold({ ...comment, when: "before" });
+    github.faults.fail({ ...comment, when: "after" });
+    const pull = repository.openPull({ author: "ana", files: ["api/a.ts"] });
+    await held.reached;
+    pull.removeOwnRequest("bob");
+    held.release();
+    await settle();
+    expect(pinged(pull)).toEqual(["bob", "cy", "dee"]);
+  });
+
   it("leaves one comment when a frozen process wakes after another has finished its job", async () => {
     const { repository, github, settle, pinged, say, services } = await scene();
     const frozen = github.faults.hold({ route: "issues/{issue_number}/comments", method: "POST", when: "before" });

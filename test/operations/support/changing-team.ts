@@ -10,7 +10,7 @@ const MOST_DECLINES = 3;
 /** An organisation whose reviewers decline and go away, and whose pushes bring in a team. Nobody ever reviews. */
 export function changingTeam(github, seed) {
   const config = configured(
-    "rules: [{ paths: [auth/], reviewers: [guards] }]\nteams: { guards: [guard1, guard2, guard3] }",
+    `pool: [${DEVELOPERS}]\nrules: [{ paths: [auth/], reviewers: [guards] }]\nteams: { guards: [${GUARDS}] }`,
   );
   const { owner, repository } = newOrganisation(github, Date.now(), { pulls: 56, people: DEVELOPERS, ...config });
   for (const guard of GUARDS) repository.addCollaborator(guard, "write");
@@ -56,7 +56,9 @@ export function changingTeam(github, seed) {
         const checks = {
           "someone was pinged twice": new Set(pinged).size === pinged.length,
           "a comment was doubled": new Set(markers).size === markers.length,
-          "it has not two developers": developersOn(pull).length === 2,
+          // If a developer leaves just as a push brings in the team, its member fills both places.
+          "it has too few reviewers": pull.requested.length >= 2,
+          "it has more than two developers": developersOn(pull).length <= 2,
           "its team has not one person": pinged.filter((login) => GUARDS.includes(login)).length === +guarded.has(pull),
           "someone who left is still asked": !pull.requested.some((login) => gone.includes(login)),
           "someone was replaced without cause": pinged.every((to) => pull.requested.includes(to) || gone.includes(to)),
