@@ -131,7 +131,8 @@ export function loadForShare(setting: Setting, login: Login): number {
 }
 
 /**
- * Returns 0 if there are no people. The heaviest person weighs no more than the next, or than half of the others together.
+ * Returns 0 if there are no people. The top weight is capped at the second weight, or at half the sum of the others if
+ * that is more. So weights of 1, 0.2 and 0.1 count as 0.2, 0.2 and 0.1.
  * Without that cap, someone who gets every request would be the only regular reviewer, and would always look average.
  */
 export function weightedMean(weights: ReadonlyMap<Login, number>, measure: (login: Login) => number): number {
